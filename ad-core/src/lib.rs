@@ -1,0 +1,1 @@
+//! Tangent types, rule traits, tapes and operators of ad-host.

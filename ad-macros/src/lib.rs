@@ -1,0 +1,1 @@
+//! The derive, the attributes and the source transformation of ad-host.

@@ -1,0 +1,1 @@
+//! Derivative rules for the standard library, for ad-host.
