@@ -1,1 +1,42 @@
-//! Automatic differentiation for ordinary Rust.
+#![doc = include_str!("../README.md")]
+
+pub use ad_core::{
+    Differentiable, Error, Explanation, Function, FunctionReport, Input, Mismatch, NoTangent,
+    Pointee, Prepared, Program, Real, Tangent, Tier,
+};
+pub use ad_macros::{Differentiable, differentiable, inactive};
+pub use ad_rules_std::stop_gradient;
+
+/// Makes a [`Function`] from a closure, or from the path of a `#[differentiable]` function of one
+/// parameter.
+///
+/// The parameter is the input, and what the closure captures is constant. A closure with several
+/// parameters takes them as a tuple.
+///
+/// ```
+/// use ad::prelude::*;
+///
+/// let scale = 3.0;
+/// let f = diff!(|x: f64, y: f64| scale * x * y);
+/// assert_eq!(f.value_and_gradient((2.0, 5.0))?, (30.0, (15.0, 6.0)));
+/// # Ok::<(), ad::Error>(())
+/// ```
+#[macro_export]
+macro_rules! diff {
+    ($($function:tt)*) => {
+        $crate::__private::diff!($crate; $($function)*)
+    };
+}
+
+/// The names that most programs need.
+pub mod prelude {
+    pub use crate::{Differentiable, diff, differentiable, inactive, stop_gradient};
+}
+
+/// What generated code needs. Nothing here is stable.
+#[doc(hidden)]
+pub mod __private {
+    pub use ad_core::__private::*;
+    pub use ad_macros::diff;
+    pub use ad_rules_std::functions;
+}

@@ -1,1 +1,40 @@
-//! Tangent types, rule traits, tapes and operators of ad-host.
+//! Tangent types, rule traits, tapes and operators of `ad-host`. Depend on that crate instead.
+
+mod compiled;
+mod derived;
+mod erased;
+mod error;
+mod evaluation;
+mod function;
+mod general;
+mod rules;
+mod tangent;
+mod types;
+
+pub use error::{Error, Mismatch};
+pub use function::{Explanation, Function, FunctionReport, Input, Prepared, Program, Real, Tier};
+pub use tangent::{NoTangent, Tangent};
+pub use types::{Differentiable, Pointee};
+
+/// What generated code needs. Nothing here is stable.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::compiled::*;
+    pub use crate::erased::{cast as cast_tangent, same as same_type};
+    pub use crate::evaluation::fail;
+    pub use crate::function::program::*;
+    pub use crate::general::*;
+    pub use crate::rules::*;
+    pub use crate::tangent::{Layout, take as take_tangent};
+    pub use crate::types::*;
+    pub use crate::{__constant_type as constant_type, __derived_shadow as derived_shadow};
+    pub use crate::{Mismatch, NoTangent, Tangent};
+
+    /// The traits whose methods generated code calls. Their names all start with two underscores.
+    pub mod probes {
+        pub use super::{
+            BindingMode as _, Find as _, FindInput as _, FindKind as _, FindRoot as _,
+            LookupPath as _, Resolve as _, ResolveBinding as _, SetField as _, SetSkipped as _,
+        };
+    }
+}

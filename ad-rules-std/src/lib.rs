@@ -1,1 +1,21 @@
-//! Derivative rules for the standard library, for ad-host.
+//! Derivative rules for the standard library, for `ad-host`. Depend on that crate instead.
+//!
+//! Each file is a table for one family of types. A method that only reads, and returns no floats,
+//! needs no entry.
+
+mod float;
+#[doc(hidden)]
+pub mod functions;
+mod iterator;
+mod option;
+mod pullbacks;
+mod slice;
+mod value;
+mod vec;
+
+/// Returns its argument as a constant: no derivative flows through the result.
+#[ad_macros::inactive(crate = ::ad_core)]
+#[inline]
+pub fn stop_gradient<T>(value: T) -> T {
+    value
+}

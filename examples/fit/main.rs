@@ -83,10 +83,7 @@ fn fit(start: &[f64], counts: &[Populations]) -> Result<(Vec<f64>, u64), Error> 
     // fell, so it retreats from NaN and ∞, where a search that interpolates would break down.
     let line_search = BacktrackingLineSearch::new(ArmijoCondition::new(1e-4)?).rho(0.5)?;
     let solver = LBFGS::new(line_search, 10).with_tolerance_grad(1e-7)?;
-    let objective = Objective {
-        counts,
-        gradient: &gradient,
-    };
+    let objective = Objective { counts, gradient: &gradient };
     let state = Executor::new(objective, solver)
         .configure(|state| state.param(start.to_vec()).max_iters(200))
         .run()?

@@ -21,10 +21,7 @@ impl Add for Populations {
     type Output = Populations;
 
     fn add(self, other: Populations) -> Populations {
-        Populations {
-            hare: self.hare + other.hare,
-            lynx: self.lynx + other.lynx,
-        }
+        Populations { hare: self.hare + other.hare, lynx: self.lynx + other.lynx }
     }
 }
 
@@ -33,10 +30,7 @@ impl Mul<f64> for Populations {
     type Output = Populations;
 
     fn mul(self, factor: f64) -> Populations {
-        Populations {
-            hare: self.hare * factor,
-            lynx: self.lynx * factor,
-        }
+        Populations { hare: self.hare * factor, lynx: self.lynx * factor }
     }
 }
 
@@ -93,20 +87,14 @@ impl Model {
                 gamma: logs[2].exp(),
                 delta: logs[3].exp(),
             },
-            start: Populations {
-                hare: logs[4].exp(),
-                lynx: logs[5].exp(),
-            },
+            start: Populations { hare: logs[4].exp(), lynx: logs[5].exp() },
         }
     }
 }
 
 /// The sum of squared differences between the logarithms of modelled and observed yearly counts.
 #[differentiable]
-#[allow(
-    clippy::needless_range_loop,
-    reason = "an index loop keeps this in the compiled tier"
-)]
+#[allow(clippy::needless_range_loop, reason = "an index loop keeps this in the compiled tier")]
 pub fn loss(logs: &[f64], counts: &[Populations]) -> f64 {
     let model = Model::from_logs(logs);
     let mut now = model.start;

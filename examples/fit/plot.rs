@@ -24,16 +24,8 @@ struct Species {
 
 // Blue and orange stay distinct under the common kinds of colour blindness.
 const SPECIES: [Species; 2] = [
-    Species {
-        name: "hare",
-        colour: "#0072b2",
-        count: |populations| populations.hare,
-    },
-    Species {
-        name: "lynx",
-        colour: "#d55e00",
-        count: |populations| populations.lynx,
-    },
+    Species { name: "hare", colour: "#0072b2", count: |populations| populations.hare },
+    Species { name: "lynx", colour: "#d55e00", count: |populations| populations.lynx },
 ];
 
 /// The yearly `counts` from `first_year` on as points, and the solution of `model` as lines.
@@ -100,11 +92,7 @@ impl Frame {
         }
         let corner = [(LEFT, TOP), (LEFT, BOTTOM), (RIGHT, BOTTOM)];
         parts.push(line(&corner, "black", 1.0));
-        parts.push(text(
-            (LEFT.midpoint(RIGHT), BOTTOM + 46.0),
-            "middle",
-            "year",
-        ));
+        parts.push(text((LEFT.midpoint(RIGHT), BOTTOM + 46.0), "middle", "year"));
         let label = text((-TOP.midpoint(BOTTOM), 26.0), "middle", "pelts (thousands)");
         parts.push(format!(r#"<g transform="rotate(-90)">{label}</g>"#));
         parts

@@ -17,10 +17,7 @@ const LEAST_ROUNDS: usize = 3;
 fn main() -> ExitCode {
     // Cargo passes flags of its own, such as `--bench`.
     let filter = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
-    let mut table = Table {
-        filter: filter.unwrap_or_default(),
-        rows: 0,
-    };
+    let mut table = Table { filter: filter.unwrap_or_default(), rows: 0 };
     visit_all(&mut table);
     if table.rows == 0 {
         eprintln!("error: no workload has `{}` in its name", table.filter);
@@ -35,7 +32,7 @@ struct Table {
 }
 
 impl Visitor for Table {
-    fn visit<X: Differentiable + ?Sized>(
+    fn visit<X: ad::Pointee + ?Sized>(
         &mut self,
         case: Case,
         input: &X,

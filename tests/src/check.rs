@@ -63,20 +63,11 @@ impl Reference {
             Some(gradient) => (gradient, "the expected gradient"),
             None => (finite_differences(point, plain), "finite differences"),
         };
-        assert_eq!(
-            gradient.len(),
-            point.len(),
-            "{source} must have one entry for each input"
-        );
+        assert_eq!(gradient.len(), point.len(), "{source} must have one entry for each input");
         // An infinite entry must not excuse errors in the others.
         let finite = gradient.iter().filter(|g| g.is_finite());
         let largest = finite.map(|g| g.abs()).fold(0.0, f64::max);
-        Self {
-            value: plain(point),
-            gradient,
-            source,
-            tolerance: TOLERANCE * largest,
-        }
+        Self { value: plain(point), gradient, source, tolerance: TOLERANCE * largest }
     }
 
     #[track_caller]

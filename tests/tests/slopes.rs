@@ -33,12 +33,7 @@ fn rows(float: &str) -> Vec<Row> {
             Some((base, exponent)) if method == "powi" => (base, exponent.parse().unwrap()),
             _ => (arguments, 0),
         };
-        (kind == float).then_some(Row {
-            method,
-            arguments,
-            integer,
-            slopes,
-        })
+        (kind == float).then_some(Row { method, arguments, integer, slopes })
     };
     TABLE.lines().skip(1).filter_map(parse).collect()
 }

@@ -10,7 +10,7 @@ struct Check {
 }
 
 impl Visitor for Check {
-    fn visit<X: Differentiable + ?Sized>(
+    fn visit<X: ad::Pointee + ?Sized>(
         &mut self,
         case: Case,
         input: &X,
@@ -54,10 +54,7 @@ impl Visitor for Check {
         }
 
         let explanation = function.explain();
-        assert!(
-            explanation.is_compiled(),
-            "not wholly in the compiled tier:\n{explanation}"
-        );
+        assert!(explanation.is_compiled(), "not wholly in the compiled tier:\n{explanation}");
     }
 }
 
@@ -73,7 +70,7 @@ fn assert_close(mode: &str, what: &str, got: f64, want: f64) {
 struct Names(Vec<&'static str>);
 
 impl Visitor for Names {
-    fn visit<X: Differentiable + ?Sized>(
+    fn visit<X: ad::Pointee + ?Sized>(
         &mut self,
         case: Case,
         _: &X,

@@ -42,11 +42,7 @@ pub(super) fn min_first(x: f64, other: f64) -> f64 {
 
 #[inline]
 pub(super) fn hypot_first(x: f64, other: f64, y: f64) -> f64 {
-    if is_ordinary(y) {
-        x / y
-    } else {
-        hypot_first_extreme(x, other)
-    }
+    if is_ordinary(y) { x / y } else { hypot_first_extreme(x, other) }
 }
 
 #[cold]
@@ -78,20 +74,12 @@ pub(super) fn powi(x: f64, n: f64) -> f64 {
         small @ -6..=8 => x.powi(small - 1),
         _ => x.powf(n - 1.0),
     };
-    if power.is_normal() {
-        n * power
-    } else {
-        power_extreme(x, n)
-    }
+    if power.is_normal() { n * power } else { power_extreme(x, n) }
 }
 
 #[inline]
 pub(super) fn powf_base(x: f64, n: f64, y: f64) -> f64 {
-    if is_ordinary(y) && x != 0.0 {
-        n * y / x
-    } else {
-        power_extreme(x, n)
-    }
+    if is_ordinary(y) && x != 0.0 { n * y / x } else { power_extreme(x, n) }
 }
 
 /// `n * x^(n - 1)`, where the power alone may be out of range.
@@ -116,11 +104,7 @@ fn power_extreme(x: f64, n: f64) -> f64 {
 
 #[inline]
 pub(super) fn powf_exponent(x: f64, n: f64, y: f64) -> f64 {
-    if is_ordinary(y) && x != 0.0 {
-        y * x.ln()
-    } else {
-        powf_exponent_extreme(x, n)
-    }
+    if is_ordinary(y) && x != 0.0 { y * x.ln() } else { powf_exponent_extreme(x, n) }
 }
 
 #[cold]
@@ -147,11 +131,7 @@ fn scaled_power(factor: f64, x: f64, n: f64) -> f64 {
 #[inline]
 pub(super) fn exp2(x: f64, y: f64) -> f64 {
     // As ln 2 < 1, the slope overflows later than the value.
-    if y.is_finite() {
-        LN_2 * y
-    } else {
-        2.0 * LN_2 * (x - 1.0).exp2()
-    }
+    if y.is_finite() { LN_2 * y } else { 2.0 * LN_2 * (x - 1.0).exp2() }
 }
 
 #[inline]
@@ -162,11 +142,7 @@ pub(super) fn exp_m1(x: f64, y: f64) -> f64 {
 
 #[inline]
 pub(super) fn atan(x: f64) -> f64 {
-    if x.abs() < HUGE {
-        1.0 / (1.0 + x * x)
-    } else {
-        1.0 / x / x
-    }
+    if x.abs() < HUGE { 1.0 / (1.0 + x * x) } else { 1.0 / x / x }
 }
 
 #[inline]
@@ -205,18 +181,10 @@ pub(super) fn tanh(x: f64, y: f64) -> f64 {
 
 #[inline]
 pub(super) fn asinh(x: f64) -> f64 {
-    if x.abs() < HUGE {
-        1.0 / (1.0 + x * x).sqrt()
-    } else {
-        1.0 / x.abs()
-    }
+    if x.abs() < HUGE { 1.0 / (1.0 + x * x).sqrt() } else { 1.0 / x.abs() }
 }
 
 #[inline]
 pub(super) fn acosh(x: f64) -> f64 {
-    if x < HUGE {
-        1.0 / ((x - 1.0) * (x + 1.0)).sqrt()
-    } else {
-        1.0 / x
-    }
+    if x < HUGE { 1.0 / ((x - 1.0) * (x + 1.0)).sqrt() } else { 1.0 / x }
 }

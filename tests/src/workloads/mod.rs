@@ -35,18 +35,14 @@ impl Case {
     pub const TOLERANCE: f64 = 1e-12;
 
     fn new(name: &'static str, value: f64, gradient_norm: f64) -> Self {
-        Self {
-            name,
-            value,
-            gradient_norm,
-        }
+        Self { name, value, gradient_norm }
     }
 }
 
 /// Something done to each workload. A closure would not do, as the input types differ.
 pub trait Visitor {
     /// Receives one workload: `function` is `plain` differentiated, and `norm` measures a gradient.
-    fn visit<X: Differentiable + ?Sized>(
+    fn visit<X: ad::Pointee + ?Sized>(
         &mut self,
         case: Case,
         input: &X,

@@ -1,0 +1,299 @@
+//! Places that hold cotangents. A place is an `Option<&mut _>`, which is `None` for a constant.
+
+use super::Kind;
+use crate::rules::Key;
+use crate::tangent::{Layout, take};
+use crate::{NoTangent, Tangent, erased};
+
+/// A tangent, or a slice of tangents.
+pub trait Cotangent {
+    /// The tangent itself, or a `Vec` for a slice.
+    type Owned: Tangent;
+
+    /// Moves the contents out, and leaves zero.
+    fn take(&mut self) -> Self::Owned;
+    /// The first `len` entries of a sequence, which grows to that length if it can.
+    fn elements(&mut self, len: usize) -> &mut [Element<Self>];
+    /// The number of entries that a sequence holds at present.
+    fn entries(&self) -> usize;
+    /// Drops the entries of a vector from `len` on.
+    #[inline(always)]
+    fn shorten(&mut self, _len: usize) {}
+    /// This as a `T`, if that is its type.
+    fn whole<T: Tangent>(&mut self) -> Option<&mut T>;
+    /// The field with this key.
+    fn field<F: Tangent>(&mut self, key: u64) -> Option<&mut F>;
+}
+
+/// The type of a sequence's entries.
+pub type Element<P> = <<P as Cotangent>::Owned as Tangent>::Element;
+
+impl<T: Tangent> Cotangent for T {
+    type Owned = T;
+    #[inline(always)]
+    fn take(&mut self) -> T {
+        take(self)
+    }
+    #[inline(always)]
+    fn elements(&mut self, len: usize) -> &mut [T::Element] {
+        self.__elements(len)
+    }
+    #[inline(always)]
+    fn entries(&self) -> usize {
+        self.__len()
+    }
+    #[inline(always)]
+    fn shorten(&mut self, len: usize) {
+        self.__shorten(len);
+    }
+    #[inline(always)]
+    fn whole<U: Tangent>(&mut self) -> Option<&mut U> {
+        erased::cast(self)
+    }
+    #[inline(always)]
+    fn field<F: Tangent>(&mut self, key: u64) -> Option<&mut F> {
+        self.__field(key)
+    }
+}
+
+impl<T: Tangent> Cotangent for [T] {
+    type Owned = Vec<T>;
+    #[inline]
+    fn take(&mut self) -> Vec<T> {
+        self.iter_mut().map(take).collect()
+    }
+    #[inline(always)]
+    fn elements(&mut self, len: usize) -> &mut [T] {
+        &mut self[..len]
+    }
+    #[inline(always)]
+    fn entries(&self) -> usize {
+        self.len()
+    }
+    #[inline(always)]
+    fn whole<U: Tangent>(&mut self) -> Option<&mut U> {
+        None
+    }
+    #[inline(always)]
+    fn field<F: Tangent>(&mut self, _: u64) -> Option<&mut F> {
+        None
+    }
+}
+
+const fn is_sequence<T: Tangent>() -> bool {
+    matches!(T::LAYOUT, Layout::Sequence)
+}
+
+/// A cotangent variable's first value.
+#[inline(always)]
+pub fn zero<K: Kind>(_: Key<K>) -> K::Tangent {
+    Tangent::__zero()
+}
+
+/// The place of a constant.
+#[inline(always)]
+pub fn nowhere<'a>() -> Option<&'a mut NoTangent> {
+    None
+}
+
+/// A field of a place.
+#[inline(always)]
+pub fn field<K: Kind, P: Cotangent + ?Sized>(
+    place: Option<&mut P>,
+    key: u64,
+    _: Key<K>,
+) -> Option<&mut K::Tangent> {
+    place?.field(key)
+}
+
+/// An entry of a place.
+#[inline(always)]
+pub fn entry<P: Cotangent + ?Sized>(
+    place: Option<&mut P>,
+    index: usize,
+) -> Option<&mut Element<P>> {
+    let place = place.filter(|_| is_sequence::<P::Owned>())?;
+    let len = place.entries();
+    Some(&mut place.elements(if index < len { len } else { index + 1 })[index])
+}
+
+/// The entries `start..end` of a place.
+#[inline(always)]
+pub fn range<P: Cotangent + ?Sized>(
+    place: Option<&mut P>,
+    start: usize,
+    end: usize,
+) -> Option<&mut [Element<P>]> {
+    let place = place.filter(|_| is_sequence::<P::Owned>())?;
+    Some(&mut place.elements(end)[start..])
+}
+
+/// Moves a cotangent out of a place, and leaves zero.
+#[inline(always)]
+pub fn drain<P: Cotangent + ?Sized>(place: Option<&mut P>) -> P::Owned {
+    place.map_or_else(Tangent::__zero, P::take)
+}
+
+/// Moves a cotangent out of a place that another argument of the same call may overlap.
+#[inline(always)]
+pub fn set_aside<P: Cotangent + ?Sized>(place: Option<&mut P>) -> Option<P::Owned> {
+    place.map(P::take)
+}
+
+/// Undoes [`set_aside`].
+#[inline(always)]
+pub fn put_back<P: Cotangent + ?Sized>(cotangent: Option<P::Owned>, place: Option<&mut P>) {
+    if let Some(cotangent) = cotangent {
+        add(cotangent, place);
+    }
+}
+
+/// Adds a cotangent to a place whose type [`flows`] allows.
+#[inline(always)]
+pub fn add<T: Tangent, P: Cotangent + ?Sized>(mut cotangent: T, place: Option<&mut P>) {
+    let Some(place) = place else { return };
+    if let Some(same) = place.whole::<T>() {
+        same.__add(cotangent);
+    } else if is_sequence::<T>() && is_sequence::<P::Owned>() {
+        let len = cotangent.__len();
+        if let Some(entries) = erased::cast_slice::<_, T::Element>(place.elements(len)) {
+            for (entry, addend) in entries.iter_mut().zip(cotangent.__elements(len)) {
+                entry.__add(take(addend));
+            }
+        }
+    }
+}
+
+/// Adds every entry of a sequence to one place.
+#[inline]
+pub fn add_entries<T: Tangent, P: Cotangent + ?Sized>(mut entries: T, mut place: Option<&mut P>) {
+    let len = entries.__len();
+    for entry in entries.__elements(len) {
+        add(take(entry), place.as_deref_mut());
+    }
+}
+
+/// The number in a scalar cotangent, or zero.
+#[inline(always)]
+pub fn number<T: Tangent>(mut cotangent: T) -> f64 {
+    let mut value = -0.0;
+    if T::LAYOUT == Layout::Scalar {
+        cotangent.__each(&mut |number| value = *number);
+    }
+    value
+}
+
+/// Adds to a place if it is a scalar.
+#[inline(always)]
+pub fn add_number<P: Cotangent + ?Sized>(value: f64, place: Option<&mut P>) {
+    if let Some(place) = place {
+        if let Some(wide) = place.whole::<f64>() {
+            *wide += value;
+        } else if let Some(narrow) = place.whole::<f32>() {
+            *narrow += value as f32;
+        }
+    }
+}
+
+/// Whether [`add`] loses nothing between an `A` and a `B`, in either direction.
+pub fn flows<A: Tangent, B: Tangent>() -> bool {
+    erased::same::<A, B>()
+        || (size_of::<A>() == 0 && size_of::<B>() == 0)
+        || (is_sequence::<A>() && is_sequence::<B>() && erased::same::<A::Element, B::Element>())
+}
+
+/// The places of a call's arguments, as a list. It goes on for ever with constants.
+pub trait Arguments {
+    /// The first one's type.
+    type First: Cotangent + ?Sized;
+    /// The others.
+    type Rest: Arguments;
+    /// Borrows the first, and the others.
+    fn split(&mut self) -> (Option<&mut Self::First>, &mut Self::Rest);
+}
+
+impl Arguments for () {
+    type First = NoTangent;
+    type Rest = ();
+    #[inline(always)]
+    fn split(&mut self) -> (Option<&mut NoTangent>, &mut ()) {
+        (None, self)
+    }
+}
+
+impl<P: Cotangent + ?Sized, Rest: Arguments> Arguments for (Option<&mut P>, Rest) {
+    type First = P;
+    type Rest = Rest;
+    #[inline(always)]
+    fn split(&mut self) -> (Option<&mut P>, &mut Rest) {
+        (self.0.as_deref_mut(), &mut self.1)
+    }
+}
+
+/// The type of a parameter's place, to which an argument's place is coerced as the argument was.
+pub trait Parameter: Cotangent {
+    /// Coerces a place. `len` is a slice's length.
+    fn lend<P: Cotangent + ?Sized>(place: &mut P, len: usize) -> Option<&mut Self>;
+    /// Whether `lend` succeeds.
+    fn lends<P: Cotangent + ?Sized>() -> bool;
+    /// A place for a `&mut` argument that is constant, but may be written and read back.
+    fn scratch(owned: &mut Self::Owned, len: usize) -> &mut Self;
+}
+
+impl<T: Tangent> Parameter for T {
+    #[inline(always)]
+    fn lend<P: Cotangent + ?Sized>(place: &mut P, _: usize) -> Option<&mut T> {
+        place.whole()
+    }
+    fn lends<P: Cotangent + ?Sized>() -> bool {
+        erased::same::<P, T>()
+    }
+    #[inline(always)]
+    fn scratch(owned: &mut T, _: usize) -> &mut T {
+        owned
+    }
+}
+
+impl<T: Tangent> Parameter for [T] {
+    #[inline(always)]
+    fn lend<P: Cotangent + ?Sized>(place: &mut P, len: usize) -> Option<&mut [T]> {
+        erased::cast_slice(range(Some(place), 0, len)?)
+    }
+    fn lends<P: Cotangent + ?Sized>() -> bool {
+        is_sequence::<P::Owned>() && erased::same::<Element<P>, T>()
+    }
+    #[inline(always)]
+    fn scratch(owned: &mut Vec<T>, len: usize) -> &mut [T] {
+        owned.__elements(len)
+    }
+}
+
+/// Coerces an argument's place to the type of a parameter that is read.
+#[inline(always)]
+pub fn lend<V: Parameter + ?Sized, P: Cotangent + ?Sized>(
+    place: Option<&mut P>,
+    len: usize,
+) -> Option<&mut V> {
+    V::lend(place?, len)
+}
+
+/// The same, for a `&mut` parameter.
+#[inline(always)]
+pub fn lend_mut<'a, V: Parameter + ?Sized, P: Cotangent + ?Sized>(
+    place: Option<&'a mut P>,
+    len: usize,
+    scratch: &'a mut Option<V::Owned>,
+) -> Option<&'a mut V> {
+    Some(match lend(place, len) {
+        Some(place) => place,
+        None => V::scratch(scratch.insert(Tangent::__zero()), len),
+    })
+}
+
+/// A result's cotangent, with the type that the callee declares.
+#[inline(always)]
+pub fn seed<T: Tangent>(cotangent: impl Tangent) -> T {
+    let mut seed = T::__zero();
+    add(cotangent, Some(&mut seed));
+    seed
+}

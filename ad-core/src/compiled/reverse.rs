@@ -1,0 +1,163 @@
+//! The reverse half of a rule.
+#![allow(unsafe_code)]
+
+use super::{Arguments, Stack, Survey, add_number, drain, number, phase};
+use crate::Tangent;
+use crate::general::product_or_zero;
+use crate::rules::{Key, Outcome, Slopes};
+
+/// What a rule's forward half returns beside the value. Its type selects the reverse half.
+pub trait Reverse: Copy + Default {
+    /// Adds to the arguments' cotangents, given the result's. `operands` are those of an operator
+    /// on numbers, which the caller stores or replays.
+    ///
+    /// # Safety
+    /// The last records of `stack` are those that the forward half pushed when it returned
+    /// `self`, and the promise of its [`Flags`](super::Flags) holds.
+    unsafe fn reverse<const PHASE: u8>(
+        self,
+        stack: &mut Stack,
+        operands: [f64; 2],
+        seed: impl Tangent,
+        arguments: impl Arguments,
+    );
+
+    /// Reports whether `reverse` is right for these types, and what it reaches.
+    fn survey<Seed: Tangent, A: Arguments>(survey: &mut Survey);
+}
+
+/// A reverse half that needs nothing but what it saved.
+pub trait Pullback: Copy + Default {
+    /// See [`Reverse::reverse`].
+    fn pull<const PHASE: u8>(
+        self,
+        operands: [f64; 2],
+        seed: impl Tangent,
+        arguments: impl Arguments,
+    );
+
+    /// See [`Reverse::survey`].
+    fn survey<Seed: Tangent, A: Arguments>(_survey: &mut Survey) {}
+}
+
+impl<P: Pullback> Reverse for P {
+    #[inline(always)]
+    unsafe fn reverse<const PHASE: u8>(
+        self,
+        _: &mut Stack,
+        operands: [f64; 2],
+        seed: impl Tangent,
+        arguments: impl Arguments,
+    ) {
+        self.pull::<PHASE>(operands, seed, arguments);
+    }
+    fn survey<Seed: Tangent, A: Arguments>(survey: &mut Survey) {
+        <P as Pullback>::survey::<Seed, A>(survey);
+    }
+}
+
+#[inline(always)]
+fn times<const PHASE: u8>(cotangent: f64, slope: f64) -> f64 {
+    if PHASE == phase::GUARDED { product_or_zero(cotangent, slope) } else { cotangent * slope }
+}
+
+/// A call through which no derivative flows.
+#[derive(Clone, Copy, Default)]
+pub struct Nothing;
+
+impl Pullback for Nothing {
+    #[inline(always)]
+    fn pull<const PHASE: u8>(self, _: [f64; 2], _: impl Tangent, _: impl Arguments) {}
+}
+
+/// The slopes of a scalar function.
+#[derive(Clone, Copy)]
+pub struct Partials<const N: usize>(pub [f64; N]);
+
+impl<const N: usize> Default for Partials<N> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([0.0; N])
+    }
+}
+
+impl<const N: usize> Pullback for Partials<N> {
+    #[inline(always)]
+    fn pull<const PHASE: u8>(self, _: [f64; 2], seed: impl Tangent, mut arguments: impl Arguments) {
+        let seed = number(seed);
+        let term = |i: usize| self.0.get(i).map_or(-0.0, |&slope| times::<PHASE>(seed, slope));
+        let (first, rest) = arguments.split();
+        let (second, rest) = rest.split();
+        add_number(term(0), first);
+        add_number(term(1), second);
+        add_number(term(2), rest.split().0);
+    }
+
+    fn survey<Seed: Tangent, A: Arguments>(survey: &mut Survey) {
+        survey.number::<A::First>();
+        survey.number::<<A::Rest as Arguments>::First>();
+    }
+}
+
+/// An operator on numbers whose slopes are `S`, or its compound assignment.
+pub struct Arithmetic<S, const ASSIGN: bool>(Key<S>);
+
+impl<S, const ASSIGN: bool> Default for Arithmetic<S, ASSIGN> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self(Key::NEW)
+    }
+}
+
+impl<S, const ASSIGN: bool> Clone for Arithmetic<S, ASSIGN> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S, const ASSIGN: bool> Copy for Arithmetic<S, ASSIGN> {}
+
+impl<S: Slopes<2>, const ASSIGN: bool> Pullback for Arithmetic<S, ASSIGN> {
+    #[inline(always)]
+    fn pull<const PHASE: u8>(
+        self,
+        operands: [f64; 2],
+        seed: impl Tangent,
+        mut arguments: impl Arguments,
+    ) {
+        let (mut first, rest) = arguments.split();
+        let seed = if ASSIGN { number(drain(first.as_deref_mut())) } else { number(seed) };
+        // No operator's slope uses its result.
+        let term = |i| times::<PHASE>(seed, S::slope(i, operands, f64::NAN));
+        add_number(term(0), first);
+        add_number(term(1), rest.split().0);
+    }
+}
+
+/// What a rule saves if it has no compiled form. A survey keeps it from running, and learns from
+/// `R` which function that is.
+pub struct NotCompiled<R>(Key<R>);
+
+impl<R> Default for NotCompiled<R> {
+    fn default() -> Self {
+        Self(Key::NEW)
+    }
+}
+
+impl<R> Clone for NotCompiled<R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R> Copy for NotCompiled<R> {}
+
+impl<R: Outcome> Pullback for NotCompiled<R> {
+    fn pull<const PHASE: u8>(self, _: [f64; 2], _: impl Tangent, _: impl Arguments) {
+        crate::rules::never()
+    }
+    fn survey<Seed: Tangent, A: Arguments>(survey: &mut Survey) {
+        survey.general_callee(R::survey);
+    }
+}

@@ -1,0 +1,37 @@
+//! Casts between tangent types that may or may not be the same.
+//!
+//! The compiled tier must type-check for any program, so it compares types instead of requiring
+//! them to be equal. The comparison is a constant once the code is monomorphised.
+#![allow(unsafe_code)]
+
+use crate::Tangent;
+
+/// Whether `A` and `B` are the same type, lifetimes aside.
+#[inline(always)]
+pub fn same<A: ?Sized, B: ?Sized>() -> bool {
+    typeid::of::<A>() == typeid::of::<B>()
+}
+
+/// `tangent` as a `B`, if that is its type.
+#[inline(always)]
+pub fn cast<A: Tangent, B: Tangent>(tangent: &mut A) -> Option<&mut B> {
+    cast_slice(std::slice::from_mut(tangent)).map(|one| &mut one[0])
+}
+
+/// `tangents` as a slice of `B`, if that is its type.
+#[inline(always)]
+pub fn cast_slice<A: Tangent, B: Tangent>(tangents: &mut [A]) -> Option<&mut [B]> {
+    // SAFETY: the types differ in lifetimes at most, and `Tangent` promises that none of those
+    // belongs to a borrow.
+    same::<A, B>().then(|| unsafe {
+        std::slice::from_raw_parts_mut(tangents.as_mut_ptr().cast(), tangents.len())
+    })
+}
+
+/// `position` as a `T`, which must be `usize`.
+#[inline(always)]
+pub fn index<T>(position: usize) -> T {
+    assert!(same::<T, usize>());
+    // SAFETY: `T` is `usize`, which has no lifetimes.
+    unsafe { std::mem::transmute_copy(&position) }
+}

@@ -1,0 +1,56 @@
+//! What an entry point can report.
+
+use std::fmt;
+
+use crate::FunctionReport;
+
+/// Why a derivative could not be computed.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input has another shape than the one given to `prepare`.
+    #[error("{}: {}, prepared with {}", .0.place(), .0.input, .0.tangent)]
+    PreparedShape(Mismatch),
+    /// A direction has another shape than the input.
+    #[error("{}: {}, but the direction has {}", .0.place(), .0.input, .0.tangent)]
+    DirectionShape(Mismatch),
+    /// The evaluation reached something that has no derivative.
+    #[error("cannot differentiate: {0}")]
+    NoDerivative(String),
+    /// A function that has `#[differentiable(compiled)]` cannot run in the compiled tier.
+    #[error("a `#[differentiable(compiled)]` function cannot be compiled: {0}")]
+    NotCompiled(FunctionReport),
+}
+
+/// The first place at which an input and a tangent differ in length or in variant.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mismatch {
+    path: String,
+    input: String,
+    tangent: String,
+}
+
+impl Mismatch {
+    #[doc(hidden)]
+    #[cold]
+    pub fn new(input: impl fmt::Display, tangent: impl fmt::Display) -> Self {
+        Self { path: String::new(), input: input.to_string(), tangent: tangent.to_string() }
+    }
+
+    /// Records that the mismatch lies under `step`, which is `.field` or `[index]`.
+    #[doc(hidden)]
+    #[cold]
+    #[must_use]
+    pub fn under(mut self, step: &str) -> Self {
+        self.path.insert_str(0, step);
+        self
+    }
+
+    /// The path from the input to the place, such as `layers[1].bias`.
+    pub fn place(&self) -> String {
+        match self.path.strip_prefix('.') {
+            Some(path) if !path.starts_with(|c: char| c.is_ascii_digit()) => path.to_owned(),
+            _ => format!("input{}", self.path),
+        }
+    }
+}

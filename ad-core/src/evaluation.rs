@@ -1,0 +1,137 @@
+//! The state that lasts for one evaluation in the general tier: shadows that have no owner in the
+//! user's code, and the way out when something has no derivative.
+#![allow(unsafe_code)]
+
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::panic::{self, AssertUnwindSafe};
+use std::ptr::NonNull;
+
+use crate::general::{Mode, Zeros};
+use crate::{Error, Pointee};
+
+/// A boxed value of any type, which is freed when this is dropped.
+struct Kept {
+    /// A `Box<NonNull<T>>`, so that `T` may be unsized.
+    pointer: NonNull<()>,
+    free: unsafe fn(NonNull<()>),
+}
+
+impl Kept {
+    fn new<T: ?Sized>(value: Box<T>) -> Self {
+        unsafe fn free<T: ?Sized>(pointer: NonNull<()>) {
+            // SAFETY: `new` leaked both boxes with this `T`, and only `drop` calls this.
+            unsafe {
+                drop(Box::from_raw(Box::from_raw(pointer.cast::<NonNull<T>>().as_ptr()).as_ptr()))
+            }
+        }
+        let inner = NonNull::from(Box::leak(value));
+        Self { pointer: NonNull::from(Box::leak(Box::new(inner))).cast(), free: free::<T> }
+    }
+
+    /// # Safety
+    /// `T` is the type given to `new`, lifetimes aside.
+    unsafe fn get<T: ?Sized>(&self) -> NonNull<T> {
+        // SAFETY: `pointer` is a live `Box<NonNull<T>>`.
+        unsafe { *self.pointer.cast::<NonNull<T>>().as_ref() }
+    }
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        // SAFETY: `free` was made for this pointer. A kept shadow is made of std's containers and
+        // derived shadows, whose destructors follow no reference, so expired lifetimes do no harm.
+        unsafe { (self.free)(self.pointer) }
+    }
+}
+
+#[derive(Default)]
+struct Store {
+    kept: Vec<Kept>,
+    zeros: HashMap<TypeId, HashMap<Vec<usize>, Kept>>,
+    /// A buffer for shapes, so that finding a zero does not allocate.
+    shape: Vec<usize>,
+}
+
+thread_local! {
+    static STORE: RefCell<Option<Store>> = const { RefCell::new(None) };
+}
+
+/// Runs one evaluation. An evaluation inside another has a store of its own.
+///
+/// # Safety
+/// No shadow made during `evaluate` may be used after it returns or unwinds.
+pub(crate) unsafe fn run<R>(evaluate: impl FnOnce() -> R) -> Result<R, Error> {
+    struct Restore(Option<Store>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            STORE.set(self.0.take());
+        }
+    }
+    let _outer = Restore(STORE.replace(Some(Store::default())));
+    catch(evaluate)
+}
+
+/// Turns a [`fail`] into an error. Any other panic passes through.
+#[inline(always)]
+pub(crate) fn catch<R>(evaluate: impl FnOnce() -> R) -> Result<R, Error> {
+    let outcome = panic::catch_unwind(AssertUnwindSafe(evaluate));
+    outcome.map_err(|payload| match payload.downcast::<Failure>() {
+        Ok(failure) => failure.0,
+        Err(payload) => panic::resume_unwind(payload),
+    })
+}
+
+struct Failure(Error);
+
+/// Ends the evaluation, whose entry point then returns [`Error::NoDerivative`].
+#[cold]
+pub fn fail(cause: String) -> ! {
+    let error = Error::NoDerivative(cause);
+    if cfg!(panic = "unwind") {
+        panic::resume_unwind(Box::new(Failure(error)))
+    }
+    panic!("{error}")
+}
+
+fn with_store<R>(visit: impl FnOnce(&mut Store) -> R) -> R {
+    STORE.with_borrow_mut(|store| visit(store.as_mut().expect("an evaluation is running")))
+}
+
+/// Keeps a shadow until the evaluation ends.
+pub(crate) fn keep<'a, T: ?Sized>(shadow: Box<T>) -> &'a mut T {
+    if size_of_val(&*shadow) == 0 {
+        return Box::leak(shadow);
+    }
+    let kept = Kept::new(shadow);
+    // SAFETY: `kept` holds a `T`.
+    let mut pointer = unsafe { kept.get::<T>() };
+    with_store(|store| store.kept.push(kept));
+    // SAFETY: this is the only reference, and by `run`'s contract it is not used once the store
+    // has been dropped.
+    unsafe { pointer.as_mut() }
+}
+
+/// The zero shadow of a constant, made once an evaluation for each type and shape.
+pub(crate) fn shared_zero<T: Pointee + ?Sized, M: Mode>(value: &T) -> &T::Shadow<M> {
+    let key = typeid::of::<(&T, M)>();
+    let mut shape = with_store(|store| std::mem::take(&mut store.shape));
+    shape.clear();
+    value.pointee_shape(&mut shape);
+    // SAFETY: an entry under `key` holds a `T::Shadow<M>`. The references in a zero point into the
+    // store, so they are as good for one lifetime as for another.
+    let get = |kept: &Kept| unsafe { kept.get::<T::Shadow<M>>() };
+    let known = with_store(|store| store.zeros.get(&key)?.get(&shape).map(get));
+    let pointer = known.unwrap_or_else(|| {
+        let kept = Kept::new(value.pointee_shadow::<M>(&mut Zeros));
+        with_store(|store| {
+            let shapes = store.zeros.entry(key).or_default();
+            get(shapes.entry(shape.clone()).or_insert(kept))
+        })
+    });
+    with_store(|store| store.shape = shape);
+    // SAFETY: zeros are only ever shared, and by `run`'s contract the reference is not used once
+    // the store has been dropped.
+    unsafe { pointer.as_ref() }
+}

@@ -1,0 +1,56 @@
+//! A function with its buffers.
+
+use super::run::Buffers;
+use super::{Function, Input, Program, Real, Tier};
+use crate::{Differentiable, Error, Pointee};
+
+/// A [`Function`] that keeps its tape and its gradient between calls.
+pub struct Prepared<X: Pointee + ?Sized, Y, P> {
+    function: Function<X, Y, P>,
+    tier: Tier,
+    buffers: Buffers,
+    gradient: X::Tangent,
+}
+
+impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P> {
+    pub(super) fn new(function: Function<X, Y, P>, input: &X) -> Result<Self, Error> {
+        Ok(Self {
+            tier: function.plan().tier()?,
+            function,
+            buffers: Buffers::default(),
+            gradient: input.pointee_zero_tangent(),
+        })
+    }
+
+    /// The value and the gradient at `input`. The gradient is borrowed until the next call.
+    ///
+    /// # Errors
+    /// If `input` has another shape than the one given to `prepare`, or the evaluation reaches
+    /// something that has no derivative.
+    #[inline]
+    pub fn value_and_gradient(&mut self, input: impl Input<X>) -> Result<(Y, &X::Tangent), Error>
+    where
+        Y: Real,
+    {
+        let (input, gradient) = (input.__input(), &mut self.gradient);
+        input.pointee_reset(gradient).map_err(Error::PreparedShape)?;
+        let program = self.function.program();
+        let value = self.buffers.gradient(program, self.tier, input, gradient)?;
+        Ok((value, gradient))
+    }
+
+    /// See [`Function::value_and_jvp`].
+    ///
+    /// # Errors
+    /// As there, and if `input` has another shape than the one given to `prepare`.
+    pub fn value_and_jvp(
+        &mut self,
+        input: impl Input<X>,
+        direction: &X::Tangent,
+    ) -> Result<(Y, Y::Tangent), Error> {
+        let input = input.__input();
+        let checked = input.pointee_reset(&mut self.gradient);
+        checked.map_err(Error::PreparedShape)?;
+        self.function.value_and_jvp(input, direction)
+    }
+}

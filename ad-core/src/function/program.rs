@@ -1,0 +1,235 @@
+//! What `diff!` expands to: one closure that can run its body in every mode.
+//!
+//! A closure cannot be generic, so the modes form a closed list.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+
+use super::Function;
+use crate::compiled::{Stack, Survey};
+use crate::general::{Lanes, Mode, Slot};
+use crate::rules::Key;
+use crate::types::{Pair, PointeeShadow};
+use crate::{Differentiable, Pointee, evaluation};
+
+/// The number of directions that forward mode takes in one pass, if it has more than one.
+pub(crate) const WIDTH: usize = 8;
+
+/// Forward mode in one direction.
+pub type Narrow = Lanes<1>;
+/// Forward mode in several.
+pub type Wide = Lanes<WIDTH>;
+/// Reverse mode through the linear tape.
+pub type Taped = Slot;
+
+/// The code of a [`Function`] from `X` to `Y`. Only `diff!` makes one.
+pub trait Program<X: Pointee + ?Sized, Y: Differentiable>: sealed::Sealed {
+    #[doc(hidden)]
+    type Passing: Passing<X>;
+    #[doc(hidden)]
+    fn __run(&self, request: Request<'_, Self::Passing, X, Y>);
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl<C, F> Sealed for super::Closure<C, F> {}
+}
+
+/// The program of a function that takes its input as `C` says.
+pub struct Closure<C, F>(F, Key<C>);
+
+impl<X, Y, C, F> Program<X, Y> for Closure<C, F>
+where
+    X: Pointee + ?Sized,
+    Y: Differentiable,
+    C: Passing<X>,
+    F: Fn(Request<'_, C, X, Y>),
+{
+    type Passing = C;
+    #[inline(always)]
+    fn __run(&self, request: Request<'_, C, X, Y>) {
+        (self.0)(request);
+    }
+}
+
+/// How a function takes its input.
+pub trait Passing<X: Pointee + ?Sized> {
+    /// The parameter's type.
+    type Argument<'a>: Differentiable
+    where
+        X: 'a;
+    /// The argument.
+    fn value(input: &X) -> Self::Argument<'_>;
+    /// The argument and its shadow.
+    fn pair<M: Mode>(input: &X, shadow: Box<PointeeShadow<X, M>>) -> Pair<Self::Argument<'_>, M>;
+}
+
+/// The parameter is a `&X`.
+pub struct Lent;
+/// The parameter is an `X`.
+pub struct Cloned;
+
+impl<X: Pointee + ?Sized> Passing<X> for Lent {
+    type Argument<'a>
+        = &'a X
+    where
+        X: 'a;
+    #[inline(always)]
+    fn value(input: &X) -> &X {
+        input
+    }
+    fn pair<M: Mode>(input: &X, shadow: Box<PointeeShadow<X, M>>) -> Pair<&X, M> {
+        (input, evaluation::keep(shadow))
+    }
+}
+
+impl<X: Differentiable + Clone> Passing<X> for Cloned {
+    type Argument<'a>
+        = X
+    where
+        X: 'a;
+    #[inline(always)]
+    fn value(input: &X) -> X {
+        input.clone()
+    }
+    fn pair<M: Mode>(input: &X, shadow: Box<PointeeShadow<X, M>>) -> Pair<X, M> {
+        (input.clone(), *shadow)
+    }
+}
+
+/// What a program is asked to do.
+pub enum Request<'a, C, X: Pointee + ?Sized, Y: Differentiable> {
+    /// Run in this mode.
+    Narrow(General<'a, C, X, Y, Narrow>),
+    /// Run in this mode.
+    Wide(General<'a, C, X, Y, Wide>),
+    /// Run in this mode.
+    Taped(General<'a, C, X, Y, Taped>),
+    /// Run or survey the compiled tier.
+    Compiled(Compiled<'a, C, X, Y>),
+}
+
+/// A request to run the general tier.
+pub struct General<'a, C, X: Pointee + ?Sized, Y: Differentiable, M: Mode> {
+    pub(crate) input: &'a X,
+    pub(crate) shadow: Box<PointeeShadow<X, M>>,
+    pub(crate) output: &'a mut Option<Pair<Y, M>>,
+    pub(crate) passing: PhantomData<C>,
+}
+
+impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y: Differentiable, M: Mode> General<'a, C, X, Y, M> {
+    /// Runs the body.
+    #[inline]
+    pub fn run(self, body: impl FnOnce((Pair<C::Argument<'a>, M>,)) -> Pair<Y, M>) {
+        *self.output = Some(body((C::pair::<M>(self.input, self.shadow),)));
+    }
+}
+
+/// A request to the compiled tier.
+pub struct Compiled<'a, C, X: Pointee + ?Sized, Y: Differentiable>(
+    pub(crate) Task<'a, X, Y>,
+    pub(crate) PhantomData<C>,
+);
+
+pub(crate) enum Task<'a, X: Pointee + ?Sized, Y: Differentiable> {
+    Survey(&'a mut Survey),
+    Gradient {
+        input: &'a X,
+        stack: &'a mut Stack,
+        seed: Y::Tangent,
+        gradient: &'a mut X::Tangent,
+        output: &'a mut Option<Y>,
+    },
+}
+
+impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y: Differentiable> Compiled<'a, C, X, Y> {
+    /// Runs the parts of the body that the request needs. A reverse half is called only with the
+    /// stack as the forward half left it, while the input and the captures are still borrowed.
+    #[inline(always)]
+    pub fn run(
+        self,
+        forward: impl FnOnce(&mut Stack, (C::Argument<'a>,)) -> Y,
+        reverse: impl FnOnce(&mut Stack, Y::Tangent, (Option<&mut X::Tangent>,)),
+        guarded: impl FnOnce(&mut Stack, Y::Tangent, (Option<&mut X::Tangent>,)),
+        survey: impl FnOnce(&mut Survey, Key<Y::Tangent>, (Key<X::Tangent>,)),
+    ) {
+        use crate::Tangent;
+        match self.0 {
+            Task::Survey(walk) => survey(walk, Key::NEW, (Key::NEW,)),
+            Task::Gradient { input, stack, seed, gradient, output } => {
+                stack.set_height(0);
+                *output = Some(forward(stack, (C::value(input),)));
+                let height = stack.height();
+                reverse(stack, seed.clone(), (Some(gradient),));
+                debug_assert_eq!(stack.height(), 0);
+                // A product in which zero should have won leaves a NaN, which reaches the gradient
+                // if it matters. So the guards are paid for only then.
+                let mut has_nan = false;
+                gradient.__each(&mut |number| has_nan |= number.is_nan());
+                if has_nan {
+                    gradient.__each(&mut |number| *number = 0.0);
+                    stack.set_height(height);
+                    guarded(stack, seed, (Some(gradient),));
+                }
+            }
+        }
+    }
+}
+
+/// The parameter and result types of what `diff!` was given.
+pub fn signature<A, Y>(_function: impl FnOnce(A) -> Y) -> Key<(A, Y)> {
+    Key::NEW
+}
+
+/// Finds the input type and the [`Passing`], from a [`signature`].
+pub trait FindInput {
+    /// A [`Maker`].
+    type Maker: Default;
+    /// Does so.
+    fn __input(&self) -> Self::Maker {
+        Self::Maker::default()
+    }
+}
+
+impl<X: ?Sized, Y> FindInput for Key<(&X, Y)> {
+    type Maker = Maker<Lent, X, Y>;
+}
+
+impl<X, Y> FindInput for &Key<(X, Y)> {
+    type Maker = Maker<Cloned, X, Y>;
+}
+
+/// Makes a [`Function`].
+pub struct Maker<C, X: ?Sized, Y>(Key<(C, Key<X>, Y)>);
+
+impl<C, X: ?Sized, Y> Default for Maker<C, X, Y> {
+    fn default() -> Self {
+        Self(Key::NEW)
+    }
+}
+
+impl<C, X: ?Sized, Y> Maker<C, X, Y> {
+    /// Does so.
+    pub fn make<F>(self, _generated: Generated, program: F) -> Function<X, Y, Closure<C, F>>
+    where
+        X: Pointee,
+        Y: Differentiable,
+        C: Passing<X>,
+        F: Fn(Request<'_, C, X, Y>),
+    {
+        Function::new(Closure(program, Key::NEW))
+    }
+}
+
+/// Proof that a program is the macro's output.
+pub struct Generated(());
+
+impl Generated {
+    /// Makes the proof.
+    ///
+    /// # Safety
+    /// The program that this is given with keeps no shadow beyond the request that made it.
+    pub unsafe fn new() -> Self {
+        Self(())
+    }
+}

@@ -1,0 +1,134 @@
+//! Runs a program in one mode: seeds the input, and reads the result.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+
+use super::program::{Compiled, General, Request, Task};
+use super::{Explanation, Program, Real, Tier};
+use crate::compiled::{Stack, Survey};
+use crate::general::{Lanes, LinearTape, Mode, Slot};
+use crate::{Differentiable, Error, Pointee, Tangent, evaluation};
+
+const ANSWERED: &str = "a program answers each request";
+
+pub(super) fn survey<X, Y, P>(program: &P) -> Explanation
+where
+    X: Pointee + ?Sized,
+    Y: Differentiable,
+    P: Program<X, Y>,
+{
+    let mut survey = Survey::default();
+    program.__run(Request::Compiled(Compiled(Task::Survey(&mut survey), PhantomData)));
+    Explanation::new(survey)
+}
+
+/// Runs the general tier, and gives the value and the shadow of each of its floats.
+fn general<X, Y, P, M>(
+    program: &P,
+    input: &X,
+    mut seeds: impl FnMut() -> M,
+    request: impl for<'a> FnOnce(General<'a, P::Passing, X, Y, M>) -> Request<'a, P::Passing, X, Y>,
+) -> Result<(Y, Vec<M>), Error>
+where
+    X: Pointee + ?Sized,
+    Y: Differentiable,
+    P: Program<X, Y>,
+    M: Mode,
+{
+    let evaluate = || {
+        let mut output = None;
+        program.__run(request(General {
+            input,
+            shadow: input.pointee_shadow(&mut seeds),
+            output: &mut output,
+            passing: PhantomData,
+        }));
+        let (value, shadow): (Y, _) = output.expect(ANSWERED);
+        let mut floats = Vec::new();
+        value.__read(&shadow, &mut |_, float| floats.push(float));
+        (value, floats)
+    };
+    // SAFETY: the program keeps no shadow (see `Generated`), and the result's is dropped above.
+    unsafe { evaluation::run(evaluate) }
+}
+
+/// Forward mode along up to `N` directions.
+pub(super) fn forward<X, Y, P, const N: usize>(
+    program: &P,
+    input: &X,
+    directions: &[X::Tangent],
+    request: impl for<'a> FnOnce(
+        General<'a, P::Passing, X, Y, Lanes<N>>,
+    ) -> Request<'a, P::Passing, X, Y>,
+) -> Result<(Y, Vec<Y::Tangent>), Error>
+where
+    X: Pointee + ?Sized,
+    Y: Differentiable,
+    P: Program<X, Y>,
+{
+    let mut seeds = Vec::new();
+    for (lane, direction) in directions.iter().enumerate() {
+        let (mut copy, mut i) = (direction.clone(), 0);
+        copy.__each(&mut |number| {
+            if i == seeds.len() {
+                seeds.push(Lanes::<N>::ZERO);
+            }
+            seeds[i].0[lane] = *number;
+            i += 1;
+        });
+        input.pointee_reset(&mut copy).map_err(Error::DirectionShape)?;
+    }
+    let mut seeds = seeds.into_iter();
+    let next = || seeds.next().unwrap_or(Lanes::ZERO);
+    let (value, floats) = general(program, input, next, request)?;
+    let slopes = (0..directions.len())
+        .map(|lane| filled(value.zero_tangent(), floats.iter().map(|float| float.0[lane])))
+        .collect();
+    Ok((value, slopes))
+}
+
+fn filled<T: Tangent>(mut tangent: T, numbers: impl Iterator<Item = f64>) -> T {
+    fill(&mut tangent, numbers);
+    tangent
+}
+
+fn fill(tangent: &mut impl Tangent, mut numbers: impl Iterator<Item = f64>) {
+    // Adding to zero turns a negative zero into the plain one.
+    tangent.__each(&mut |slot| *slot = 0.0 + numbers.next().expect("a number for each float"));
+}
+
+/// The tapes of reverse mode.
+#[derive(Default)]
+pub(super) struct Buffers {
+    stack: Stack,
+    tape: LinearTape,
+}
+
+impl Buffers {
+    /// Reverse mode. `gradient` is zero, and has the shape of `input`.
+    #[inline]
+    pub(super) fn gradient<X: Pointee + ?Sized, Y: Real, P: Program<X, Y>>(
+        &mut self,
+        program: &P,
+        tier: Tier,
+        input: &X,
+        gradient: &mut X::Tangent,
+    ) -> Result<Y, Error> {
+        if tier == Tier::General {
+            let record = || general(program, input, Slot::input, |job| Request::Taped(job));
+            let (value, output) = self.tape.record(record)?;
+            fill(gradient, self.tape.sweep(output[0]).iter().copied());
+            return Ok(value);
+        }
+        let mut output = None;
+        let task = Task::Gradient {
+            input,
+            stack: &mut self.stack,
+            seed: Y::ONE,
+            gradient,
+            output: &mut output,
+        };
+        evaluation::catch(|| program.__run(Request::Compiled(Compiled(task, PhantomData))))?;
+        Ok(output.expect(ANSWERED))
+    }
+}

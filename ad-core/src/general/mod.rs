@@ -1,0 +1,19 @@
+//! The general tier: each operation is done on a value and on its shadow, in program order.
+
+mod forward;
+mod iterate;
+mod mode;
+mod parts;
+mod place;
+mod resolve;
+mod shadow;
+mod tape;
+
+pub(crate) use forward::Lanes;
+pub use iterate::*;
+pub use mode::*;
+pub use parts::*;
+pub use place::*;
+pub use resolve::*;
+pub use shadow::*;
+pub(crate) use tape::{LinearTape, Slot};

@@ -1,0 +1,179 @@
+//! The shadows of things that have no derivative, and what can be said of any shadow.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Carried, Float, ZeroItems};
+use crate::evaluation::fail;
+use crate::types::{FlatRange, for_each_tuple};
+
+/// The shadow of a type that holds no floats.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Flat;
+
+/// No shadow: the value is a constant, and the code that receives it makes the zero that fits.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Void;
+
+/// No shadow, because of `#[ad(skip)]`.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Skipped;
+
+/// The shadow of a `T` that is not differentiable, or of a skipped field.
+///
+/// It derefs to `T` so that any path through the value also type-checks on the shadow. Such a
+/// path is never evaluated: see [`Resolve`](super::Resolve).
+pub struct Inert<T: ?Sized>(PhantomData<fn() -> PhantomData<T>>);
+
+impl<T: ?Sized> Inert<T> {
+    /// The only value.
+    pub const NEW: Self = Self(PhantomData);
+}
+
+impl<T: ?Sized> Clone for Inert<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Inert<T> {}
+
+impl<T: ?Sized> Deref for Inert<T> {
+    type Target = T;
+    fn deref(&self) -> &T {
+        out_of_step()
+    }
+}
+
+impl<T: ?Sized> DerefMut for Inert<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        out_of_step()
+    }
+}
+
+/// Ends the evaluation because a shadow does not have the shape of its value.
+#[cold]
+pub fn out_of_step() -> ! {
+    fail(
+        "a value changed in a way that its derivative did not follow; look for a destructor, a \
+         hand-written `Clone` or `unsafe` code that changes active values"
+            .to_owned(),
+    )
+}
+
+/// A shadow with a place for the derivative of each float of its value.
+pub trait Tracked {}
+
+/// A shadow that says only that its value is constant.
+pub trait Absent {
+    /// Whether the user asked for that, so that a derivative written there may be dropped.
+    const ON_REQUEST: bool = false;
+}
+impl Absent for Void {}
+impl Absent for Skipped {
+    const ON_REQUEST: bool = true;
+}
+impl<T: ?Sized> Absent for Inert<T> {}
+impl<D: Absent> Absent for &D {}
+impl<D: Absent> Absent for &mut D {
+    const ON_REQUEST: bool = D::ON_REQUEST;
+}
+
+/// A shadow whose value a function with no rule may be able to take.
+#[diagnostic::on_unimplemented(
+    message = "a closure or an iterator over active values is given to a function that has no \
+               derivative rule",
+    note = "add `#[differentiable]` to the function, or to its impl block"
+)]
+pub trait Carrier {
+    /// What such a function could do to the derivative.
+    type Class: Class;
+}
+
+/// How much of a derivative an argument exposes: [`Constant`], [`Shared`] or [`Unique`].
+pub trait Class {
+    /// The class of two arguments together.
+    type Join<Other: Class>: Class;
+    /// The class behind a `&`.
+    type Shared: Class;
+    /// The class behind a `&mut`.
+    type Unique: Class;
+    /// The class together with a [`Shared`] argument.
+    type AtLeastShared: Class;
+}
+
+/// Carries no derivative.
+pub enum Constant {}
+/// Carries a derivative that the callee can only read.
+pub enum Shared {}
+/// Carries a derivative that the callee can change.
+pub enum Unique {}
+
+impl Class for Constant {
+    type Join<Other: Class> = Other;
+    type Shared = Constant;
+    type Unique = Constant;
+    type AtLeastShared = Shared;
+}
+
+impl Class for Shared {
+    type Join<Other: Class> = Other::AtLeastShared;
+    type Shared = Shared;
+    type Unique = Unique;
+    type AtLeastShared = Shared;
+}
+
+impl Class for Unique {
+    type Join<Other: Class> = Unique;
+    type Shared = Shared;
+    type Unique = Unique;
+    type AtLeastShared = Unique;
+}
+
+impl Carrier for Void {
+    type Class = Constant;
+}
+
+impl<T: ?Sized> Carrier for Inert<T> {
+    type Class = Constant;
+}
+
+macro_rules! join {
+    () => { Constant };
+    ($first:ident $($rest:ident)*) => { <$first::Class as Class>::Join<join!($($rest)*)> };
+}
+
+macro_rules! shadows {
+    ($([$($D:ident $(: ?$Sized:ident)?),* $(; $($extra:tt)*)?] $type:ty => $class:ty;)*) => {$(
+        impl<$($D: Tracked $(+ ?$Sized)?,)* $($($extra)*)?> Tracked for $type {}
+        impl<$($D: Carrier $(+ ?$Sized)?,)* $($($extra)*)?> Carrier for $type {
+            type Class = $class;
+        }
+    )*};
+}
+shadows! {
+    [] Flat => Constant;
+    [] FlatRange => Constant;
+    [] ZeroItems => Constant;
+    [] Carried => Shared;
+    [; M] Float<M> => Shared;
+    [D: ?Sized] &D => <D::Class as Class>::Shared;
+    [D: ?Sized] &mut D => <D::Class as Class>::Unique;
+    [D: ?Sized] Box<D> => D::Class;
+    [D: ?Sized] Rc<D> => D::Class;
+    [D: ?Sized] Arc<D> => D::Class;
+    [D] [D] => D::Class;
+    [D] Vec<D> => D::Class;
+    [D; const N: usize] [D; N] => D::Class;
+    [D] Option<D> => D::Class;
+    [D, E] Result<D, E> => join!(D E);
+}
+
+macro_rules! tuple {
+    ($($_index:tt $_T:ident $D:ident)*) => {
+        shadows! { [$($D),*] ($($D,)*) => join!($($D)*); }
+    };
+}
+for_each_tuple!(tuple);

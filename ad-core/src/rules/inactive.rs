@@ -1,0 +1,77 @@
+//! What an `#[inactive]` function does to a `&mut` argument: a float that it changes becomes a
+//! constant, and one that it leaves alone keeps its derivative.
+
+use crate::evaluation::fail;
+use crate::general::{Inert, Mode, Tracked};
+use crate::{Differentiable, Pointee};
+
+/// A value's shape and floats, before the call.
+pub struct Snapshot<M> {
+    shape: Vec<usize>,
+    floats: Vec<(f64, M)>,
+}
+
+impl<M: Mode> Snapshot<M> {
+    const EMPTY: Self = Self { shape: Vec::new(), floats: Vec::new() };
+
+    fn of<T: Pointee + ?Sized>(value: &T, shadow: &T::Shadow<M>) -> Self {
+        let mut snapshot = Self::EMPTY;
+        value.pointee_shape(&mut snapshot.shape);
+        value.pointee_read::<M>(shadow, &mut |float, d| snapshot.floats.push((float, d)));
+        snapshot
+    }
+
+    /// The shadow of the value after the call.
+    fn carry_over<T: Pointee + ?Sized>(self, value: &T) -> Box<T::Shadow<M>> {
+        let zero = value.pointee_shadow::<M>(&mut || M::ZERO);
+        if self.floats.iter().all(|float| float.1.is_zero()) {
+            return zero;
+        }
+        let now = Self::of(value, &zero);
+        if now.shape != self.shape {
+            fail(format!(
+                "an `#[inactive]` function changed the shape of a `{}` that holds active values; \
+                 mark the function `#[differentiable]`, or the part that it changes `#[ad(skip)]`",
+                std::any::type_name::<T>()
+            ));
+        }
+        let kept = |((old, d), (new, _)): ((f64, M), (f64, M))| {
+            if old.to_bits() == new.to_bits() { d } else { M::ZERO }
+        };
+        let mut shadows = self.floats.into_iter().zip(now.floats).map(kept);
+        value.pointee_shadow::<M>(&mut || shadows.next().unwrap_or(M::ZERO))
+    }
+}
+
+/// The shadow of a `&mut T` that an inactive function is given.
+pub trait Watch<M: Mode, T: ?Sized> {
+    /// Before the call.
+    fn before(&mut self, _value: &T) -> Snapshot<M> {
+        Snapshot::EMPTY
+    }
+    /// After it.
+    fn after(&mut self, _value: &T, _before: Snapshot<M>) {}
+}
+
+impl<M: Mode, T: ?Sized, U: ?Sized> Watch<M, T> for Inert<U> {}
+impl<M: Mode, T: ?Sized, U: ?Sized> Watch<M, T> for &mut Inert<U> {}
+
+impl<M: Mode, T: Differentiable<Shadow<M> = D>, D: Tracked> Watch<M, T> for &mut D {
+    fn before(&mut self, value: &T) -> Snapshot<M> {
+        Snapshot::of::<T>(value, &**self)
+    }
+    fn after(&mut self, value: &T, before: Snapshot<M>) {
+        **self = *before.carry_over::<T>(value);
+    }
+}
+
+impl<M: Mode, T: Differentiable, D: Tracked + AsMut<[T::Shadow<M>]> + ?Sized> Watch<M, [T]>
+    for &mut D
+{
+    fn before(&mut self, values: &[T]) -> Snapshot<M> {
+        Snapshot::of(values, D::as_mut(self))
+    }
+    fn after(&mut self, values: &[T], before: Snapshot<M>) {
+        D::as_mut(self).swap_with_slice(&mut before.carry_over(values));
+    }
+}

@@ -1,0 +1,45 @@
+//! What a rule is, and how a call finds it.
+
+mod absent;
+mod inactive;
+mod key;
+mod lookup;
+mod operators;
+mod scalar;
+mod syntax;
+
+pub use absent::*;
+pub use inactive::*;
+pub use key::*;
+pub use lookup::*;
+pub use operators::*;
+pub use scalar::*;
+pub use syntax::*;
+
+use crate::compiled::Survey;
+
+/// The derivative of one function, as a zero-sized value.
+///
+/// Its entry points are inherent methods, which keep the function's own signature:
+///
+/// - `general(pairs) -> pair` takes each argument with its shadow;
+/// - `forward(stack, flags, arguments) -> (value, saved)` is the first half of the compiled tier,
+///   and the type of `saved` implements [`Reverse`](crate::compiled::Reverse). A rule that has
+///   no compiled form saves [`NotCompiled`](crate::compiled::NotCompiled).
+pub trait Rule: Sized {
+    /// The rule.
+    const NEW: Self;
+    /// [`Dead`] if `general` returns the function's own result type, and otherwise [`Loose`].
+    type Echo;
+    /// Whether the function is std's.
+    const STD: bool = false;
+
+    /// Reports the function, and what it reaches in the general tier.
+    fn survey(survey: &mut Survey);
+
+    /// Whether `F` is the function that this rule was made for.
+    #[inline(always)]
+    fn belongs_to<F>() -> bool {
+        true
+    }
+}

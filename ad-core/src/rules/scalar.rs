@@ -1,0 +1,182 @@
+//! The one-line rule for a method of `f32` and `f64`.
+
+use super::{Dead, Key, Rule};
+use crate::Differentiable;
+use crate::compiled::{Flags, Partials, Stack, Survey};
+use crate::general::{Flat, Float, Mode};
+
+/// The partial derivatives of a function of `N` numbers.
+pub trait Slopes<const N: usize> {
+    /// Whether a slope costs less than a test of whether it is needed.
+    const CHEAP: bool = false;
+    /// The slope with respect to the input at `index`.
+    fn slope(index: usize, inputs: [f64; N], output: f64) -> f64;
+}
+
+/// A float or an integer, or a reference to one.
+pub trait Number: Differentiable + Copy {
+    /// The value, widened.
+    fn widen(self) -> f64;
+    /// The derivative in a shadow: zero for an integer.
+    fn carried<M: Mode>(shadow: Self::Shadow<M>) -> M;
+}
+
+/// A [`Number`] that is no reference.
+pub trait OwnedNumber: Number {
+    /// The shadow with this derivative, which an integer does not compute.
+    fn carry<M: Mode>(derivative: impl FnOnce() -> M) -> Self::Shadow<M>;
+    /// The derivative in a borrowed shadow.
+    fn carried_by<M: Mode>(shadow: &Self::Shadow<M>) -> M;
+}
+
+macro_rules! numbers {
+    ($($type:ty),* => $Shadow:ty, |$d:pat_param| $carried:expr, |$f:pat_param| $carry:expr) => {$(
+        impl Number for $type {
+            #[inline(always)]
+            fn widen(self) -> f64 {
+                self as f64
+            }
+            #[inline(always)]
+            fn carried<M: Mode>($d: $Shadow) -> M {
+                $carried
+            }
+        }
+
+        impl OwnedNumber for $type {
+            #[inline(always)]
+            fn carry<M: Mode>($f: impl FnOnce() -> M) -> $Shadow {
+                $carry
+            }
+            #[inline(always)]
+            fn carried_by<M: Mode>(shadow: &$Shadow) -> M {
+                Self::carried(*shadow)
+            }
+        }
+    )*};
+}
+numbers!(f32, f64 => Float<M>, |shadow| shadow.0, |derivative| Float(derivative()));
+numbers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => Flat, |_| M::ZERO, |_| Flat);
+
+impl<T: OwnedNumber> Number for &T {
+    #[inline(always)]
+    fn widen(self) -> f64 {
+        T::widen(*self)
+    }
+    #[inline(always)]
+    fn carried<M: Mode>(shadow: &T::Shadow<M>) -> M {
+        T::carried_by(shadow)
+    }
+}
+
+/// A method of the float type `F`, whose arguments, `self` included, are the tuple `A`.
+pub trait ScalarMethod<F, A> {
+    /// Calls it.
+    fn apply(arguments: A) -> F;
+}
+
+/// The rule that `S` states, in mode `M`, for the float type `F` and the arguments `A`.
+pub struct ScalarRule<S, M, F, A>(Key<(S, M, F, A)>);
+
+impl<S: ScalarMethod<F, A>, M, F, A> Rule for ScalarRule<S, M, F, A> {
+    const NEW: Self = Self(Key::NEW);
+    type Echo = Dead;
+    fn survey(_: &mut Survey) {}
+}
+
+macro_rules! arity {
+    ($N:literal: $($index:tt $A:ident)*) => {
+        impl<S, M: Mode, F: OwnedNumber, $($A: Number),*> ScalarRule<S, M, F, ($($A,)*)>
+        where
+            S: ScalarMethod<F, ($($A,)*)> + Slopes<$N>,
+        {
+            /// See [`Rule`].
+            #[inline(always)]
+            pub fn general(self, pairs: ($(($A, $A::Shadow<M>),)*)) -> (F, F::Shadow<M>) {
+                let inputs = [$(pairs.$index.0.widen()),*];
+                let output = S::apply(($(pairs.$index.0,)*));
+                let shadows = [$($A::carried(pairs.$index.1)),*];
+                (output, F::carry(|| M::chain::<S, $N>(inputs, output.widen(), shadows)))
+            }
+
+            /// See [`Rule`]. The slopes are found beside the value, with which they share work.
+            #[inline(always)]
+            pub fn forward(
+                self,
+                _: &mut Stack,
+                flags: Flags,
+                arguments: ($($A,)*),
+            ) -> (F, Partials<$N>) {
+                let inputs = [$(arguments.$index.widen()),*];
+                let output = S::apply(arguments);
+                let slopes = [$(
+                    if flags.is_active($index) { S::slope($index, inputs, output.widen()) } else { 0.0 }
+                ),*];
+                (output, Partials(slopes))
+            }
+        }
+    };
+}
+arity!(1: 0 A);
+arity!(2: 0 A 1 B);
+arity!(3: 0 A 1 B 2 C);
+
+/// States the derivatives of methods of `f32` and `f64`, one line for each.
+///
+/// A line is `name(arguments) => slopes;`, with one slope for each argument, `self` first.
+/// `-> y` after the arguments names the result. An argument with a type is an integer. In a slope
+/// every name is an `f64`. Every mode and both tiers come from that line.
+#[macro_export]
+macro_rules! scalar_rule {
+    ($($name:ident($($argument:ident $(: $type:ty)?),+) $(-> $output:ident)? => $($slope:expr),+;)*) => {$(
+        const _: () = {
+            use $crate::__private as ad;
+
+            pub struct Line;
+            const N: usize = [$(stringify!($argument)),+].len();
+
+            impl ad::Slopes<N> for Line {
+                #[inline(always)]
+                #[allow(unused_variables, unused_assignments, reason = "not every slope uses all")]
+                fn slope(index: usize, [$($argument),+]: [f64; N], output: f64) -> f64 {
+                    $(let $output = output;)?
+                    let mut position = 0;
+                    $(
+                        if position == index {
+                            return $slope;
+                        }
+                        position += 1;
+                    )+
+                    unreachable!("a scalar rule has one slope for each argument")
+                }
+            }
+            const _: () = assert!(
+                [$(stringify!($slope)),+].len() == N,
+                "a scalar rule needs one slope for each argument",
+            );
+
+            $crate::scalar_rule!(@method f32, $name, $($argument $(: $type)?),+);
+            $crate::scalar_rule!(@method f64, $name, $($argument $(: $type)?),+);
+        };
+    )*};
+    (@method $float:ty, $name:ident, $($argument:ident $(: $type:ty)?),+) => {
+        impl ad::ScalarMethod<$float, ($($crate::scalar_rule!(@type $float $(, $type)?),)+)> for Line {
+            #[inline(always)]
+            #[allow(deprecated, reason = "a deprecated method still has a derivative")]
+            fn apply(
+                ($($argument,)+): ($($crate::scalar_rule!(@type $float $(, $type)?),)+),
+            ) -> $float {
+                <$float>::$name($($argument),+)
+            }
+        }
+
+        impl<M: ad::Mode> ad::Method<Line, M, $float, ad::Float<M>>
+            for ad::Name<{ ad::name_key(stringify!($name)) }>
+        {
+            type Form = ad::ByValue;
+            type Rule =
+                ad::ScalarRule<Line, M, $float, ($($crate::scalar_rule!(@type $float $(, $type)?),)+)>;
+        }
+    };
+    (@type $float:ty) => { $float };
+    (@type $float:ty, $type:ty) => { $type };
+}

@@ -1,0 +1,237 @@
+//! The rules of casts, `?`, repetition and conversion.
+
+use crate::Differentiable;
+use crate::general::{Carrier, Constant, Flat, Float, Inert, Mode, Shared, Void, out_of_step};
+use crate::rules::OwnedNumber;
+use crate::types::{Pair, Shadow, constant};
+
+/// The shadow of something that `as` can turn into a number.
+pub trait CastSource<M> {
+    /// Its derivative.
+    fn derivative(self) -> M;
+}
+
+impl<M> CastSource<M> for Float<M> {
+    #[inline(always)]
+    fn derivative(self) -> M {
+        self.0
+    }
+}
+
+impl<M: Mode> CastSource<M> for Flat {
+    #[inline(always)]
+    fn derivative(self) -> M {
+        M::ZERO
+    }
+}
+
+/// The result of a cast, with its shadow.
+#[inline(always)]
+pub fn cast<M: Mode, T: OwnedNumber>(value: T, source: impl CastSource<M>) -> Pair<T, M> {
+    (value, T::carry(|| source.derivative()))
+}
+
+/// The shadows of `vec![value; len]`.
+pub fn repeat_shadow<M: Mode, T: Differentiable>(
+    values: &[T],
+    shadow: Shadow<T, M>,
+) -> Vec<Shadow<T, M>> {
+    let shadows = values.iter().map(|value| value.__clone_shadow(&shadow));
+    shadows.collect()
+}
+
+/// The shadows of `[value; N]`.
+#[inline(always)]
+pub fn repeat_array_shadow<M: Mode, T: Differentiable, const N: usize>(
+    values: &[T; N],
+    shadow: Shadow<T, M>,
+) -> [Shadow<T, M>; N] {
+    std::array::from_fn(|i| values[i].__clone_shadow(&shadow))
+}
+
+/// A pair that `?` can be applied to.
+pub trait Branch {
+    /// The pair with which the code goes on.
+    type Continue;
+    /// What it returns with.
+    type Break;
+    /// Decides.
+    fn branch(self) -> Result<Self::Continue, Self::Break>;
+}
+
+impl<T, D> Branch for (Option<T>, Option<D>) {
+    type Continue = (T, D);
+    type Break = ();
+    #[inline(always)]
+    fn branch(self) -> Result<(T, D), ()> {
+        self.0.zip(self.1).ok_or(())
+    }
+}
+
+impl<T, D, E, F> Branch for (Result<T, E>, Result<D, F>) {
+    type Continue = (T, D);
+    type Break = (E, F);
+    #[inline(always)]
+    fn branch(self) -> Result<(T, D), (E, F)> {
+        match self {
+            (Ok(value), Ok(shadow)) => Ok((value, shadow)),
+            (Err(error), Err(shadow)) => Err((error, shadow)),
+            _ => out_of_step(),
+        }
+    }
+}
+
+macro_rules! constant_branch {
+    ($([$($generics:tt)*] $shadow:ty),*) => {$(
+        impl<T, $($generics)*> Branch for (Option<T>, $shadow) {
+            type Continue = (T, Void);
+            type Break = ();
+            #[inline(always)]
+            fn branch(self) -> Result<(T, Void), ()> {
+                self.0.map(|value| (value, Void)).ok_or(())
+            }
+        }
+
+        impl<T, E, $($generics)*> Branch for (Result<T, E>, $shadow) {
+            type Continue = (T, Void);
+            type Break = (E, Void);
+            #[inline(always)]
+            fn branch(self) -> Result<(T, Void), (E, Void)> {
+                self.0.map(|value| (value, Void)).map_err(|error| (error, Void))
+            }
+        }
+    )*};
+}
+constant_branch!([] Void, [U] Inert<U>);
+
+/// A pair that `?` can return, given a `Break` of type `R`.
+pub trait FromBreak<M, R> {
+    /// Makes it.
+    fn from_break(residual: R) -> Self;
+}
+
+impl<M, T, D> FromBreak<M, ()> for (Option<T>, Option<D>) {
+    #[inline(always)]
+    fn from_break((): ()) -> Self {
+        (None, None)
+    }
+}
+
+impl<M, T, D, E, F, Error, ErrorShadow> FromBreak<M, (E, F)>
+    for (Result<T, Error>, Result<D, ErrorShadow>)
+where
+    F: Carrier<Class: ConvertError<M, E, F, Error, Shadow = ErrorShadow>>,
+{
+    #[inline(always)]
+    fn from_break((error, shadow): (E, F)) -> Self {
+        let (error, shadow) = F::Class::convert(error, shadow);
+        (Err(error), Err(shadow))
+    }
+}
+
+/// The conversion that `?` makes. That of a constant error needs no rule.
+pub trait ConvertError<M, E, F, Error> {
+    /// The shadow of the new error.
+    type Shadow;
+    /// Converts.
+    fn convert(error: E, shadow: F) -> (Error, Self::Shadow);
+}
+
+impl<M: Mode, E, F, Error: Differentiable + From<E>> ConvertError<M, E, F, Error> for Constant {
+    type Shadow = Shadow<Error, M>;
+    fn convert(error: E, _: F) -> Pair<Error, M> {
+        constant(error.into())
+    }
+}
+
+impl<M: Mode, E: Differentiable, Error: FromRule<M, E>> ConvertError<M, E, Shadow<E, M>, Error>
+    for Shared
+{
+    type Shadow = Shadow<Error, M>;
+    fn convert(error: E, shadow: Shadow<E, M>) -> Pair<Error, M> {
+        Error::general(((error, shadow),))
+    }
+}
+
+/// The rule of `From<T>`, and so of `into`.
+#[diagnostic::on_unimplemented(
+    message = "converting `{T}` to `{Self}` has no derivative rule",
+    note = "add `#[differentiable]` to the `impl From`"
+)]
+pub trait FromRule<M: Mode, T: Differentiable>: Differentiable + From<T> {
+    /// See [`Rule`](super::Rule).
+    fn general(pairs: (Pair<T, M>,)) -> Pair<Self, M>;
+}
+
+impl<M: Mode, T: Differentiable> FromRule<M, T> for T {
+    #[inline(always)]
+    fn general((pair,): (Pair<T, M>,)) -> Pair<T, M> {
+        pair
+    }
+}
+
+impl<M: Mode> FromRule<M, f32> for f64 {
+    #[inline(always)]
+    fn general(((value, shadow),): (Pair<f32, M>,)) -> Pair<f64, M> {
+        (value.into(), shadow)
+    }
+}
+
+macro_rules! into_vec {
+    ($([$($generics:tt)*] $source:ty, |$value:pat_param, $shadow:ident| $convert:expr;)*) => {$(
+        impl<$($generics)*, M: Mode> FromRule<M, $source> for Vec<T> {
+            fn general(((source, $shadow),): (Pair<$source, M>,)) -> Pair<Self, M> {
+                let values = Vec::from(source);
+                let $value = &values;
+                let shadows = $convert;
+                (values, shadows)
+            }
+        }
+    )*};
+}
+into_vec! {
+    ['a, T: Differentiable + Clone] &'a [T], |values, d| crate::Pointee::pointee_clone_shadow::<M>(&values[..], d).into_vec();
+    [T: Differentiable, const N: usize] [T; N], |_, d| d.into();
+    [T: Differentiable] Box<[T]>, |_, d| d.into();
+}
+
+/// The rule of `Sum` (`PRODUCT` is false) or of `Product`, over items of type `T`.
+#[diagnostic::on_unimplemented(
+    message = "summing or multiplying `{T}` into `{Self}` has no derivative rule",
+    note = "add `#[differentiable]` to the `impl Sum` or `impl Product`"
+)]
+pub trait FoldRule<M: Mode, const PRODUCT: bool, T: Differentiable>:
+    Differentiable + Sized
+{
+    /// Folds the items.
+    fn general(pairs: impl Iterator<Item = Pair<T, M>>) -> Pair<Self, M>;
+}
+
+macro_rules! folds {
+    ($($number:ty),*) => {$(
+        folds!(@one $number, $number, false, Sum sum AddAssignRule);
+        folds!(@one $number, &'a $number, false, Sum sum AddAssignRule);
+        folds!(@one $number, $number, true, Product product MulAssignRule);
+        folds!(@one $number, &'a $number, true, Product product MulAssignRule);
+    )*};
+    (@one $number:ty, $item:ty, $product:literal, $Trait:ident $fold:ident $Rule:ident) => {
+        #[allow(clippy::extra_unused_lifetimes, reason = "an owned item has none")]
+        impl<'a, M: Mode> FoldRule<M, $product, $item> for $number {
+            #[inline]
+            fn general(pairs: impl Iterator<Item = Pair<$item, M>>) -> Pair<Self, M> {
+                // Starting where std does keeps the sign of a zero sum.
+                let start: Self = std::iter::$Trait::$fold(std::iter::empty::<Self>());
+                pairs.fold(constant::<Self, M>(start), |(mut total, mut shadow), pair| {
+                    <Self as super::$Rule<M, $item>>::general(((&mut total, &mut shadow), pair));
+                    (total, shadow)
+                })
+            }
+        }
+    };
+}
+folds!(f32, f64, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+
+/// The value that `?` goes on with, in code that only fixes types.
+pub fn unwrapped<C: IntoIterator>(_: C) -> C::Item {
+    super::never()
+}

@@ -1,0 +1,291 @@
+//! The tangent space of a type: what a gradient or a direction is made of.
+#![allow(unsafe_code)] // Only to declare the trait's contract.
+
+use std::fmt;
+
+use crate::erased;
+
+/// A gradient or a direction: plain owned data with a number for each float of a value.
+///
+/// `#[derive(Differentiable)]` implements this for the tangent type that it declares.
+///
+/// # Safety
+///
+/// A tangent owns all of its data. No lifetime in its type may belong to a borrow that it holds.
+pub unsafe trait Tangent: Clone + fmt::Debug + PartialEq {
+    /// The entries' type if this is a sequence.
+    #[doc(hidden)]
+    type Element: Tangent;
+    #[doc(hidden)]
+    const LAYOUT: Layout;
+
+    /// A zero that needs no shape: sequences are empty, and grow when they are added to.
+    #[doc(hidden)]
+    fn __zero() -> Self;
+    #[doc(hidden)]
+    fn __add(&mut self, other: Self);
+    /// Visits each number, in the order in which `Differentiable` visits the floats.
+    #[doc(hidden)]
+    fn __each(&mut self, visit: &mut impl FnMut(&mut f64));
+
+    /// The field with this key, if it has a tangent of type `F`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __field<F: Tangent>(&mut self, _key: u64) -> Option<&mut F> {
+        None
+    }
+    /// Whether `__field` is right for this key: it finds the field, or the field is constant.
+    #[doc(hidden)]
+    fn __has_field<F: Tangent>(_key: u64) -> bool {
+        Self::LAYOUT == Layout::Constant
+    }
+    /// The first `len` entries of a sequence, which grows to that length.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __elements(&mut self, _len: usize) -> &mut [Self::Element] {
+        &mut []
+    }
+    /// Drops the entries of a vector from `len` on.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __shorten(&mut self, _len: usize) {}
+    /// The number of entries that a sequence holds at present.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __len(&self) -> usize {
+        0
+    }
+}
+
+/// What kind of thing a tangent type is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    /// Holds no numbers.
+    Constant,
+    /// One number.
+    Scalar,
+    /// Entries at `usize` indices.
+    Sequence,
+    /// Anything else.
+    Composite,
+}
+
+/// The tangent of what carries no derivative: an integer, a string, a function.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct NoTangent;
+
+/// Moves a tangent out, and leaves zero.
+#[inline(always)]
+pub fn take<T: Tangent>(tangent: &mut T) -> T {
+    std::mem::replace(tangent, T::__zero())
+}
+
+macro_rules! constant {
+    ($($type:ty = $zero:expr),*) => {$(
+        // SAFETY: holds nothing.
+        unsafe impl Tangent for $type {
+            type Element = NoTangent;
+            const LAYOUT: Layout = Layout::Constant;
+            #[inline(always)]
+            fn __zero() -> Self {
+                $zero
+            }
+            #[inline(always)]
+            fn __add(&mut self, _: Self) {}
+            #[inline(always)]
+            fn __each(&mut self, _: &mut impl FnMut(&mut f64)) {}
+        }
+    )*};
+}
+constant!(NoTangent = NoTangent);
+
+macro_rules! scalar {
+    ($($float:ty),*) => {$(
+        // SAFETY: a plain number.
+        unsafe impl Tangent for $float {
+            type Element = NoTangent;
+            const LAYOUT: Layout = Layout::Scalar;
+            #[inline(always)]
+            fn __zero() -> Self {
+                // The optimiser may drop an addition to -0.0, but not one to 0.0.
+                -0.0
+            }
+            #[inline(always)]
+            fn __add(&mut self, other: Self) {
+                *self += other;
+            }
+            #[inline(always)]
+            fn __each(&mut self, visit: &mut impl FnMut(&mut f64)) {
+                let mut wide = f64::from(*self);
+                visit(&mut wide);
+                *self = wide as $float;
+            }
+        }
+    )*};
+}
+scalar!(f32, f64);
+
+// SAFETY: owns entries that are tangents.
+unsafe impl<T: Tangent> Tangent for Vec<T> {
+    type Element = T;
+    const LAYOUT: Layout = Layout::Sequence;
+    #[inline(always)]
+    fn __zero() -> Self {
+        Vec::new()
+    }
+    #[inline]
+    fn __add(&mut self, mut other: Self) {
+        if other.len() > self.len() {
+            std::mem::swap(self, &mut other);
+        }
+        self.iter_mut().zip(other).for_each(|(a, b)| a.__add(b));
+    }
+    #[inline]
+    fn __each(&mut self, visit: &mut impl FnMut(&mut f64)) {
+        self.iter_mut().for_each(|entry| entry.__each(visit));
+    }
+    #[inline(always)]
+    fn __elements(&mut self, len: usize) -> &mut [T] {
+        #[cold]
+        #[inline(never)]
+        fn grow<T: Tangent>(entries: &mut Vec<T>, len: usize) {
+            entries.resize_with(len, T::__zero);
+        }
+        if self.len() < len {
+            grow(self, len);
+        }
+        &mut self[..len]
+    }
+    #[inline(always)]
+    fn __shorten(&mut self, len: usize) {
+        self.truncate(len);
+    }
+    #[inline(always)]
+    fn __len(&self) -> usize {
+        self.len()
+    }
+}
+
+// SAFETY: owns entries that are tangents.
+unsafe impl<T: Tangent, const N: usize> Tangent for [T; N] {
+    type Element = T;
+    const LAYOUT: Layout = Layout::Sequence;
+    #[inline(always)]
+    fn __zero() -> Self {
+        std::array::from_fn(|_| T::__zero())
+    }
+    #[inline(always)]
+    fn __add(&mut self, mut other: Self) {
+        for (a, b) in self.iter_mut().zip(&mut other) {
+            a.__add(take(b));
+        }
+    }
+    #[inline]
+    fn __each(&mut self, visit: &mut impl FnMut(&mut f64)) {
+        self.iter_mut().for_each(|entry| entry.__each(visit));
+    }
+    #[inline(always)]
+    fn __elements(&mut self, len: usize) -> &mut [T] {
+        &mut self[..len]
+    }
+    #[inline(always)]
+    fn __len(&self) -> usize {
+        N
+    }
+}
+
+// SAFETY: owns a tangent.
+unsafe impl<T: Tangent> Tangent for Box<T> {
+    type Element = NoTangent;
+    const LAYOUT: Layout = Layout::Composite;
+    fn __zero() -> Self {
+        Box::new(T::__zero())
+    }
+    fn __add(&mut self, other: Self) {
+        T::__add(self, *other);
+    }
+    fn __each(&mut self, visit: &mut impl FnMut(&mut f64)) {
+        T::__each(self, visit);
+    }
+}
+
+// SAFETY: owns a tangent, or nothing.
+unsafe impl<T: Tangent> Tangent for Option<T> {
+    type Element = NoTangent;
+    const LAYOUT: Layout = Layout::Composite;
+    fn __zero() -> Self {
+        None
+    }
+    fn __add(&mut self, other: Self) {
+        match (self, other) {
+            (Some(a), Some(b)) => a.__add(b),
+            (_, None) => {}
+            (empty, other) => *empty = other,
+        }
+    }
+    fn __each(&mut self, visit: &mut impl FnMut(&mut f64)) {
+        self.iter_mut().for_each(|inner| inner.__each(visit));
+    }
+}
+
+// SAFETY: owns one of two tangents.
+unsafe impl<T: Tangent, E: Tangent> Tangent for Result<T, E> {
+    type Element = NoTangent;
+    const LAYOUT: Layout = Layout::Composite;
+    fn __zero() -> Self {
+        Ok(T::__zero())
+    }
+    fn __add(&mut self, other: Self) {
+        match (self, other) {
+            (Ok(a), Ok(b)) => a.__add(b),
+            (Err(a), Err(b)) => a.__add(b),
+            // Both belong to one value, so an `Ok` beside an `Err` is the shapeless zero.
+            (Err(_), Ok(_)) => {}
+            (zero, other) => *zero = other,
+        }
+    }
+    fn __each(&mut self, visit: &mut impl FnMut(&mut f64)) {
+        match self {
+            Ok(inner) => inner.__each(visit),
+            Err(inner) => inner.__each(visit),
+        }
+    }
+}
+
+macro_rules! tuple {
+    ($($index:tt $T:ident $_D:ident)*) => {
+        // SAFETY: owns fields that are tangents.
+        #[allow(unused_variables, clippy::unused_unit, reason = "the empty tuple")]
+        unsafe impl<$($T: Tangent),*> Tangent for ($($T,)*) {
+            type Element = NoTangent;
+            const LAYOUT: Layout =
+                if size_of::<Self>() == 0 { Layout::Constant } else { Layout::Composite };
+            #[inline(always)]
+            fn __zero() -> Self {
+                ($($T::__zero(),)*)
+            }
+            #[inline(always)]
+            fn __add(&mut self, other: Self) {
+                $(self.$index.__add(other.$index);)*
+            }
+            #[inline]
+            fn __each(&mut self, visit: &mut impl FnMut(&mut f64)) {
+                $(self.$index.__each(visit);)*
+            }
+            #[inline(always)]
+            fn __field<Field: Tangent>(&mut self, key: u64) -> Option<&mut Field> {
+                match key {
+                    $($index => erased::cast(&mut self.$index),)*
+                    _ => None,
+                }
+            }
+            fn __has_field<Field: Tangent>(key: u64) -> bool {
+                match key {
+                    $($index => erased::same::<$T, Field>(),)*
+                    _ => false,
+                }
+            }
+        }
+    };
+}
+crate::types::for_each_tuple!(tuple);

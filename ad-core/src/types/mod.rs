@@ -1,0 +1,221 @@
+//! The types that can be differentiated, one file a family.
+
+mod callables;
+mod constants;
+mod floats;
+mod pointers;
+mod sequences;
+mod sums;
+mod tuples;
+
+pub use callables::no_derivative_of_function;
+pub use constants::FlatRange;
+pub(crate) use tuples::for_each_tuple;
+
+use crate::compiled::Lite;
+use crate::general::{Carrier, Mode, Seeds, Tracked, Zeros};
+use crate::{Mismatch, Tangent, evaluation};
+
+/// A type that has a tangent. Derive it for your own structs and enums.
+// Every item asks for `Self: Sized`, so that a trait that extends this one can be a `dyn` type.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no tangent type",
+    label = "a derivative is needed for this",
+    note = "add `#[derive(Differentiable)]` to the type, or make the field or parameter constant \
+            with `#[ad(skip)]`"
+)]
+pub trait Differentiable {
+    /// The type of a gradient with respect to `Self`, and of a direction.
+    type Tangent: Tangent
+    where
+        Self: Sized;
+
+    /// The zero tangent, in this value's shape.
+    fn zero_tangent(&self) -> Self::Tangent
+    where
+        Self: Sized;
+
+    /// What goes beside a value in the general tier: its shape, with an `M` for each float.
+    #[doc(hidden)]
+    type Shadow<M: Mode>: Tracked + Carrier
+    where
+        Self: Sized;
+    /// The value itself if it is a number, for the compiled tier to store or replay.
+    #[doc(hidden)]
+    type Lite: Lite
+    where
+        Self: Sized;
+
+    /// Sets to zero a tangent that must already have this value's shape.
+    #[doc(hidden)]
+    fn __reset(&self, tangent: &mut Self::Tangent) -> Result<(), Mismatch>
+    where
+        Self: Sized;
+    #[doc(hidden)]
+    fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M>
+    where
+        Self: Sized;
+    /// The shadow of a clone of this value.
+    #[doc(hidden)]
+    fn __clone_shadow<M: Mode>(&self, shadow: &Self::Shadow<M>) -> Self::Shadow<M>
+    where
+        Self: Sized;
+    /// Visits each float, with its shadow.
+    #[doc(hidden)]
+    fn __read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M))
+    where
+        Self: Sized;
+
+    /// Lists the lengths and variants that the type does not fix.
+    #[doc(hidden)]
+    #[inline]
+    fn __shape(&self, _shape: &mut Vec<usize>)
+    where
+        Self: Sized,
+    {
+    }
+    /// Whether all values have one shape. Pointers and sequences say no, which ends recursion.
+    #[doc(hidden)]
+    fn __fixed_shape() -> bool
+    where
+        Self: Sized;
+    /// Whether a `&mut` lies within `depth` levels. The limit ends recursion.
+    #[doc(hidden)]
+    fn __holds_mut(_depth: u8) -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __lite(&self) -> Self::Lite
+    where
+        Self: Sized,
+    {
+        Self::Lite::default()
+    }
+    /// The number of entries, if this is a sequence or points to one.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __len(&self) -> usize
+    where
+        Self: Sized,
+    {
+        0
+    }
+    /// A zero shadow that lasts as long as this borrow.
+    #[doc(hidden)]
+    #[inline]
+    fn __zero_ref<M: Mode>(&self) -> &Self::Shadow<M>
+    where
+        Self: Sized,
+    {
+        evaluation::shared_zero::<Self, M>(self)
+    }
+}
+
+/// What a differentiable reference can point to: any [`Differentiable`] type, a slice of one, or
+/// `str`. The input of a function has such a type.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no tangent type",
+    label = "a derivative is needed for this",
+    note = "add `#[derive(Differentiable)]` to the type, or make the field or parameter constant \
+            with `#[ad(skip)]`"
+)]
+pub trait Pointee {
+    /// The type of a gradient with respect to `Self`: a `Vec` for a slice.
+    type Tangent: Tangent;
+
+    // Each item below is its namesake in `Differentiable`, for a value that may have no size.
+    #[doc(hidden)]
+    type Shadow<M: Mode>: Tracked + Carrier + ?Sized;
+    #[doc(hidden)]
+    type Lite: Lite;
+    #[doc(hidden)]
+    fn pointee_zero_tangent(&self) -> Self::Tangent;
+    #[doc(hidden)]
+    fn pointee_reset(&self, tangent: &mut Self::Tangent) -> Result<(), Mismatch>;
+    #[doc(hidden)]
+    fn pointee_shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Box<Self::Shadow<M>>;
+    #[doc(hidden)]
+    fn pointee_clone_shadow<M: Mode>(&self, shadow: &Self::Shadow<M>) -> Box<Self::Shadow<M>>;
+    #[doc(hidden)]
+    fn pointee_read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M));
+    #[doc(hidden)]
+    fn pointee_shape(&self, _shape: &mut Vec<usize>) {}
+    #[doc(hidden)]
+    fn pointee_holds_mut(_depth: u8) -> bool {
+        false
+    }
+    #[doc(hidden)]
+    #[inline(always)]
+    fn pointee_lite(&self) -> Self::Lite {
+        Self::Lite::default()
+    }
+    #[doc(hidden)]
+    #[inline(always)]
+    fn pointee_len(&self) -> usize {
+        0
+    }
+    #[doc(hidden)]
+    #[inline]
+    fn pointee_zero_ref<M: Mode>(&self) -> &Self::Shadow<M> {
+        evaluation::shared_zero::<Self, M>(self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Differentiable> Pointee for T {
+    type Tangent = T::Tangent;
+    type Shadow<M: Mode> = T::Shadow<M>;
+    type Lite = T::Lite;
+    fn pointee_zero_tangent(&self) -> T::Tangent {
+        self.zero_tangent()
+    }
+    #[inline]
+    fn pointee_reset(&self, tangent: &mut T::Tangent) -> Result<(), Mismatch> {
+        self.__reset(tangent)
+    }
+    fn pointee_shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Box<T::Shadow<M>> {
+        Box::new(self.__shadow(seeds))
+    }
+    fn pointee_clone_shadow<M: Mode>(&self, shadow: &T::Shadow<M>) -> Box<T::Shadow<M>> {
+        Box::new(self.__clone_shadow(shadow))
+    }
+    fn pointee_read<M: Mode>(&self, shadow: &T::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
+        self.__read(shadow, visit);
+    }
+    fn pointee_shape(&self, shape: &mut Vec<usize>) {
+        self.__shape(shape);
+    }
+    fn pointee_holds_mut(depth: u8) -> bool {
+        T::__holds_mut(depth)
+    }
+    #[inline(always)]
+    fn pointee_lite(&self) -> T::Lite {
+        self.__lite()
+    }
+    #[inline(always)]
+    fn pointee_len(&self) -> usize {
+        self.__len()
+    }
+    #[inline]
+    fn pointee_zero_ref<M: Mode>(&self) -> &T::Shadow<M> {
+        self.__zero_ref()
+    }
+}
+
+/// The shadow of a `T` in mode `M`.
+pub type Shadow<T, M> = <T as Differentiable>::Shadow<M>;
+/// The shadow behind a reference to a `T`.
+pub type PointeeShadow<T, M> = <T as Pointee>::Shadow<M>;
+/// A value with its shadow.
+pub type Pair<T, M> = (T, Shadow<T, M>);
+
+/// A constant, with its zero shadow.
+#[inline(always)]
+pub fn constant<T: Differentiable, M: Mode>(value: T) -> Pair<T, M> {
+    let shadow = value.__shadow(&mut Zeros);
+    (value, shadow)
+}

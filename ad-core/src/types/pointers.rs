@@ -1,0 +1,119 @@
+//! References and owning pointers.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::evaluation::{self, fail};
+use crate::general::{Mode, Seeds, out_of_step};
+use crate::{Differentiable, Mismatch, Pointee};
+
+/// The methods that a pointer takes from its target.
+macro_rules! like_the_target {
+    () => {
+        fn __read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
+            T::pointee_read::<M>(self, shadow, visit);
+        }
+        fn __shape(&self, shape: &mut Vec<usize>) {
+            T::pointee_shape(self, shape);
+        }
+        fn __fixed_shape() -> bool {
+            false
+        }
+    };
+}
+
+/// The methods of a reference, whose tangent is its target's.
+macro_rules! like_a_reference {
+    () => {
+        type Tangent = T::Tangent;
+        type Lite = T::Lite;
+        like_the_target!();
+        fn zero_tangent(&self) -> T::Tangent {
+            T::pointee_zero_tangent(self)
+        }
+        #[inline]
+        fn __reset(&self, tangent: &mut T::Tangent) -> Result<(), Mismatch> {
+            T::pointee_reset(self, tangent)
+        }
+        #[inline(always)]
+        fn __lite(&self) -> T::Lite {
+            T::pointee_lite(self)
+        }
+        #[inline(always)]
+        fn __len(&self) -> usize {
+            T::pointee_len(self)
+        }
+    };
+}
+
+impl<'a, T: Pointee + ?Sized> Differentiable for &'a T {
+    type Shadow<M: Mode> = &'a T::Shadow<M>;
+    like_a_reference!();
+    #[inline]
+    fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M> {
+        if seeds.all_zero() {
+            T::pointee_zero_ref::<M>(*self)
+        } else {
+            evaluation::keep(T::pointee_shadow(self, seeds))
+        }
+    }
+    #[inline(always)]
+    fn __clone_shadow<M: Mode>(&self, shadow: &Self::Shadow<M>) -> Self::Shadow<M> {
+        shadow
+    }
+}
+
+impl<'a, T: Pointee + ?Sized> Differentiable for &'a mut T {
+    type Shadow<M: Mode> = &'a mut T::Shadow<M>;
+    like_a_reference!();
+    fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M> {
+        let shadow = T::pointee_shadow(self, seeds);
+        // What is written through the reference would not reach the shadow of its owner.
+        if seeds.all_zero() && size_of_val(&*shadow) > 0 {
+            fail(format!(
+                "a `&mut {}` from code with no derivative is used with active values; mark the \
+                 function that returns it `#[differentiable]`",
+                std::any::type_name::<T>()
+            ));
+        }
+        evaluation::keep(shadow)
+    }
+    fn __clone_shadow<M: Mode>(&self, _: &Self::Shadow<M>) -> Self::Shadow<M> {
+        out_of_step()
+    }
+    fn __holds_mut(_: u8) -> bool {
+        true
+    }
+}
+
+macro_rules! owner {
+    ($($Pointer:ident, |$value:pat_param, $shadow:ident| $clone:expr;)*) => {$(
+        impl<T: Pointee + ?Sized> Differentiable for $Pointer<T> {
+            type Tangent = Box<T::Tangent>;
+            type Shadow<M: Mode> = $Pointer<T::Shadow<M>>;
+            type Lite = ();
+            like_the_target!();
+            fn zero_tangent(&self) -> Self::Tangent {
+                Box::new(T::pointee_zero_tangent(self))
+            }
+            fn __reset(&self, tangent: &mut Self::Tangent) -> Result<(), Mismatch> {
+                T::pointee_reset(self, tangent)
+            }
+            fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M> {
+                T::pointee_shadow(self, seeds).into()
+            }
+            fn __clone_shadow<M: Mode>(&self, $shadow: &Self::Shadow<M>) -> Self::Shadow<M> {
+                let $value = self;
+                $clone
+            }
+            fn __holds_mut(depth: u8) -> bool {
+                depth > 0 && T::pointee_holds_mut(depth - 1)
+            }
+        }
+    )*};
+}
+owner! {
+    Box, |value, shadow| T::pointee_clone_shadow::<M>(value, shadow);
+    Rc, |_, shadow| Rc::clone(shadow);
+    Arc, |_, shadow| Arc::clone(shadow);
+}

@@ -1,0 +1,15 @@
+//! Finds what may depend on an input (is varied), and of that what needs a derivative (is active).
+
+mod fold;
+mod useful;
+mod varied;
+
+use crate::ir::Body;
+
+pub fn analyse(body: &mut Body) -> syn::Result<()> {
+    let called = varied::mark(body);
+    varied::refuse_opaque(body)?;
+    fold::constants(body, &called);
+    useful::mark(body, &called);
+    Ok(())
+}

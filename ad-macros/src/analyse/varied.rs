@@ -1,0 +1,265 @@
+//! Which variables may depend on a differentiated input. The answer ignores the order of
+//! statements, and errs towards "varied".
+
+use std::collections::HashSet;
+
+use crate::ir::*;
+use crate::names;
+
+/// Marks the variables, and gives those whose values are called with varied arguments.
+pub fn mark(body: &mut Body) -> HashSet<VarId> {
+    let mut analysis = Analysis {
+        variables: &mut body.variables,
+        code: HashSet::new(),
+        called: HashSet::new(),
+        changed: true,
+    };
+    for &parameter in &body.parameters {
+        analysis.vary(parameter);
+    }
+    for variable in &mut analysis.variables.0 {
+        let declared = variable.ty.as_ref().filter(|_| variable.form.reference != Some(false));
+        let says_mut = declared.is_some_and(|ty| crate::lower::count(quote::quote!(#ty), "mut") > 0);
+        variable.holds_mut = says_mut || variable.form.reference == Some(true);
+    }
+    while std::mem::take(&mut analysis.changed) {
+        analysis.block(&body.block);
+        analysis.escape(&body.block.result);
+    }
+    analysis.called
+}
+
+/// Refuses the first thing that touches a varied value where it cannot be seen.
+pub fn refuse_opaque(body: &Body) -> syn::Result<()> {
+    let mut refusal = None;
+    let varied = |id: &VarId| body.variables[*id].varied;
+    body.block.walk(&mut |statement| {
+        let message = match &statement.kind {
+            StatementKind::Let(_, Op::Opaque(_, opaque)) | StatementKind::Verbatim(_, Some(opaque))
+                if opaque.names.iter().any(varied) =>
+            {
+                &*opaque.refusal
+            }
+            StatementKind::Assign(place, value) | StatementKind::Update(place, .., value)
+                if matches!(body.variables[place.root].origin, Origin::Global(_))
+                    && value.sources().iter().any(varied) =>
+            {
+                "a static cannot hold a derivative; pass the value as a `&mut` parameter, or wrap it \
+                 in `stop_gradient`"
+            }
+            _ => return,
+        };
+        refusal.get_or_insert_with(|| syn::Error::new(statement.span, message));
+    });
+    refusal.map_or(Ok(()), Err)
+}
+
+/// The parameter of a closure argument that gets only constants if the method is std's.
+pub fn constant_item(call: &Call, variables: &Variables) -> Option<VarId> {
+    let (Callee::Method(receiver, name, _), Some(Operand::Closure(closure))) =
+        (&call.callee, call.arguments.last())
+    else {
+        return None;
+    };
+    let item = closure.parameters.get(names::item_parameter(name)?)?;
+    (!variables[receiver.place.root].varied).then_some(*item)
+}
+
+struct Analysis<'a> {
+    variables: &'a mut Variables,
+    /// Variables that may hold a closure or a function made in this body. If one is used with
+    /// varied values it needs a derivative, even though it depends on nothing.
+    code: HashSet<VarId>,
+    called: HashSet<VarId>,
+    changed: bool,
+}
+
+impl Analysis<'_> {
+    fn is_varied(&self, id: VarId) -> bool {
+        self.variables[id].varied
+    }
+
+    fn vary(&mut self, id: VarId) {
+        let variable = &mut self.variables[id];
+        if !variable.varied && !variable.constant {
+            (variable.varied, self.changed) = (true, true);
+        }
+    }
+
+    /// `target` may be a mutable borrow of `lender`, so what is written to one reaches the other.
+    fn lend(&mut self, lender: VarId, target: VarId) {
+        if self.variables[target].form.reference == Some(false) {
+            return;
+        }
+        self.changed |= !std::mem::replace(&mut self.variables[target].holds_mut, true);
+        if self.is_varied(target) {
+            self.vary(lender);
+        }
+    }
+
+    /// The variables that can be written through `operand`.
+    fn lenders(&self, operand: &Operand) -> Vec<VarId> {
+        let lender = |leaf: &Operand| match leaf {
+            Operand::Borrow(true, place) => Some(place.root),
+            // What is read through a `*` or an index is a copy.
+            Operand::Place(place) if matches!(place.steps.last(), None | Some(Step::Field(_))) => {
+                self.variables[place.root].holds_mut.then_some(place.root)
+            }
+            _ => None,
+        };
+        operand.leaves().into_iter().filter_map(lender).collect()
+    }
+
+    fn depend(&mut self, source: VarId, target: VarId) {
+        if self.is_varied(source) {
+            self.vary(target);
+        }
+    }
+
+    /// `target` may hold `source`, or a part of it.
+    fn carry(&mut self, source: VarId, target: VarId) {
+        self.depend(source, target);
+        if self.code.contains(&source) {
+            self.changed |= self.code.insert(target);
+            self.depend(target, source);
+        }
+    }
+
+    fn flow(&mut self, operand: &Operand, target: VarId) {
+        self.operand(operand, None);
+        operand.sources().into_iter().for_each(|source| self.carry(source, target));
+        self.lenders(operand).into_iter().for_each(|lender| self.lend(lender, target));
+        if let Some(source) = operand.variable().filter(|_| self.called.contains(&target)) {
+            self.call_value(source);
+        }
+    }
+
+    fn call_value(&mut self, id: VarId) {
+        self.changed |= self.called.insert(id);
+        self.vary(id);
+    }
+
+    /// The operand goes where it may be called with varied arguments.
+    fn escape(&mut self, operand: &Operand) {
+        self.operand(operand, None);
+        for source in operand.sources() {
+            if self.code.contains(&source) {
+                self.vary(source);
+            }
+        }
+    }
+
+    fn operand(&mut self, operand: &Operand, constant_item: Option<VarId>) {
+        for leaf in operand.leaves() {
+            match leaf {
+                Operand::Function(id, _) => self.changed |= self.code.insert(*id),
+                Operand::Closure(closure) => self.closure(closure, constant_item),
+                _ => {}
+            }
+        }
+    }
+
+    fn closure(&mut self, closure: &Closure, constant_item: Option<VarId>) {
+        self.changed |= self.code.insert(closure.id);
+        if !self.is_varied(closure.id) {
+            let mentions = closure.body.mentions();
+            mentions.into_iter().for_each(|mention| self.depend(mention, closure.id));
+            // Nothing inside has been varied, so there is nothing to follow yet.
+            if !self.is_varied(closure.id) {
+                return;
+            }
+        }
+        for &parameter in &closure.parameters {
+            let variable = &mut self.variables[parameter];
+            variable.holds_mut |= variable.ty.is_none();
+            if Some(parameter) != constant_item {
+                self.vary(parameter);
+            }
+        }
+        self.block(&closure.body);
+        self.escape(&closure.body.result);
+    }
+
+    fn block(&mut self, block: &Block) {
+        block.statements.iter().for_each(|statement| self.statement(statement));
+    }
+
+    fn pattern(&mut self, pattern: &Pattern, place: &Place) {
+        for binding in pattern.shape.bindings() {
+            self.carry(place.root, binding);
+            if self.variables[place.root].holds_mut || pattern.by_reference == Some(true) {
+                self.lend(place.root, binding);
+            }
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        statement.blocks().into_iter().for_each(|block| self.block(block));
+        match &statement.kind {
+            StatementKind::Let(target, op) => self.op(statement, op, *target),
+            StatementKind::Bind(pattern, place, _) => self.pattern(pattern, place),
+            StatementKind::Assign(place, value) | StatementKind::Update(place, .., value) => {
+                self.flow(value, place.root);
+            }
+            StatementKind::Jump(Jump::Break(target, value)) => self.flow(value, *target),
+            StatementKind::Jump(Jump::Return(value)) => self.escape(value),
+            _ => {}
+        }
+    }
+
+    fn op(&mut self, statement: &Statement, op: &Op, target: VarId) {
+        match op {
+            Op::Negate(a) | Op::Cast(a, _) => self.depend(*a, target),
+            Op::Binary(_, a, b) => [a, b].into_iter().for_each(|&input| self.depend(input, target)),
+            Op::Call(call) => self.call(call, target),
+            Op::For(item, Iterable::Value(values), _) => self.flow(values, *item),
+            Op::Construct(Construct { base, .. }) => {
+                statement.operands().into_iter().for_each(|field| self.flow(field, target));
+                base.iter().for_each(|base| self.carry(base.root, target));
+            }
+            Op::Use(value) | Op::Repeat(value, _) | Op::Try(value) => self.flow(value, target),
+            Op::Block(..) | Op::If(..) | Op::Match(..) => {
+                if let Op::Match(place, arms) = op {
+                    arms.iter().for_each(|arm| self.pattern(&arm.pattern, place));
+                }
+                statement.blocks().into_iter().for_each(|block| self.flow(&block.result, target));
+            }
+            _ => {}
+        }
+    }
+
+    fn call(&mut self, call: &Call, target: VarId) {
+        let item = constant_item(call, self.variables);
+        call.arguments.iter().for_each(|argument| self.operand(argument, item));
+        let callee = call.callee.place().map(|place| place.root);
+        let inputs: Vec<_> = call.arguments.iter().flat_map(Operand::sources).chain(callee).collect();
+        let mut lenders: Vec<_> = call.arguments.iter().flat_map(|a| self.lenders(a)).collect();
+        if let Callee::Method(receiver, name, _) = &call.callee
+            && self.variables[receiver.place.root].writable()
+            && !names::is_reader(name, call.arguments.len())
+        {
+            lenders.push(receiver.place.root);
+        }
+        lenders.iter().for_each(|&lender| self.lend(lender, target));
+        // The result may hold code that was passed in a variable; a literal closure is used up.
+        let literals: Vec<_> = call.arguments.iter().filter(|a| a.has_code()).flat_map(Operand::sources).collect();
+        let is_value = matches!(call.callee, Callee::Value(_));
+        for &input in &inputs {
+            if !literals.contains(&input) && !(is_value && Some(input) == callee) {
+                self.carry(input, target);
+            }
+        }
+        if !self.called.contains(&target) && !inputs.iter().any(|&input| self.is_varied(input)) {
+            return;
+        }
+        self.vary(target);
+        lenders.into_iter().for_each(|lender| self.vary(lender));
+        for input in inputs {
+            if is_value && Some(input) == callee {
+                self.call_value(input);
+            } else if self.code.contains(&input) {
+                self.vary(input);
+            }
+        }
+    }
+}

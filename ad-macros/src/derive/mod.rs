@@ -1,0 +1,32 @@
+//! `#[derive(Differentiable)]`: a public tangent type, a hidden shadow type, and their impls.
+
+mod model;
+mod shadow;
+mod tangent;
+
+use proc_macro2::TokenStream;
+
+use self::model::Model;
+use crate::emit::{allow_lints, code};
+
+pub fn derive(input: &syn::DeriveInput) -> syn::Result<TokenStream> {
+    let model = Model::new(input)?;
+    let (allow, ad) = (allow_lints(), &model.ad);
+    if model.variants.iter().all(|variant| variant.fields.is_empty()) {
+        // With no fields to use them, the only parameters that a type can have are constants.
+        let (parameters, ty) = (&model.generics.params, &model.ty);
+        return Ok(code!(#ad::constant_type!([#parameters] #ty, #ad::Flat, (),);));
+    }
+    let (declaration, tangent, shadow) = (tangent::declaration(&model), tangent::impls(&model), shadow::items(&model));
+    Ok(code! {
+        #declaration
+        #allow
+        const _: () = {
+            use #ad as __ad;
+            use ::core::option::Option::{self, None, Some};
+            use ::core::result::Result::{self, Err, Ok};
+            #tangent
+            #shadow
+        };
+    })
+}

@@ -1,0 +1,354 @@
+//! Calls: finding the rule, passing the receiver, and the plain call that stands beside the rule.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
+use syn::{ExprPath, PathArguments};
+
+use super::closure::Position;
+use super::{Emitter, Target, code, name, shadow_name};
+use crate::ir::*;
+use crate::names::{self, name_key};
+
+impl Emitter<'_> {
+    /// The call as the user wrote it. `function` replaces a path, and `receiver` a receiver.
+    pub(super) fn plain_call(&self, call: &Call, head: Option<&TokenStream>, arguments: &[TokenStream]) -> TokenStream {
+        let own = match &call.callee {
+            Callee::Path(path) => path.to_token_stream(),
+            Callee::Method(Receiver { place, .. }, ..) | Callee::Value(place) => self.place(place),
+        };
+        let head = head.unwrap_or(&own);
+        match &call.callee {
+            Callee::Method(Receiver { path: Some(path), .. }, ..) => code!(self.span=> #path(#head)),
+            Callee::Method(_, name, generics) => code!(self.span=> #head.#name #generics(#(#arguments),*)),
+            Callee::Path(_) => code!(self.span=> #head(#(#arguments),*)),
+            Callee::Value(_) => code!(self.span=> (#head)(#(#arguments),*)),
+        }
+    }
+
+    /// The receiver behind a shared borrow, if a method could otherwise change active values.
+    fn read_only(&self, call: &Call) -> Option<TokenStream> {
+        let Callee::Method(Receiver { place, path: None, .. }, ..) = &call.callee else {
+            return None;
+        };
+        let value = self.place(place);
+        self.variable(place.root).writable().then(|| code!(self.span=> (*__ad::read_only(&#value))))
+    }
+
+    pub(super) fn inactive_call(&mut self, call: &Call) -> TokenStream {
+        let arguments: Vec<_> = call.arguments.iter().map(|argument| self.operand(argument)).collect();
+        let is_varied = call.callee.place().is_some_and(|place| self.variable(place.root).varied);
+        let is_checked = is_varied && matches!(self.target, Target::General);
+        self.plain_call(call, self.read_only(call).filter(|_| is_checked).as_ref(), &arguments)
+    }
+
+    /// A `Found` or a `NoRule` for a function that is named by a path.
+    pub(super) fn find_path(&self, path: &ExprPath, mode: &TokenStream) -> TokenStream {
+        let (span, name, mut path) = (self.span, names::last(&path.path), path.clone());
+        if !names::is_associated(&path) {
+            let fallback = match names::std_function(&path.path) {
+                Some(function) => code!(functions::#function),
+                None => code!(NoCompanion),
+            };
+            path.path.segments.iter_mut().for_each(|segment| segment.arguments = PathArguments::None);
+            // The inner import brings a type only if the function has the attribute.
+            return code!(span=> ({ use __ad::#fallback as __callee; { use #path as __callee; __callee::__rule::<#mode>() } }));
+        }
+        let key = name_key(name);
+        let owner = match &path.qself {
+            Some(qself) if path.path.segments.len() <= qself.position + 1 => {
+                let ty = &qself.ty;
+                code!(<#ty>)
+            }
+            _ => {
+                path.path.segments.pop();
+                path.path.segments.pop_punct();
+                // A container's parameters would be left for inference with nothing to go by.
+                if names::is_one_of("Vec VecDeque HashMap HashSet BTreeMap BTreeSet BinaryHeap", names::last(&path.path)) && name != "from_iter" {
+                    return code!(span=> __ad::NoRule);
+                }
+                path.to_token_stream()
+            }
+        };
+        code!(span=> #owner::__lookup::<#key, #mode>().__find())
+    }
+
+    /// The same for any call, in code that has no shadows.
+    pub(super) fn find_unshadowed(&self, call: &Call) -> TokenStream {
+        match &call.callee {
+            Callee::Path(path) => self.find_path(path, &code!(__ad::AnyMode)),
+            Callee::Method(receiver, name, _) => {
+                let (key, value) = (name_key(name), super::shadow::unevaluated_key(&self.peek(&receiver.place)));
+                code! {self.span=>
+                    { let __key = #value; __ad::lookup::<#key, __ad::AnyMode, _, _>(__key, (&__key).__kind().shadow::<__ad::AnyMode>()).__find() }
+                }
+            }
+            Callee::Value(_) => code!(__ad::NoRule),
+        }
+    }
+
+    /// An operation in code that only finds rules.
+    pub(super) fn looked_up(&mut self, op: &Op) -> TokenStream {
+        match op {
+            // Nothing here would settle the parameters of a type whose path leaves them out.
+            Op::Call(call) if !matches!(&call.callee, Callee::Path(path) if names::is_associated(path)) => {
+                let position = argument_position(call);
+                let arguments: Vec<_> = call.arguments.iter().map(|argument| self.looked_into(argument, position)).collect();
+                let plain = self.plain_call(call, None, &arguments);
+                let (key, found) = (name("k", self.lookups), self.find_unshadowed(call));
+                self.lookups += 1;
+                code!({ __ad::bind(#key, &#found); #plain })
+            }
+            Op::Use(value) => self.looked_into(value, Position::Bound),
+            op => self.plain(op),
+        }
+    }
+
+    pub(super) fn general_call(&mut self, call: &Call, prelude: &mut TokenStream) -> TokenStream {
+        let span = self.span;
+        let (mut lifts, mut values, mut pairs) = (TokenStream::new(), Vec::new(), Vec::new());
+        let has_code = call.arguments.iter().any(Operand::has_code);
+        for argument in &call.arguments {
+            let (value, shadow) = self.pair(argument, argument_position(call), &mut lifts);
+            pairs.push(code!(span=> (#value, #shadow)));
+            values.push(value);
+        }
+        let mut classes = Vec::new();
+        let (mut function, mut constant_receiver) = (None, None);
+        let found = match &call.callee {
+            Callee::Value(place) => return self.value_call(call, place, &lifts, &values, &pairs),
+            Callee::Path(path) => {
+                if !has_code && !names::is_associated(path) {
+                    prelude.extend(code!(span=> let __function = #path;));
+                    function = Some(code!(span=> __function));
+                }
+                self.find_path(path, &code!(__M))
+            }
+            Callee::Method(receiver, name, _) => {
+                let (place, key) = (self.receiver_place(receiver), name_key(name));
+                let shadow = self.receiver_shadow(&place, prelude);
+                pairs.insert(0, self.receiver(call, &place, &shadow));
+                let shadow_key = match &shadow {
+                    ReceiverShadow::Place(shadow) => super::shadow::unevaluated_key(shadow),
+                    ReceiverShadow::Site(site) => code!(span=> #site.key()),
+                };
+                if self.has_shadow(place.root) {
+                    classes.push(shadow_key.clone());
+                    constant_receiver = shadow.site().filter(|_| self.only_changes_receiver(call)).cloned();
+                }
+                let value = super::shadow::unevaluated_key(&self.peek(&place));
+                code!(span=> __ad::lookup::<#key, __M, _, _>(#value, #shadow_key).__find())
+            }
+        };
+        prelude.extend(code!(span=> let __found = #found;));
+        prelude.extend(function.as_ref().map(|function| code!(span=> __found.verify(&#function);)));
+        if let (true, Callee::Method(_, name, _)) = (call.assumes_std, &call.callee) {
+            let name = name.to_string();
+            prelude.extend(code!(span=> __found.verify_std(#name);));
+        }
+        // A closure can be written only once, and a rule's generics are not the plain call's.
+        if has_code || call.generic_arguments().is_some() {
+            let generics = call.generic_arguments();
+            return code!(span=> { #lifts __found.required().general #generics((#(#pairs,)*)) });
+        }
+        let plain = self.unruled(call, function.as_ref(), &values, classes);
+        let routed = code! {span=>
+            match __found.route() {
+                ::core::result::Result::Ok(__rule) => { let __rule = __ad::live(__rule); #lifts __rule.general((#(#pairs,)*)) }
+                ::core::result::Result::Err(__w) => { let __w = __ad::live(__w); #plain }
+            }
+        };
+        let Some(site) = constant_receiver else {
+            return routed;
+        };
+        // On a skipped field the rule would only make a scratch shadow, at a cost of its size.
+        let plain = self.plain_call(call, None, &values);
+        code!(span=> (if #site.is_constant() { #plain; } else { #routed; }, ()))
+    }
+
+    fn only_changes_receiver(&self, call: &Call) -> bool {
+        let can_write = |leaf: &Operand| match leaf {
+            Operand::Place(place) => self.variable(place.root).holds_mut,
+            Operand::Borrow(mutable, _) => *mutable,
+            _ => false,
+        };
+        call.discarded && !call.arguments.iter().flat_map(Operand::leaves).any(can_write)
+    }
+
+    /// The plain call, with the checks that it loses no derivative. `__w` is a `NoRule` or dead.
+    fn unruled(&mut self, call: &Call, function: Option<&TokenStream>, values: &[TokenStream], mut classes: Vec<TokenStream>) -> TokenStream {
+        let (span, mut values) = (self.span, values.to_vec());
+        for (argument, value) in call.arguments.iter().zip(&mut values) {
+            match argument.variable().filter(|&id| self.has_shadow(id) && !call.discarded) {
+                // A query may be given a `&mut` parameter, which it takes as a `&`.
+                Some(id) if self.variable(id).form.reference == Some(true) => {
+                    let shadow = shadow_name(id);
+                    classes.push(code!(span=> __ad::key(&#shadow)));
+                    *value = code!(span=> __w.share(&mut *#value));
+                }
+                _ => classes.extend(self.classes(argument)),
+            }
+        }
+        let plain = self.plain_call(call, function, &values);
+        let Some(receiver) = self.read_only(call) else {
+            return code!(span=> __w.finish(__w.given((#(#classes,)*)), #plain));
+        };
+        let query = self.plain_call(call, Some(&receiver), &values);
+        code! {span=>
+            match __w.inspect((#(#classes,)*)) {
+                ::core::result::Result::Ok(__given) => __w.finish(__ad::live(__given), #plain),
+                ::core::result::Result::Err(__given) => __w.finish(__ad::live(__given), #query),
+            }
+        }
+    }
+
+    fn value_call(&mut self, call: &Call, place: &Place, lifts: &TokenStream, values: &[TokenStream], pairs: &[TokenStream]) -> TokenStream {
+        let (span, shadow) = (self.span, self.shadow_place(place));
+        if !self.has_shadow(place.root) {
+            let plain = self.unruled(call, None, values, Vec::new());
+            return code!(span=> { let __w = __ad::NoRule; #plain });
+        }
+        if !place.steps.iter().any(|step| matches!(step, Step::Field(_))) {
+            let plain = self.plain_call(call, None, values);
+            return code!(span=> if false { __ad::echo(#plain) } else { #lifts (#shadow)((#(#pairs,)*)) });
+        }
+        let (site, plain) = (self.resolve(place), self.unruled(call, None, values, Vec::new()));
+        let (method, shadow) = match self.variable(place.root).writable() && !self.is_captured(place.root) {
+            true => (code!(call_mut), code!(&mut #shadow)),
+            false => (code!(call), code!(&#shadow)),
+        };
+        code! {span=>
+            match #site.split() {
+                ::core::result::Result::Ok(__w) => { let __w = __ad::live(__w); #lifts __w.#method(#shadow, (#(#pairs,)*)) }
+                ::core::result::Result::Err(__w) => { let __w = __ad::live(__w).no_rule(); #plain }
+            }
+        }
+    }
+}
+
+fn argument_position(call: &Call) -> Position {
+    match call.callee {
+        Callee::Method(..) => Position::MethodArgument,
+        _ => Position::Argument,
+    }
+}
+
+/// How a receiver's shadow is reached.
+enum ReceiverShadow {
+    Place(TokenStream),
+    /// Through this `Live` or `Lift`.
+    Site(Ident),
+}
+
+impl ReceiverShadow {
+    fn site(&self) -> Option<&Ident> {
+        match self {
+            ReceiverShadow::Site(site) => Some(site),
+            ReceiverShadow::Place(_) => None,
+        }
+    }
+}
+
+impl Emitter<'_> {
+    /// A captured `&mut` is borrowed through, since the variable itself may not be `mut`.
+    fn receiver_place(&self, receiver: &Receiver) -> Place {
+        let (mut place, root) = (receiver.place.clone(), self.variable(receiver.place.root));
+        if self.is_captured(place.root) && place.steps.is_empty() && root.form.reference == Some(true) {
+            place.steps.push(Step::Deref);
+        }
+        place
+    }
+
+    fn receiver_shadow(&mut self, place: &Place, prelude: &mut TokenStream) -> ReceiverShadow {
+        if self.has_shadow(place.root) && !self.may_be_constant(place) {
+            return ReceiverShadow::Place(self.shadow_place(place));
+        }
+        let local = self.local();
+        if place.steps.is_empty() && self.variable(place.root).is_temporary() {
+            let shadow = self.access(place, Access::Value);
+            prelude.extend(code!(let mut #local = #shadow;));
+            return ReceiverShadow::Place(code!(#local));
+        }
+        let site = self.resolve(place);
+        prelude.extend(code!(let #local = #site;));
+        ReceiverShadow::Site(local)
+    }
+
+    /// How a closure must take a receiver that it captures. The three arms that let types decide
+    /// elsewhere would all count as uses, so here it is a guess; a wrong one does not compile.
+    fn captured_access(&self, call: &Call, place: &Place) -> Option<Access> {
+        let (Callee::Method(receiver, name, _), root) = (&call.callee, self.variable(place.root)) else {
+            return None;
+        };
+        if !self.is_captured(place.root) || names::is_consumer(name) && !root.constant {
+            return None;
+        }
+        let can_borrow = root.mutable || root.form.reference == Some(true);
+        let may_mutate = self.closures.get(root.depth).is_some_and(|closure| closure.may_mutate);
+        let is_unique = match receiver.known {
+            Some(known) => known == Access::Unique,
+            None if !root.writable() || names::is_reader(name, call.arguments.len()) => false,
+            None if names::is_writer(name) => true,
+            None => can_borrow && (self.only_changes_receiver(call) || may_mutate && !receiver.contended),
+        };
+        Some(if is_unique { Access::Unique } else { Access::Shared })
+    }
+
+    /// The pair of the receiver, in the form that the method takes it.
+    fn receiver(&mut self, call: &Call, place: &Place, shadow: &ReceiverShadow) -> TokenStream {
+        let span = self.span;
+        if let Some(access) = self.captured_access(call, place) {
+            let passed = self.pass(place, shadow, access);
+            return code!(span=> { let __arm = __found.borrowing(); #passed });
+        }
+        let [value, shared, unique] = [Access::Value, Access::Shared, Access::Unique].map(|access| self.pass(place, shadow, access));
+        code! {span=>
+            match __found.arm() {
+                __ad::Arm::Value(__arm) => { let __arm = __ad::live(__arm); #value }
+                __ad::Arm::Shared(__arm) => { let __arm = __ad::live(__arm); #shared }
+                __ad::Arm::Unique(__arm) => { let __arm = __ad::live(__arm); #unique }
+            }
+        }
+    }
+
+    fn pass(&mut self, place: &Place, shadow: &ReceiverShadow, access: Access) -> TokenStream {
+        let (span, root) = (self.span, self.variable(place.root));
+        // A variable that is not `mut` and is yet written through must be a `&mut`.
+        let is_through = self.is_captured(place.root) && place.steps.is_empty() && !root.mutable;
+        let borrow = match access {
+            Access::Value => TokenStream::new(),
+            Access::Shared => code!(span=> &),
+            Access::Unique if is_through => code!(span=> &mut *),
+            Access::Unique => code!(span=> &mut),
+        };
+        let (value, peeked) = (self.place(place), self.peek(place));
+        let shadow = match shadow {
+            ReceiverShadow::Place(shadow) if place.steps.is_empty() => {
+                return code!(span=> __arm.receive(#borrow #value, #borrow #shadow));
+            }
+            ReceiverShadow::Place(shadow) => code!(span=> #borrow #shadow),
+            ReceiverShadow::Site(site) => {
+                let lifted = match access {
+                    Access::Value if root.constant => code!(span=> __w.settle(&#peeked, __ad::Skipped)),
+                    Access::Value => code!(span=> __w.lift(&#peeked)),
+                    Access::Shared => code!(span=> __w.lift_ref(&#peeked)),
+                    Access::Unique => {
+                        let root = self.root(place.root);
+                        code!(span=> __arm.scratch(__w, &#peeked, #root))
+                    }
+                };
+                let live = match (self.has_shadow(place.root), self.shadow_place(place), access) {
+                    (false, ..) => code!(match __w {}),
+                    (true, shadow, Access::Value) => code!(span=> __ad::live(__w).value(#shadow)),
+                    (true, shadow, _) => code!(span=> __ad::live(__w).pass(#borrow #shadow)),
+                };
+                code! {span=>
+                    match #site.split() {
+                        ::core::result::Result::Err(__w) => { let __w = __ad::live(__w); #lifted }
+                        ::core::result::Result::Ok(__w) => #live,
+                    }
+                }
+            }
+        };
+        code!(span=> { let __shadow = #shadow; __arm.receive(#borrow #value, __shadow) })
+    }
+}

@@ -1,0 +1,109 @@
+//! Closures and functions as values.
+//!
+//! In the general tier a closure's shadow does all of the work, on pairs. Its value is a stand-in
+//! with the same signature, so that it still meets the user's bounds and fits the user's types.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::ReturnType;
+
+use super::shadow::find_root;
+use super::{Emitter, Enclosing, Sink, code, name, types};
+use crate::ir::*;
+
+/// Where an operand stands, which tells what rustc will know of its type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Position {
+    /// The value of a `let` with no type.
+    Bound,
+    Argument,
+    MethodArgument,
+    Field,
+    Returned,
+    /// One of several values of one type: an arm's, an entry, or what is assigned.
+    Stored,
+}
+
+impl Position {
+    pub(super) fn inside(self, aggregate: &Aggregate) -> Self {
+        match aggregate {
+            Aggregate::Array | Aggregate::Vec => Position::Stored,
+            _ => self,
+        }
+    }
+}
+
+impl Emitter<'_> {
+    fn closure_body(&mut self, closure: &Closure, position: Position, sink: Sink, first: TokenStream) -> (TokenStream, Enclosing) {
+        self.closures.push(Enclosing {
+            may_mutate: position == Position::MethodArgument || position == Position::Bound && !closure.immutable,
+            roots: BTreeSet::new(),
+        });
+        let body = self.block_with(&closure.body, sink, None, first);
+        (body, self.closures.pop().expect("it was just pushed"))
+    }
+
+    pub(super) fn closure(&mut self, closure: &Closure, position: Position, prelude: &mut TokenStream) -> (TokenStream, TokenStream) {
+        let span = self.variable(closure.id).span;
+        let declared: Vec<_> = closure.parameters.iter().map(|&id| self.variable(id).ty.as_ref()).collect();
+        let (patterns, first): (Vec<_>, TokenStream) = closure.parameters.iter().map(|&id| self.closure_parameter(id)).unzip();
+        let (body, enclosing) = self.closure_body(closure, position, Sink::Pair, first);
+        for root in enclosing.roots {
+            let (name, found) = (name("r", root.0), find_root(root));
+            prelude.extend(code!(let #name = #found;));
+        }
+
+        let pair_type = |ty: &Option<&syn::Type>| match ty {
+            // With no bound to go by, the shadow's type must be spelled out.
+            Some(ty) if position == Position::Bound => {
+                let shadow = types::Shadows::in_body().of(ty);
+                code!((#ty, #shadow))
+            }
+            Some(ty) => code!((#ty, _)),
+            None => code!((_, _)),
+        };
+        let pair_types = declared.iter().map(pair_type);
+        let output = match &closure.source.output {
+            ReturnType::Type(_, ty) => {
+                let shadow = types::shadow_hint(ty);
+                code!(-> (#ty, #shadow))
+            }
+            ReturnType::Default => TokenStream::new(),
+        };
+        let capture = &closure.source.capture;
+        let shadow = code!(span=> #capture |(#(#patterns,)*): (#(#pair_types,)*)| #output #body);
+        // A field may be skipped, and then it is the value that gets called.
+        if position == Position::Field && !closure.captures {
+            return (closure.source.to_token_stream(), shadow);
+        }
+        let (inputs, output) = (declared.iter().map(|ty| ty.map(|ty| code!(: #ty))), &closure.source.output);
+        (code!(span=> |#(_ #inputs),*| #output { __ad::no_derivative_of_function() }), shadow)
+    }
+
+    pub(super) fn function(&mut self, path: &syn::ExprPath, position: Position) -> (TokenStream, TokenStream) {
+        let found = self.find_path(path, &code!(__M));
+        let shadow = code!(self.span=> |__pairs| #found.required().general(__pairs));
+        // Two functions have one type only as pointers.
+        let shadow = if position == Position::Stored { code!(self.span=> (#shadow) as fn(_) -> _) } else { shadow };
+        (path.to_token_stream(), shadow)
+    }
+
+    /// An operand in code that only finds rules, which it does inside closures too.
+    pub(super) fn looked_into(&mut self, operand: &Operand, position: Position) -> TokenStream {
+        match operand {
+            // One that captures nothing may have to become a function pointer.
+            Operand::Closure(closure) if self.variable(closure.id).active && (closure.captures || position == Position::MethodArgument) => {
+                let parameters: Vec<_> = closure.parameters.iter().map(|&id| {
+                    let (binding, ty) = (self.binding(id), self.variable(id).ty.iter());
+                    code!(#binding #(: #ty)*)
+                }).collect();
+                let body = self.closure_body(closure, position, Sink::Value, TokenStream::new()).0;
+                let (capture, output) = (&closure.source.capture, &closure.source.output);
+                code!(#capture |#(#parameters),*| #output #body)
+            }
+            _ => self.operand(operand),
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! The compiled tier's forward half: the user's code, with the records that the plan asks for.
+
+use proc_macro2::{Ident, TokenStream};
+
+use super::statement::{rule_path, rule_trait};
+use super::{Emitter, Target, code, name};
+use crate::ir::*;
+use crate::names;
+use crate::transform::{FrameId, KeyId, Plan, Site, SlotId, Stable, Tap};
+
+pub(super) fn key_name(key: KeyId) -> Ident {
+    name("k", key.0)
+}
+
+pub(super) fn slot_name(slot: SlotId) -> Ident {
+    name("s", slot.0)
+}
+
+/// The key of a frame's record, or of its record of the loads from a parameter.
+pub(super) fn record_key(frame: FrameId, parameter: Option<VarId>) -> Ident {
+    match parameter {
+        Some(parameter) => name(&format!("f{}_", frame.0), parameter.0),
+        None => name("f", frame.0),
+    }
+}
+
+/// The slots as a tuple, nested so that std's traits reach it. It is an expression and a pattern.
+pub(super) fn record(slots: &[SlotId]) -> TokenStream {
+    const WIDTH: usize = 12;
+    let mut level: Vec<_> = slots.iter().map(|&slot| slot_name(slot)).map(|name| code!(#name)).collect();
+    while level.len() > WIDTH {
+        level = level.chunks(WIDTH).map(|chunk| code!((#(#chunk,)*))).collect();
+    }
+    code!((#(#level,)*))
+}
+
+pub(super) fn keys(plan: &Plan<'_>) -> TokenStream {
+    let records = plan.frames.iter().enumerate().flat_map(|(i, frame)| {
+        let parameters = frame.loads.iter().map(|group| Some(group.0));
+        parameters.chain([None]).map(move |parameter| record_key(FrameId(i), parameter))
+    });
+    let keys = (0..plan.keys).map(|i| key_name(KeyId(i))).chain(records);
+    code!(#(let #keys = __ad::Key::NEW;)*)
+}
+
+/// The variable that says whether a parameter was handed over.
+fn handed_flag(parameter: VarId) -> Ident {
+    name("h", parameter.0)
+}
+
+impl Emitter<'_> {
+    /// Opens the block's frame, if it has one.
+    pub(super) fn enter(&mut self, block: &Block, exit: Option<VarId>) -> TokenStream {
+        let Target::Forward(plan) = self.target else {
+            return TokenStream::new();
+        };
+        let mut tokens = TokenStream::new();
+        if let Some(&id) = plan.frame_of.get(&std::ptr::from_ref(block)) {
+            self.frames.push((id, exit));
+            let frame = &plan.frames[id.0];
+            let slots = frame.slots.iter().chain(frame.loads.iter().flat_map(|group| &group.1));
+            let slots = slots.map(|&slot| slot_name(slot));
+            tokens = code!(#(let mut #slots = ::core::default::Default::default();)*);
+        }
+        tokens.extend(self.taps(Site::Entry(block)));
+        tokens
+    }
+
+    /// Pushes the records of the open frames after the first `kept`, innermost first.
+    pub(super) fn leave(&self, kept: usize) -> TokenStream {
+        let Target::Forward(plan) = self.target else {
+            return TokenStream::new();
+        };
+        let mut tokens = TokenStream::new();
+        for &(id, _) in self.frames[kept..].iter().rev() {
+            let frame = &plan.frames[id.0];
+            for (parameter, slots) in &frame.loads {
+                let (handed, key, record) = (handed_flag(*parameter), record_key(id, Some(*parameter)), record(slots));
+                tokens.extend(code!(if !#handed { __stack.push(#key, #record); }));
+            }
+            let (key, record) = (record_key(id, None), record(&frame.slots));
+            tokens.extend(code!(__stack.push(#key, #record);));
+        }
+        tokens
+    }
+
+    pub(super) fn taps(&mut self, site: Site) -> TokenStream {
+        let Target::Forward(plan) = self.target else {
+            return TokenStream::new();
+        };
+        let (mut bindings, mut tokens) = (TokenStream::new(), TokenStream::new());
+        for tap in plan.taps.get(&site).into_iter().flatten() {
+            let (key, value) = match tap {
+                Tap::Bind(key, place) => (key_name(*key), self.peek(place)),
+                Tap::BindOperand(key, operand) => (key_name(*key), self.operand(operand)),
+                tap => {
+                    tokens.extend(self.tap(tap));
+                    continue;
+                }
+            };
+            bindings.extend(code!(self.span=> __ad::bind(#key, &(&__ad::key(&#value)).__kind());));
+        }
+        // Out of the borrow checker's sight, a key does not prolong the borrows in its type.
+        let bindings = (!bindings.is_empty()).then(|| code!(if false { __ad::never(); #bindings }));
+        code!(#bindings #tokens)
+    }
+
+    fn tap(&self, tap: &Tap<'_>) -> TokenStream {
+        let read = |place: &Place, method: TokenStream| {
+            let value = self.peek(place);
+            code!(self.span=> { let __value = &#value; (&__ad::key(__value)).__kind().#method(__value) })
+        };
+        let (slot, value) = match tap {
+            Tap::Number(slot, place) => (slot, read(place, code!(lite))),
+            Tap::Entries(slot, place) => (slot, read(place, code!(entries))),
+            Tap::Leftover(slot, result, keys) => {
+                let (result, [a, b]) = (read(&(*result).into(), code!(lite)), keys.map(key_name));
+                (slot, code!(__ad::leftover(#a, #b, #result)))
+            }
+            Tap::Set(slot, value) => (slot, code!(#value)),
+            Tap::Count(slot) => {
+                let slot = slot_name(*slot);
+                return code!(__ad::count(&mut #slot););
+            }
+            Tap::Hand(slot, parameter, indices) => {
+                let (slot, flag, value) = (slot_name(*slot), handed_flag(*parameter), self.value(*parameter));
+                let indices = indices.iter().map(|keys| keys.map(key_name)).map(|[base, index]| code!(__ad::is_plain_index(#base, #index)));
+                let stable = self.stable(Stable::As(*parameter));
+                return code! {
+                    let #flag = #stable && (&__ad::key(#value)).__kind().is_known() #(&& #indices)*;
+                    #slot = __ad::Handed::new(#value, #flag);
+                };
+            }
+            Tap::Bind(..) | Tap::BindOperand(..) => unreachable!("`taps` prints these together"),
+        };
+        let slot = slot_name(*slot);
+        code!(#slot = #value;)
+    }
+
+    fn stable(&self, stable: Stable) -> TokenStream {
+        match stable {
+            Stable::No => code!(false),
+            Stable::Yes => code!(true),
+            Stable::As(parameter) => {
+                let position = self.body.parameters.iter().position(|&id| id == parameter);
+                let position = position.expect("it is a parameter") as u32;
+                code!(__flags.is_stable(#position))
+            }
+        }
+    }
+
+    /// The flags of a rule's call, and the code that takes the value from its result.
+    fn recording(&self, statement: &Statement) -> (TokenStream, impl Fn(TokenStream) -> TokenStream + use<>) {
+        let Target::Forward(plan) = self.target else {
+            unreachable!("only the forward half records")
+        };
+        let call = &plan.calls[&std::ptr::from_ref(statement)];
+        let bits = 0..u32::BITS;
+        let active: u32 = bits.clone().zip(&call.active).map(|(i, &active)| u32::from(active) << i).sum();
+        let stable = bits.zip(&call.stable).filter(|(_, stable)| **stable != Stable::No).map(|(i, &stable)| {
+            let stable = self.stable(stable);
+            code!((#stable as u32) << #i)
+        });
+        let saved = slot_name(call.saved);
+        let keep = move |result| code!({ let (__value, __saved) = #result; #saved = __saved; __value });
+        (code!(__ad::Flags::new(#active, 0 #(| #stable)*)), keep)
+    }
+
+    pub(super) fn recorded_operator(&self, statement: &Statement, rule: &Ident, plain: &TokenStream, operands: &TokenStream) -> TokenStream {
+        let (flags, keep) = self.recording(statement);
+        let rule = rule_path(self.span, rule, &code!(__ad::AnyMode));
+        keep(code!(self.span=> if false { __ad::echo(#plain) } else { #rule::forward(__stack, #flags, (#operands,)) }))
+    }
+
+    /// The value of an active operation that has no blocks.
+    pub(super) fn recorded(&mut self, statement: &Statement, op: &Op) -> TokenStream {
+        let (rule, operands) = match *op {
+            Op::Call(ref call) => return self.recorded_call(statement, call),
+            Op::Binary(op, a, b) => (rule_trait(op, false), vec![a, b]),
+            Op::Negate(a) => (quote::format_ident!("NegRule"), vec![a]),
+            _ => return self.plain(op),
+        };
+        let (plain, operands) = (self.plain(op), operands.into_iter().map(|id| self.value(id)));
+        self.recorded_operator(statement, &rule, &plain, &code!(#(#operands),*))
+    }
+
+    fn recorded_call(&mut self, statement: &Statement, call: &Call) -> TokenStream {
+        let (span, found) = (self.span, self.find_unshadowed(call));
+        let values: Vec<_> = call.arguments.iter().map(|argument| self.operand(argument)).collect();
+        let (mut verify, mut function, mut receiver) = (None, None, None);
+        match &call.callee {
+            Callee::Path(path) if !names::is_associated(path) => {
+                verify = Some(code!(span=> let __function = #path; __found.verify(&__function);));
+                function = Some(code!(span=> __function));
+            }
+            Callee::Method(Receiver { place, .. }, ..) => {
+                let value = self.place(place);
+                // Nothing in a `diff!` can change or move what it captures.
+                receiver = Some(match self.is_captured(place.root) {
+                    true => code!(span=> __found.borrowing().value(&#value),),
+                    false => code! {span=>
+                        match __found.arm() {
+                            __ad::Arm::Value(__arm) => __ad::live(__arm).value(#value),
+                            __ad::Arm::Shared(__arm) => __ad::live(__arm).value(&#value),
+                            __ad::Arm::Unique(__arm) => __ad::live(__arm).value(&mut #value),
+                        },
+                    },
+                });
+            }
+            _ => {}
+        }
+        let (plain, (flags, keep)) = (self.plain_call(call, function.as_ref(), &values), self.recording(statement));
+        keep(code! {span=>
+            {
+                let __found = #found;
+                #verify
+                match __found.route() {
+                    ::core::result::Result::Ok(__rule) => __ad::live(__rule).forward(__stack, #flags, (#receiver #(#values,)*)),
+                    ::core::result::Result::Err(__w) => __ad::live(__w).plain(#plain),
+                }
+            }
+        })
+    }
+}

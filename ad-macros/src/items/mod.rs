@@ -1,0 +1,83 @@
+//! The items that the attributes go on, and the rules that are made for them.
+
+mod diff;
+mod impl_block;
+mod inactive;
+mod place_rule;
+mod receiver;
+mod rule;
+mod signature;
+mod trait_block;
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::visit_mut::VisitMut;
+use syn::{Item, ItemFn};
+
+pub use self::diff::diff;
+pub use self::receiver::ReplaceSelf;
+use self::rule::Function;
+pub use self::signature::{bare_parameters, parameter_names};
+use crate::emit::{allow_lints, code};
+use crate::options::{Options, Treatment};
+
+/// The user's item, then its rules or one error.
+pub fn attribute(treatment: Treatment, arguments: TokenStream, tokens: TokenStream) -> TokenStream {
+    // rustc reports an item that does not parse, and an editor still gets to see it.
+    let Ok(mut item) = syn::parse2::<Item>(tokens.clone()) else {
+        return tokens;
+    };
+    let mut options = Options::new(treatment);
+    let parsed = options.apply(arguments).err().map(syn::Error::into_compile_error);
+    let rules = match &mut item {
+        Item::Fn(function) => free_function(function, &options),
+        Item::Impl(block) => impl_block::rules(block, &options),
+        Item::Trait(block) => trait_block::rules(block, &options),
+        other => Err(syn::Error::new_spanned(
+            other.to_token_stream().into_iter().find(|token| matches!(token, proc_macro2::TokenTree::Ident(_))),
+            "this attribute goes on a function, an impl block or a trait; for a struct or an enum, \
+             use `#[derive(Differentiable)]`",
+        )),
+    };
+    RemoveMarks.visit_item_mut(&mut item);
+    let rules = rules.unwrap_or_else(syn::Error::into_compile_error);
+    quote::quote!(#item #parsed #rules)
+}
+
+/// Removes `#[ad(..)]` from parameters, since rustc does not know it there.
+struct RemoveMarks;
+
+impl VisitMut for RemoveMarks {
+    fn visit_fn_arg_mut(&mut self, argument: &mut syn::FnArg) {
+        let attributes = match argument {
+            syn::FnArg::Receiver(receiver) => &mut receiver.attrs,
+            syn::FnArg::Typed(typed) => &mut typed.attrs,
+        };
+        attributes.retain(|attribute| !attribute.path().is_ident("ad"));
+    }
+    // A function inside a body has its own attribute to do this.
+    fn visit_block_mut(&mut self, _: &mut syn::Block) {}
+}
+
+/// Declares a type with the function's name, so that every `use` of the one brings the other.
+fn free_function(item: &ItemFn, options: &Options) -> syn::Result<TokenStream> {
+    if let Some(receiver) = item.sig.receiver() {
+        let message = "put `#[differentiable]` on this method's impl block; `#[inactive]` then marks \
+                       single methods in it";
+        return Err(syn::Error::new(receiver.span(), message));
+    }
+    let (name, visibility) = (&item.sig.ident, &item.vis);
+    let function = Function::free(item, options)?;
+    let registration = code! {
+        impl #name {
+            #[doc(hidden)]
+            #[inline(always)]
+            pub fn __rule<__M: __ad::Mode>() -> __ad::Found<__Rule<__M>, ()> {
+                ::core::default::Default::default()
+            }
+        }
+    };
+    let (allow, rule) = (allow_lints(), function.rule(&registration));
+    Ok(code!(#[doc(hidden)] #allow #visibility struct #name {} #rule))
+}

@@ -1,0 +1,271 @@
+//! Calls and closures.
+
+use proc_macro2::Span;
+use quote::{ToTokens, format_ident};
+use syn::spanned::Spanned;
+use syn::visit::Visit;
+use syn::{Expr, ExprPath, Pat, ReturnType, parse_quote_spanned};
+
+use super::expr::{arithmetic, is_place};
+use super::{Lowering, Parameter, count, expectation};
+use crate::ir::*;
+use crate::names::{self, bare};
+
+/// What an expression visibly does, outside its closures.
+#[derive(Default)]
+struct Effects {
+    writes: bool,
+    calls: bool,
+}
+
+impl Visit<'_> for Effects {
+    fn visit_expr(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Closure(_) => return,
+            Expr::Assign(_) => self.writes = true,
+            Expr::Reference(reference) => self.writes |= reference.mutability.is_some(),
+            Expr::Binary(binary) => self.writes |= matches!(arithmetic(&binary.op), Some((_, true))),
+            Expr::MethodCall(call) => self.calls |= !names::is_reader(&call.method, call.args.len()),
+            Expr::Call(_) => self.calls = true,
+            _ => {}
+        }
+        syn::visit::visit_expr(self, expr);
+    }
+}
+
+fn effects(expr: &Expr) -> Effects {
+    let mut effects = Effects::default();
+    effects.visit_expr(expr);
+    effects
+}
+
+pub(super) fn writes(expr: &Expr) -> bool {
+    effects(expr).writes
+}
+
+/// Whether evaluating it changes nothing, so that it needs no derivative code.
+pub(super) fn is_pure(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Lit(_) | Expr::Path(_) => true,
+        Expr::Field(field) => is_pure(&field.base),
+        Expr::Index(index) => is_pure(&index.expr) && is_pure(&index.index),
+        Expr::Unary(unary) => is_pure(&unary.expr),
+        Expr::Cast(cast) => is_pure(&cast.expr),
+        Expr::Reference(reference) => reference.mutability.is_none() && is_pure(&reference.expr),
+        Expr::Range(range) => [&range.start, &range.end].into_iter().flatten().all(|bound| is_pure(bound)),
+        Expr::Binary(binary) => !writes(expr) && is_pure(&binary.left) && is_pure(&binary.right),
+        Expr::MethodCall(call) => {
+            names::is_one_of("len is_empty is_nan is_finite", &call.method) && is_pure(&call.receiver)
+        }
+        _ => false,
+    }
+}
+
+/// `Add::add(a, b)` as `a + b`, and the like: a trait's path names no type to find a rule by.
+fn by_operator(path: &ExprPath, arguments: &[&Expr]) -> Option<Expr> {
+    let owner = path.path.segments.iter().rev().nth(1)?.ident.to_string();
+    let (span, method) = (path.span(), names::last(&path.path));
+    Some(match (&*owner, arguments) {
+        ("Add", [a, b]) => parse_quote_spanned!(span=> (#a) + (#b)),
+        ("Sub", [a, b]) => parse_quote_spanned!(span=> (#a) - (#b)),
+        ("Mul", [a, b]) => parse_quote_spanned!(span=> (#a) * (#b)),
+        ("Div", [a, b]) => parse_quote_spanned!(span=> (#a) / (#b)),
+        ("Rem", [a, b]) => parse_quote_spanned!(span=> (#a) % (#b)),
+        ("Neg", [a]) => parse_quote_spanned!(span=> -(#a)),
+        ("Clone" | "Into" | "IntoIterator" | "Iterator" | "ToOwned", [receiver, rest @ ..])
+            if path.qself.is_none() =>
+        {
+            parse_quote_spanned!(span=> (#receiver).#method(#(#rest),*))
+        }
+        _ => return None,
+    })
+}
+
+impl Lowering<'_> {
+    pub(super) fn call(&mut self, call: &syn::ExprCall) -> Operand {
+        let arguments: Vec<_> = call.args.iter().collect();
+        let callee = match bare(&call.func) {
+            Expr::Path(path) if self.local(path).is_none() => {
+                if let Some(operator) = by_operator(path, &arguments) {
+                    return self.operand(&operator);
+                }
+                let name = names::last(&path.path);
+                let is_box = name == "new"
+                    && path.path.segments.iter().rev().nth(1).is_some_and(|s| s.ident == "Box");
+                if is_box || names::is_one_of("Some Ok Err", name) && path.path.segments.len() == 1 {
+                    return self.aggregate(Aggregate::Wrapper(path.clone()), arguments);
+                }
+                if names::is_capitalised(name) {
+                    let members = (0..).map(|index: usize| syn::Member::from(index));
+                    let construct = Construct {
+                        path: path.clone(),
+                        fields: members.zip(self.operands(&arguments)).collect(),
+                        positional: true,
+                        base: None,
+                    };
+                    return self.emit(path.span(), Op::Construct(construct)).into();
+                }
+                if let ([source], true) = (&arguments[..], names::is_associated(path))
+                    && names::is_one_of("from try_from", name)
+                {
+                    return self.conversion(path, source);
+                }
+                if let ([value], true) = (&arguments[..], name == "stop_gradient" && !names::is_associated(path)) {
+                    let value = self.simple(value);
+                    return self.observe(name.span(), Observed::Stop(path.clone()), vec![value.into()]).into();
+                }
+                if names::is_one_of("exit abort", name) && count(path.to_token_stream(), "process") > 0 {
+                    let arguments = self.operands(&arguments);
+                    self.finish_call(name.span(), Callee::Path(path.clone()), arguments);
+                    return Operand::Never;
+                }
+                Callee::Path(path.clone())
+            }
+            function => Callee::Value(self.place(function)),
+        };
+        let span = match &callee {
+            Callee::Path(path) => names::last(&path.path).span(),
+            _ => call.func.span(),
+        };
+        let arguments = self.operands(&arguments);
+        self.finish_call(span, callee, arguments)
+    }
+
+    /// `T::from(x)` takes its rule from `x.into()`, since `T` may convert from many types.
+    fn conversion(&mut self, path: &ExprPath, source: &Expr) -> Operand {
+        let name = names::last(&path.path);
+        let method = format_ident!("{}", name.to_string().replace("from", "into"), span = name.span());
+        let source = self.operand(source);
+        let receiver = Receiver {
+            place: self.emit(name.span(), Op::Use(source)).into(),
+            known: None,
+            contended: false,
+            path: Some(path.clone()),
+        };
+        self.finish_call(name.span(), Callee::Method(receiver, method, None), Vec::new())
+    }
+
+    fn finish_call(&mut self, span: Span, callee: Callee, arguments: Vec<Operand>) -> Operand {
+        let call = Call {
+            callee,
+            arguments,
+            discarded: false,
+            assumes_std: false,
+        };
+        self.emit(span, Op::Call(call)).into()
+    }
+
+    /// A place that is used by value is read after the `later` expressions, not before. This has
+    /// rustc refuse the rare program in which that would matter.
+    pub(super) fn hold(&mut self, place: &Place, later: &[&Expr]) -> Option<VarId> {
+        let root = &self.variables[place.root];
+        let risky = root.form.reference != Some(false)
+            && later.iter().any(|expr| effects(expr).calls && self.mentions(expr, place.root));
+        let span = root.span;
+        risky.then(|| self.observe(span, Observed::Hold, vec![place.clone()]))
+    }
+
+    pub(super) fn release(&mut self, hold: Option<VarId>) {
+        if let Some(hold) = hold {
+            self.observe(self.variables[hold].span, Observed::Hold, vec![Place { root: hold, steps: vec![Step::Deref] }]);
+        }
+    }
+
+    pub(super) fn method_call(&mut self, call: &syn::ExprMethodCall) -> Operand {
+        let (name, span) = (&call.method, call.method.span());
+        let expanded = call.args.last().and_then(|last| self.as_closure(last, name));
+        let mut arguments: Vec<_> = call.args.iter().collect();
+        if let (Some(last), Some(closure)) = (arguments.last_mut(), &expanded) {
+            *last = closure;
+        }
+
+        let mut place = match bare(&call.receiver) {
+            Expr::Range(range) if name == "contains" => self.range(range, false).into(),
+            receiver => self.place(receiver),
+        };
+        if name == "len" && place.steps.is_empty() && self.variables[place.root].form.sequence {
+            return self.observe(span, Observed::Len, vec![place]).into();
+        }
+        let touches = |expr: &&Expr| self.mentions(expr, place.root);
+        let by_value = names::is_float_method(name, arguments.len());
+        let changed = |expr: &&Expr| writes(expr) || by_value && effects(expr).calls;
+        if is_place(&call.receiver) && arguments.iter().any(|expr| touches(expr) && changed(expr)) && !names::is_writer(name) {
+            place = self.spill(Operand::Place(place), span).into();
+        }
+        let hold = if names::is_writer(name) { None } else { self.hold(&place, &arguments) };
+        let mut arguments = self.operands(&arguments);
+        // The generated call has no two-phase borrow, so `v.push(v[0])` reads its argument first.
+        for argument in &mut arguments {
+            self.protect(argument, span, &|_, root| root == place.root);
+        }
+        self.release(hold);
+
+        let is_self = place.steps.is_empty() && self.mentions(&syn::parse_quote!(__self), place.root);
+        let receiver = Receiver {
+            known: self.context.receivers.get(&name.to_string()).copied().filter(|_| is_self),
+            contended: self.is_contended(place.root),
+            path: None,
+            place,
+        };
+        let callee = Callee::Method(receiver, name.clone(), call.turbofish.clone());
+        self.finish_call(span, callee, arguments)
+    }
+
+    fn is_contended(&self, root: VarId) -> bool {
+        let variable = &self.variables[root];
+        let (Origin::Named(name), Some((closure, statement))) =
+            (&variable.origin, self.closures.get(variable.depth))
+        else {
+            return false;
+        };
+        let name = name.to_string();
+        count(statement.clone(), &name) > count(closure.clone(), &name)
+    }
+
+    /// `map(f)` as `map(|a| f(a))`, so that the path is lowered as any other call is.
+    fn as_closure(&self, argument: &Expr, method: &syn::Ident) -> Option<Expr> {
+        let Expr::Path(path) = bare(argument) else {
+            return None;
+        };
+        let name = names::last(&path.path).to_string();
+        if self.local(path).is_some() || !name.contains(char::is_lowercase) {
+            return None;
+        }
+        let parameter = |i| format_ident!("__a{i}", span = Span::mixed_site());
+        let parameters: Vec<_> = (0..names::callback_arity(method)?).map(parameter).collect();
+        Some(parse_quote_spanned!(path.span()=> |#(#parameters),*| #path(#(#parameters),*)))
+    }
+
+    pub(super) fn closure(&mut self, closure: &syn::ExprClosure, immutable: bool) -> Operand {
+        let id = self.temporary(closure.span());
+        let declared = match &closure.output {
+            ReturnType::Type(_, ty) => expectation(ty),
+            ReturnType::Default => None,
+        };
+        let output = std::mem::replace(&mut self.output, declared.clone());
+        let targets = std::mem::take(&mut self.targets);
+        self.closures.push((closure.to_token_stream(), self.enclosing.clone()));
+        let mut parameters = Vec::new();
+        let body = self.block(|this| {
+            for input in &closure.inputs {
+                let (pattern, ty) = match input {
+                    Pat::Type(typed) => ((*typed.pat).clone(), Some((*typed.ty).clone())),
+                    pattern => (pattern.clone(), None),
+                };
+                let skip = false;
+                parameters.push(this.parameter(&Parameter { pattern, ty, skip }));
+            }
+            this.tail(&closure.body, declared.as_ref())
+        });
+        self.closures.pop();
+        (self.output, self.targets) = (output, targets);
+        Operand::Closure(Box::new(Closure {
+            id,
+            source: closure.clone(),
+            parameters,
+            body,
+            captures: self.context.captures || !self.names_in(closure.to_token_stream()).is_empty(),
+            immutable,
+        }))
+    }
+}

@@ -1,0 +1,247 @@
+//! Rust syntax to IR. Nothing is known of activity yet, so whatever cannot be lowered is kept
+//! whole, with the error to give if it turns out to touch an active value.
+
+mod call;
+mod control;
+mod expr;
+mod macros;
+mod pattern;
+mod statement;
+
+use std::collections::HashMap;
+
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::{Expr, Ident, Lifetime, Pat, Type};
+
+use crate::ir::*;
+use crate::names;
+
+/// A parameter of the function being lowered.
+pub struct Parameter {
+    pub pattern: Pat,
+    pub ty: Option<Type>,
+    pub skip: bool,
+}
+
+/// What the body's surroundings tell.
+#[derive(Default, Clone)]
+pub struct Context {
+    /// The body is a `diff!`'s, so a name that it does not bind is a captured variable.
+    pub captures: bool,
+    /// How each method of the same impl block takes its receiver.
+    pub receivers: HashMap<String, Access>,
+}
+
+pub fn lower(
+    parameters: &[Parameter],
+    output: Option<&Type>,
+    body: &syn::Block,
+    context: &Context,
+) -> syn::Result<Body> {
+    let mut lowering = Lowering {
+        context,
+        variables: Variables::default(),
+        scope: Vec::new(),
+        statements: Vec::new(),
+        targets: Vec::new(),
+        output: output.and_then(expectation),
+        closures: Vec::new(),
+        enclosing: TokenStream::new(),
+        local_macros: Vec::new(),
+        has_items: false,
+        error: None,
+    };
+    let mut ids = Vec::new();
+    let block = lowering.block(|this| {
+        ids = parameters.iter().map(|parameter| this.parameter(parameter)).collect();
+        let expected = this.output.clone();
+        this.statements_of(body, expected.as_ref())
+    });
+    match lowering.error {
+        Some(error) => Err(error),
+        None => Ok(Body {
+            variables: lowering.variables,
+            parameters: ids,
+            block,
+            has_items: lowering.has_items,
+        }),
+    }
+}
+
+/// A declared type that can be written on a `let`.
+fn expectation(ty: &Type) -> Option<Type> {
+    let unnameable = count(ty.to_token_stream(), "impl") > 0 || matches!(ty, Type::Never(_));
+    (!unnameable).then(|| ty.clone())
+}
+
+fn idents(tokens: TokenStream, visit: &mut impl FnMut(Ident)) {
+    for token in tokens {
+        match token {
+            TokenTree::Ident(ident) => visit(ident),
+            TokenTree::Group(group) => idents(group.stream(), visit),
+            _ => {}
+        }
+    }
+}
+
+/// How often `name` occurs in `tokens`.
+pub fn count(tokens: TokenStream, name: &str) -> usize {
+    let mut count = 0;
+    idents(tokens, &mut |ident| count += usize::from(ident == name));
+    count
+}
+
+/// The part of a span that tells apart equal names from different `macro_rules!` expansions.
+/// Stable Rust shows it only in the debug output.
+fn hygiene(name: &Ident) -> String {
+    let text = format!("{:?}", name.span());
+    text.split("bytes").next().unwrap_or_default().to_owned()
+}
+
+/// A loop or labelled block that a jump can leave.
+struct Target {
+    label: Option<Lifetime>,
+    result: VarId,
+    is_loop: bool,
+    broken: bool,
+}
+
+struct Lowering<'a> {
+    context: &'a Context,
+    variables: Variables,
+    scope: Vec<(Ident, VarId)>,
+    /// Those of the block being built.
+    statements: Vec<Statement>,
+    targets: Vec<Target>,
+    output: Option<Type>,
+    /// For each enclosing closure, its tokens and those of the statement that it is in.
+    closures: Vec<(TokenStream, TokenStream)>,
+    /// The statement being lowered.
+    enclosing: TokenStream,
+    /// The body's own `macro_rules!`, with the variables that each can see by name.
+    local_macros: Vec<(Ident, Vec<VarId>)>,
+    has_items: bool,
+    error: Option<syn::Error>,
+}
+
+impl Lowering<'_> {
+    fn refuse(&mut self, span: Span, message: &str) {
+        self.error.get_or_insert_with(|| syn::Error::new(span, message));
+    }
+
+    fn variable(&mut self, origin: Origin, span: Span) -> VarId {
+        self.variables.0.push(Variable {
+            constant: matches!(origin, Origin::Global(_) | Origin::Capture(_)),
+            origin,
+            span,
+            mutable: false,
+            ty: None,
+            form: Form::default(),
+            literal: None,
+            depth: self.closures.len(),
+            varied: false,
+            active: false,
+            holds_mut: false,
+        });
+        VarId(self.variables.0.len() - 1)
+    }
+
+    fn temporary(&mut self, span: Span) -> VarId {
+        self.variable(Origin::Temporary, span)
+    }
+
+    /// A variable that is not yet in scope.
+    fn named(&mut self, name: &Ident, mutable: bool) -> VarId {
+        let id = self.variable(Origin::Named(name.clone()), name.span());
+        self.variables[id].mutable = mutable;
+        id
+    }
+
+    fn enter(&mut self, id: VarId) {
+        if let Origin::Named(name) = &self.variables[id].origin {
+            self.scope.push((name.clone(), id));
+        }
+    }
+
+    fn annotate(&mut self, id: VarId, ty: &Type) {
+        let variable = &mut self.variables[id];
+        variable.form = names::form_of_type(ty);
+        variable.constant |= names::is_float_free(ty);
+        variable.ty = Some(ty.clone());
+    }
+
+    fn resolve(&self, name: &Ident) -> Option<VarId> {
+        let candidates = || self.scope.iter().rev().filter(|(bound, _)| bound == name);
+        let innermost = candidates().next()?;
+        if candidates().nth(1).is_none() {
+            return Some(innermost.1);
+        }
+        let context = hygiene(name);
+        let same_origin = candidates().find(|(bound, _)| hygiene(bound) == context);
+        Some(same_origin.unwrap_or(innermost).1)
+    }
+
+    /// The variables that `tokens` may name, directly or through one of the body's own macros.
+    fn names_in(&self, tokens: TokenStream) -> Vec<VarId> {
+        let mut names = Vec::new();
+        idents(tokens, &mut |ident| {
+            names.extend(self.resolve(&ident));
+            let macros = self.local_macros.iter().filter(|(name, _)| *name == ident);
+            names.extend(macros.flat_map(|(_, seen)| seen));
+        });
+        names
+    }
+
+    fn push(&mut self, span: Span, kind: StatementKind) {
+        self.statements.push(Statement {
+            kind,
+            span,
+            active: false,
+            source: None,
+        });
+    }
+
+    /// Adds an operation, and gives its result.
+    fn emit(&mut self, span: Span, op: Op) -> VarId {
+        let result = self.temporary(span);
+        self.push(span, StatementKind::Let(result, op));
+        result
+    }
+
+    /// Builds a block, whose names go out of scope at its end.
+    fn block(&mut self, build: impl FnOnce(&mut Self) -> Operand) -> Block {
+        let (outer, names) = (std::mem::take(&mut self.statements), self.scope.len());
+        let result = build(self);
+        self.scope.truncate(names);
+        Block {
+            statements: std::mem::replace(&mut self.statements, outer),
+            result,
+        }
+    }
+
+    fn parameter(&mut self, parameter: &Parameter) -> VarId {
+        let simple = pattern::simple_binding(&parameter.pattern);
+        let id = match simple {
+            Some((name, mutable)) => self.named(name, mutable),
+            None => self.temporary(parameter.pattern.span()),
+        };
+        if let Some(ty) = &parameter.ty {
+            self.annotate(id, ty);
+        }
+        self.variables[id].constant |= parameter.skip;
+        match simple {
+            Some(_) => self.enter(id),
+            None => self.bind(&parameter.pattern, id.into(), None),
+        }
+        id
+    }
+
+    fn mentions(&self, expr: &Expr, variable: VarId) -> bool {
+        match &self.variables[variable].origin {
+            Origin::Named(name) => count(expr.to_token_stream(), &name.to_string()) > 0,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! `#[rules]`: turns a table of functions on pairs into rules for a library's methods.
+//!
+//! In `impl<T, D> Table<[T], [D]> { .. }` the two arguments are the type and its shadow, and `M` is
+//! the mode. A function's parameters are pairs, and the first is the receiver unless the function
+//! has `#[associated]`. One with `#[forward]` is the compiled form of its namesake: it takes plain
+//! values, and returns the result and a `Pullback`. In `impl Functions { .. }` each function
+//! declares a companion for the std function whose path its `#[of(..)]` gives.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::{FnArg, ImplItem, ImplItemFn, ItemImpl, Type};
+
+use crate::emit::code;
+use crate::items::{bare_parameters, parameter_names};
+use crate::lower::count;
+use crate::names::{self, name_key};
+
+fn mark<'a>(function: &'a ImplItemFn, name: &str) -> Option<&'a syn::Attribute> {
+    function.attrs.iter().find(|attribute| attribute.path().is_ident(name))
+}
+
+/// The function as the rule's method `name`, whose last parameter is the tuple of its own.
+fn entry(function: &ImplItemFn, name: &TokenStream, first: &TokenStream) -> TokenStream {
+    let typed = function.sig.inputs.iter().filter_map(|input| match input {
+        FnArg::Typed(typed) => Some((&typed.pat, &typed.ty)),
+        FnArg::Receiver(_) => None,
+    });
+    let (patterns, types): (Vec<_>, Vec<_>) = typed.unzip();
+    let (generics, output, block) = (&function.sig.generics, &function.sig.output, &function.block);
+    let clause = &generics.where_clause;
+    code!(#[inline] pub fn #name #generics(self, #first (#(#patterns,)*): (#(#types,)*)) #output #clause #block)
+}
+
+fn form(function: &ImplItemFn) -> TokenStream {
+    let receiver = match function.sig.inputs.first() {
+        Some(FnArg::Typed(typed)) if mark(function, "associated").is_none() => &*typed.ty,
+        _ => return code!(Static),
+    };
+    let Type::Tuple(pair) = receiver else {
+        return code!(ByValue);
+    };
+    match pair.elems.first().and_then(|value| names::form_of_type(value).reference) {
+        None => code!(ByValue),
+        Some(false) => code!(ByRef),
+        Some(true) => code!(ByMut),
+    }
+}
+
+pub fn rules(table: &ItemImpl) -> TokenStream {
+    let functions = table.items.iter().filter_map(|item| match item {
+        ImplItem::Fn(function) => Some(function),
+        _ => None,
+    });
+    let (forwards, generals): (Vec<_>, Vec<_>) = functions.partition(|function| mark(function, "forward").is_some());
+    let rule = |general: &ImplItemFn| {
+        let forward = forwards.iter().find(|forward| forward.sig.ident == general.sig.ident);
+        rule(table, general, forward.copied())
+    };
+    generals.into_iter().map(rule).collect()
+}
+
+fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -> TokenStream {
+    let (name, parameters, clause) = (&function.sig.ident, &table.generics.params, &table.generics.where_clause);
+    let (declared, arguments) = (bare_parameters(parameters), parameter_names(parameters));
+    let markers = table.generics.lifetimes().map(|parameter| &parameter.lifetime).map(|lifetime| code!(&#lifetime ()));
+    let markers = markers.chain(table.generics.type_params().map(|parameter| &parameter.ident).map(|name| code!(__ad::Key<#name>)));
+    let (parameters, rule) = (parameters.iter(), code!(Rule<#(#arguments,)* M>));
+    let generics = code!(<#(#parameters,)* M: __ad::Mode>);
+    let general = entry(function, &code!(general), &code!());
+    let first = code!(_: &mut __ad::Stack, _: __ad::Flags,);
+    let forward = forward.map_or(
+        code!(pub fn forward<A, V>(self, #first _: A) -> (V, __ad::NotCompiled<__ad::NoRule>) { __ad::never() }),
+        |forward| entry(forward, &code!(forward), &first),
+    );
+    let is_loose = count(function.sig.output.to_token_stream(), "Items") > 0 || mark(function, "loose").is_some();
+    let echo = if is_loose { code!(Loose) } else { code!(Dead) };
+    let (companion, identity, registration) = match (mark(function, "of"), &*table.self_ty) {
+        (Some(of), _) => {
+            let path = of.meta.require_list().map(|list| list.tokens.clone()).unwrap_or_default();
+            let found = code!(pub fn __rule<M: __ad::Mode>() -> __ad::Found<Rule<M>, ()> { ::core::default::Default::default() });
+            (
+                code!(#[allow(non_camel_case_types, missing_docs)] pub struct #name;),
+                code!(#[inline(always)] fn belongs_to<F>() -> bool { __ad::is_function::<F>(#path) }),
+                code!(impl #name { #[inline(always)] #found }),
+            )
+        }
+        (None, Type::Path(path)) => {
+            let (types, key, form) = (names::type_arguments(&path.path), name_key(name), form(function));
+            let method = code!(impl #generics __ad::Method<Owner, M, #(#types),*> for __ad::Name<#key> #clause { type Form = __ad::#form; type Rule = #rule; });
+            (code!(), code!(), code!(pub struct Owner; #method))
+        }
+        _ => (code!(), code!(), code!(::core::compile_error!("expected `Table<Type, Shadow>`");)),
+    };
+    code! {
+        #companion
+        #[allow(missing_docs, clippy::type_complexity, clippy::unused_unit)]
+        const _: () = {
+            use ::ad_core::__private as __ad;
+            pub struct Rule<#(#declared,)* M>(__ad::Key<(#(#markers,)* M,)>);
+
+            impl #generics __ad::Rule for #rule #clause {
+                const NEW: Self = Self(__ad::Key::NEW);
+                const STD: bool = true;
+                type Echo = __ad::#echo;
+                fn survey(_: &mut __ad::Survey) {}
+                #identity
+            }
+
+            impl #generics #rule #clause {
+                #general
+                #forward
+            }
+
+            #registration
+        };
+    }
+}

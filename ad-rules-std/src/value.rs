@@ -1,0 +1,78 @@
+//! Methods of every type, and of the floats and the pointers where one line cannot say it.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ad_core::__private::*;
+use ad_macros::rules;
+
+use crate::pullbacks::{Copied, SinCos};
+
+#[rules]
+impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<T, D> {
+    fn clone((value, shadow): (&T, &D)) -> (T, D) {
+        (value.clone(), value.__clone_shadow::<M>(shadow))
+    }
+    #[forward]
+    fn clone(value: &T) -> (T, Copied) {
+        (value.clone(), Copied)
+    }
+}
+
+// The conversion of a constant needs no rule.
+#[rules]
+impl<T: Differentiable<Shadow<M> = D>, D: Carrier<Class = Shared>> Table<T, D> {
+    fn into<U: FromRule<M, T>>(source: (T, D)) -> Pair<U, M> {
+        U::general((source,))
+    }
+}
+
+macro_rules! sin_cos {
+    ($($float:ty),*) => {$(
+        #[rules]
+        impl Table<$float, Float<M>> {
+            fn sin_cos((x, d): ($float, Float<M>)) -> (($float, $float), (Float<M>, Float<M>)) {
+                let (sin, cos) = x.sin_cos();
+                ((sin, cos), (Float(d.0.times(cos.widen())), Float(d.0.times(-sin.widen()))))
+            }
+            #[forward]
+            fn sin_cos(x: $float) -> (($float, $float), SinCos) {
+                let (sin, cos) = x.sin_cos();
+                ((sin, cos), SinCos { sin: sin.widen(), cos: cos.widen() })
+            }
+        }
+    )*};
+}
+sin_cos!(f32, f64);
+
+macro_rules! pointers {
+    ($($Pointer:ident),*) => {$(
+        #[rules]
+        impl<T: ?Sized, D: ?Sized> Table<$Pointer<T>, $Pointer<D>> {
+            fn as_ref<'a>((value, shadow): (&'a $Pointer<T>, &'a $Pointer<D>)) -> (&'a T, &'a D) {
+                (value, shadow)
+            }
+        }
+    )*};
+}
+pointers!(Box, Rc, Arc);
+
+#[rules]
+impl<T: ?Sized, D: ?Sized> Table<Box<T>, Box<D>> {
+    fn as_mut<'a>((value, shadow): (&'a mut Box<T>, &'a mut Box<D>)) -> (&'a mut T, &'a mut D) {
+        (value, shadow)
+    }
+}
+
+macro_rules! shared_pointers {
+    ($($Pointer:ident),*) => {$(
+        #[rules]
+        impl<T> Table<$Pointer<T>, ()> {
+            #[associated]
+            fn new<D>((value, shadow): (T, D)) -> ($Pointer<T>, $Pointer<D>) {
+                ($Pointer::new(value), $Pointer::new(shadow))
+            }
+        }
+    )*};
+}
+shared_pointers!(Rc, Arc);
