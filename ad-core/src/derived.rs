@@ -24,13 +24,14 @@ macro_rules! __derived_shadow {
                 }
             }
 
-            impl<$($generics)* __M: __ad::Mode, __B, __I> Index<__ad::At<'_, __B, __I>> for $shadow
+            impl<$($generics)* __M: __ad::Mode, __B, __I, __E: ?Sized> Index<__ad::At<'_, __B, __I>> for $shadow
             where
                 $($bounds)*
                 __B: __ad::Reach<Target = $type>,
-                $type: __ad::IndexRule<__M, __I, Self>,
+                $type: __ad::IndexRule<__M, __I, Self, Entry = __E>,
             {
-                type Output = <$type as __ad::IndexRule<__M, __I, Self>>::Entry;
+                // Through a parameter, since an associated type cannot name a private `$type`.
+                type Output = __E;
                 #[inline(always)]
                 fn index(&self, at: __ad::At<'_, __B, __I>) -> &Self::Output {
                     __ad::IndexRule::shadow(at.0.__reach(), self, at.1)
@@ -49,12 +50,12 @@ macro_rules! __derived_shadow {
                 }
             }
 
-            impl<$($generics)* __M: __ad::Mode> Deref for $shadow
+            impl<$($generics)* __M: __ad::Mode, __E: ?Sized> Deref for $shadow
             where
                 $($bounds)*
-                $type: __ad::DerefRule<__M, Self>,
+                $type: __ad::DerefRule<__M, Self, Shadow = __E>,
             {
-                type Target = <$type as __ad::DerefRule<__M, Self>>::Shadow;
+                type Target = __E;
                 #[inline(always)]
                 fn deref(&self) -> &Self::Target {
                     <$type as __ad::DerefRule<__M, Self>>::shadow(self)
@@ -72,16 +73,16 @@ macro_rules! __derived_shadow {
                 }
             }
 
-            impl<$($generics)* __M: __ad::Mode> __ad::Step<$type> for $shadow
+            impl<$($generics)* __M: __ad::Mode, __V: ?Sized, __E: ?Sized> __ad::Step<$type> for $shadow
             where
                 $($bounds)*
-                $type: __ad::DerefRule<__M, Self>,
+                $type: __ad::DerefRule<__M, Self, Value = __V, Shadow = __E>,
             {
                 type Source = __ad::Owned;
-                type Value = <$type as __ad::DerefRule<__M, Self>>::Value;
-                type Shadow = <$type as __ad::DerefRule<__M, Self>>::Shadow;
-                type PassedValue = Self::Value;
-                type PassedShadow = Self::Shadow;
+                type Value = __V;
+                type Shadow = __E;
+                type PassedValue = __V;
+                type PassedShadow = __E;
             }
 
             impl<$($generics)* __M: __ad::Mode, __I> __ad::IntoPairs<__M, __I> for $shadow

@@ -11,7 +11,8 @@ fn listed(list: &str, name: &Ident) -> bool {
 
 const INTEGERS: &str = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize";
 
-const FLOAT_METHODS: &str = "abs acos acosh asin asinh atan atan2 atanh cbrt ceil clamp copysign cos
+const FLOAT_METHODS: &str =
+    "abs acos acosh asin asinh atan atan2 atanh cbrt ceil clamp copysign cos
     cosh div_euclid exp exp2 exp_m1 floor fract hypot ln ln_1p log log10 log2 max midpoint min
     mul_add next_down next_up powf powi recip rem_euclid round round_ties_even signum sin sin_cos
     sinh sqrt tan tanh to_degrees to_radians trunc";
@@ -162,7 +163,8 @@ pub fn bare(expr: &Expr) -> &Expr {
 
 /// The type arguments of a path's last segment.
 pub fn type_arguments(path: &Path) -> Vec<&Type> {
-    let Some(PathArguments::AngleBracketed(list)) = path.segments.last().map(|s| &s.arguments) else {
+    let Some(PathArguments::AngleBracketed(list)) = path.segments.last().map(|s| &s.arguments)
+    else {
         return Vec::new();
     };
     let types = list.args.iter().filter_map(|argument| match argument {
@@ -209,7 +211,8 @@ pub fn form_of_type(ty: &Type) -> Form {
 }
 
 pub fn form_of_value(expr: &Expr) -> Form {
-    let is_float = |expr: &Expr| matches!(bare(expr), Expr::Lit(lit) if matches!(lit.lit, syn::Lit::Float(_)));
+    let is_float =
+        |expr: &Expr| matches!(bare(expr), Expr::Lit(lit) if matches!(lit.lit, syn::Lit::Float(_)));
     let (sequence, numeric) = match bare(expr) {
         Expr::Reference(reference) => {
             let is_range = |index: &Expr| matches!(bare(index), Expr::Range(_));
@@ -223,14 +226,11 @@ pub fn form_of_value(expr: &Expr) -> Form {
         Expr::Array(_) => (true, false),
         Expr::Macro(call) if last(&call.mac.path) == "vec" => {
             let tokens = &call.mac.tokens;
-            return syn::parse2(quote::quote!([#tokens])).map_or(Form::default(), |array| form_of_value(&array));
+            return syn::parse2(quote::quote!([#tokens]))
+                .map_or(Form::default(), |array| form_of_value(&array));
         }
         Expr::MethodCall(call) => (call.method == "to_vec", false),
         _ => (false, false),
     };
-    Form {
-        reference: None,
-        sequence,
-        numeric,
-    }
+    Form { reference: None, sequence, numeric }
 }

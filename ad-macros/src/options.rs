@@ -36,10 +36,15 @@ impl Options {
                 return Ok(());
             }
             self.treatment = match option.path.get_ident() {
-                _ if is_inactive => return Err(option.error("unknown option; expected `crate = path`")),
+                _ if is_inactive => {
+                    return Err(option.error("unknown option; expected `crate = path`"));
+                }
                 Some(name) if name == "general" => Treatment::General,
                 Some(name) if name == "compiled" => Treatment::Compiled,
-                _ => return Err(option.error("unknown option; expected `general`, `compiled` or `crate = path`")),
+                _ => {
+                    return Err(option
+                        .error("unknown option; expected `general`, `compiled` or `crate = path`"));
+                }
             };
             if std::mem::replace(&mut chosen, true) {
                 return Err(option.error("give only one of `general` and `compiled`"));
@@ -51,7 +56,9 @@ impl Options {
 
     /// The options of a method in an annotated block. Its own attribute is removed.
     pub fn for_method(&self, attributes: &mut Vec<Attribute>) -> syn::Result<Self> {
-        let is_ours = |attribute: &mut Attribute| names::is_one_of("differentiable inactive", names::last(attribute.path()));
+        let is_ours = |attribute: &mut Attribute| {
+            names::is_one_of("differentiable inactive", names::last(attribute.path()))
+        };
         let ours: Vec<_> = attributes.extract_if(.., is_ours).collect();
         let mut options = self.clone();
         for attribute in ours {

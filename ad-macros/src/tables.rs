@@ -51,7 +51,8 @@ pub fn rules(table: &ItemImpl) -> TokenStream {
         ImplItem::Fn(function) => Some(function),
         _ => None,
     });
-    let (forwards, generals): (Vec<_>, Vec<_>) = functions.partition(|function| mark(function, "forward").is_some());
+    let (forwards, generals): (Vec<_>, Vec<_>) =
+        functions.partition(|function| mark(function, "forward").is_some());
     let rule = |general: &ImplItemFn| {
         let forward = forwards.iter().find(|forward| forward.sig.ident == general.sig.ident);
         rule(table, general, forward.copied())
@@ -60,10 +61,21 @@ pub fn rules(table: &ItemImpl) -> TokenStream {
 }
 
 fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -> TokenStream {
-    let (name, parameters, clause) = (&function.sig.ident, &table.generics.params, &table.generics.where_clause);
+    let (name, parameters, clause) =
+        (&function.sig.ident, &table.generics.params, &table.generics.where_clause);
     let (declared, arguments) = (bare_parameters(parameters), parameter_names(parameters));
-    let markers = table.generics.lifetimes().map(|parameter| &parameter.lifetime).map(|lifetime| code!(&#lifetime ()));
-    let markers = markers.chain(table.generics.type_params().map(|parameter| &parameter.ident).map(|name| code!(__ad::Key<#name>)));
+    let markers = table
+        .generics
+        .lifetimes()
+        .map(|parameter| &parameter.lifetime)
+        .map(|lifetime| code!(&#lifetime ()));
+    let markers = markers.chain(
+        table
+            .generics
+            .type_params()
+            .map(|parameter| &parameter.ident)
+            .map(|name| code!(__ad::Key<#name>)),
+    );
     let (parameters, rule) = (parameters.iter(), code!(Rule<#(#arguments,)* M>));
     let generics = code!(<#(#parameters,)* M: __ad::Mode>);
     let general = entry(function, &code!(general), &code!());
@@ -72,12 +84,17 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
         code!(pub fn forward<A, V>(self, #first _: A) -> (V, __ad::NotCompiled<__ad::NoRule>) { __ad::never() }),
         |forward| entry(forward, &code!(forward), &first),
     );
-    let is_loose = count(function.sig.output.to_token_stream(), "Items") > 0 || mark(function, "loose").is_some();
+    let is_loose = count(function.sig.output.to_token_stream(), "Items") > 0
+        || mark(function, "loose").is_some();
     let echo = if is_loose { code!(Loose) } else { code!(Dead) };
     let (companion, identity, registration) = match (mark(function, "of"), &*table.self_ty) {
         (Some(of), _) => {
             let path = of.meta.require_list().map(|list| list.tokens.clone()).unwrap_or_default();
-            let found = code!(pub fn __rule<M: __ad::Mode>() -> __ad::Found<Rule<M>, ()> { ::core::default::Default::default() });
+            let found = code!(
+                pub fn __rule<M: __ad::Mode>() -> __ad::Found<Rule<M>, ()> {
+                    ::core::default::Default::default()
+                }
+            );
             (
                 code!(#[allow(non_camel_case_types, missing_docs)] pub struct #name;),
                 code!(#[inline(always)] fn belongs_to<F>() -> bool { __ad::is_function::<F>(#path) }),
@@ -85,7 +102,8 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
             )
         }
         (None, Type::Path(path)) => {
-            let (types, key, form) = (names::type_arguments(&path.path), name_key(name), form(function));
+            let (types, key, form) =
+                (names::type_arguments(&path.path), name_key(name), form(function));
             let method = code!(impl #generics __ad::Method<Owner, M, #(#types),*> for __ad::Name<#key> #clause { type Form = __ad::#form; type Rule = #rule; });
             (code!(), code!(), code!(pub struct Owner; #method))
         }

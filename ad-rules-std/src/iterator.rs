@@ -37,7 +37,7 @@ impl<I: Iterator, D: IterShadow<M, I>> Table<I, D> {
 impl<T: Differentiable, I: Iterator<Item = T>, D: IterShadow<M, I, Item = Shadow<T, M>>>
     Table<I, D>
 {
-    fn sum<S: FoldRule<M, false, T>>(items: (I, D)) -> Pair<S, M> {
+    fn sum<S: FoldRule<false, T, M>>(items: (I, D)) -> Pair<S, M> {
         S::general(pairs::<M, _, _>(items))
     }
 }

@@ -22,7 +22,7 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<T, D> {
 // The conversion of a constant needs no rule.
 #[rules]
 impl<T: Differentiable<Shadow<M> = D>, D: Carrier<Class = Shared>> Table<T, D> {
-    fn into<U: FromRule<M, T>>(source: (T, D)) -> Pair<U, M> {
+    fn into<U: FromRule<T, M>>(source: (T, D)) -> Pair<U, M> {
         U::general((source,))
     }
 }

@@ -151,18 +151,24 @@ pub struct Direct;
 pub trait Reaches<Source, T: ?Sized, D: ?Sized> {
     /// The [`Arm`].
     type Arms;
-    /// What to use if the receiver is always borrowed, as it is inside a closure.
+    /// The same for a place that cannot be moved out of, and may have no size.
+    type BorrowedArms;
+    /// What takes a receiver that is borrowed, whatever the method's form.
     type Borrowing;
     /// The arm.
     const ARM: Self::Arms;
+    /// See `BorrowedArms`.
+    const BORROWED_ARM: Self::BorrowedArms;
     /// See `Borrowing`.
     const BORROWING: Self::Borrowing;
 }
 
 macro_rules! reaches {
-    ($($form:ty, $source:ty => $arm:ident $passed:ty, $borrowing:ty;)*) => {$(
+    ($($form:ty, $source:ty => $arm:ident $passed:ty, $borrowed_arm:ident $borrowing:ty;)*) => {$(
         impl<T: ?Sized, D: ?Sized> Reaches<$source, T, D> for $form {
             type Arms = reaches!(@$arm Receive<$passed, T, D>);
+            type BorrowedArms = reaches!(@$borrowed_arm Receive<$borrowing, T, D>);
+            const BORROWED_ARM: Self::BorrowedArms = Arm::$borrowed_arm(Receive(Key::NEW));
             type Borrowing = Receive<$borrowing, T, D>;
             const ARM: Self::Arms = Arm::$arm(Receive(Key::NEW));
             const BORROWING: Self::Borrowing = Receive(Key::NEW);
@@ -173,15 +179,15 @@ macro_rules! reaches {
     (@Unique $type:ty) => { Arm<Dead, Dead, $type> };
 }
 reaches! {
-    ByValue, Direct => Value ByValue, ByCopy;
-    ByValue, Borrowed => Value ByCopy, ByCopy;
-    ByValue, Owned => Shared ByCopy, ByCopy;
-    ByRef, Direct => Shared ByRef, ByRef;
-    ByRef, Borrowed => Value ByRef, ByRef;
-    ByRef, Owned => Shared ByRef, ByRef;
-    ByMut, Direct => Unique ByMut, ByMut;
-    ByMut, Borrowed => Value ByMut, ByMut;
-    ByMut, Owned => Unique ByMut, ByMut;
+    ByValue, Direct => Value ByValue, Shared ByCopy;
+    ByValue, Borrowed => Value ByCopy, Shared ByCopy;
+    ByValue, Owned => Shared ByCopy, Shared ByCopy;
+    ByRef, Direct => Shared ByRef, Shared ByRef;
+    ByRef, Borrowed => Value ByRef, Shared ByRef;
+    ByRef, Owned => Shared ByRef, Shared ByRef;
+    ByMut, Direct => Unique ByMut, Unique ByMut;
+    ByMut, Borrowed => Value ByMut, Unique ByMut;
+    ByMut, Owned => Unique ByMut, Unique ByMut;
 }
 
 /// The outcome of a lookup that found the rule `R`. `Way` says how it gets its receiver.
@@ -261,6 +267,11 @@ impl<R, Form: Reaches<Source, T, D>, Source, T: ?Sized, D: ?Sized>
     pub fn arm(&self) -> Form::Arms {
         Form::ARM
     }
+    /// How to write a receiver that must be borrowed.
+    #[inline(always)]
+    pub fn borrowed_arm(&self) -> Form::BorrowedArms {
+        Form::BORROWED_ARM
+    }
     /// Takes a receiver that is borrowed, whatever the method's form.
     #[inline(always)]
     pub fn borrowing(&self) -> Form::Borrowing {
@@ -297,6 +308,10 @@ impl NoRule {
     /// See [`Found`].
     pub fn arm(&self) -> Arm<Unreceived, Dead, Dead> {
         Arm::Value(Unreceived)
+    }
+    /// See [`Found`].
+    pub fn borrowed_arm(&self) -> Arm<Dead, Unreceived, Dead> {
+        Arm::Shared(Unreceived)
     }
     /// See [`Found`].
     pub fn borrowing(&self) -> Unreceived {

@@ -70,7 +70,7 @@ macro_rules! binary {
             message = "this operator has no derivative rule for `{Self}` and `{B}`",
             note = "add `#[differentiable]` to the operator's impl block"
         )]
-        pub trait $Rule<M: Mode, B: Differentiable = Self>:
+        pub trait $Rule<B: Differentiable, M: Mode>:
             Differentiable + ops::$Op<B, Output: Differentiable> + Sized
         {
             /// What the compiled tier keeps.
@@ -83,7 +83,7 @@ macro_rules! binary {
         }
 
         #[diagnostic::do_not_recommend]
-        impl<M: Mode, A: Number + ops::$Op<B, Output: OwnedNumber>, B: Number> $Rule<M, B> for A {
+        impl<M: Mode, A: Number + ops::$Op<B, Output: OwnedNumber>, B: Number> $Rule<B, M> for A {
             type Saved = Arithmetic<$Slopes, false>;
             #[inline(always)]
             fn general(((a, da), (b, db)): (Pair<A, M>, Pair<B, M>)) -> Pair<A::Output, M> {
@@ -103,7 +103,7 @@ macro_rules! binary {
             message = "this assignment operator has no derivative rule for `{Self}` and `{B}`",
             note = "add `#[differentiable]` to the operator's impl block"
         )]
-        pub trait $AssignRule<M: Mode, B: Differentiable = Self>: Differentiable + ops::$Assign<B> + Sized {
+        pub trait $AssignRule<B: Differentiable, M: Mode>: Differentiable + ops::$Assign<B> + Sized {
             /// What the compiled tier keeps.
             type Saved: Reverse;
             /// See [`Rule`](super::Rule).
@@ -114,7 +114,7 @@ macro_rules! binary {
         }
 
         #[diagnostic::do_not_recommend]
-        impl<M: Mode, A: OwnedNumber + ops::$Assign<B>, B: Number> $AssignRule<M, B> for A {
+        impl<M: Mode, A: OwnedNumber + ops::$Assign<B>, B: Number> $AssignRule<B, M> for A {
             type Saved = Arithmetic<$Slopes, true>;
             #[inline(always)]
             fn general(
@@ -141,7 +141,7 @@ binary! {
     Rem rem RemRule, RemAssign rem_assign RemAssignRule, Remainder;
 }
 
-impl<'a, M: Mode> AddRule<M, &'a str> for String {
+impl<'a, M: Mode> AddRule<&'a str, M> for String {
     type Saved = Nothing;
     fn general((a, b): (Pair<Self, M>, Pair<&'a str, M>)) -> (String, Flat) {
         (a.0 + b.0, Flat)

@@ -144,7 +144,7 @@ impl<M: Mode, E, F, Error: Differentiable + From<E>> ConvertError<M, E, F, Error
     }
 }
 
-impl<M: Mode, E: Differentiable, Error: FromRule<M, E>> ConvertError<M, E, Shadow<E, M>, Error>
+impl<M: Mode, E: Differentiable, Error: FromRule<E, M>> ConvertError<M, E, Shadow<E, M>, Error>
     for Shared
 {
     type Shadow = Shadow<Error, M>;
@@ -158,19 +158,19 @@ impl<M: Mode, E: Differentiable, Error: FromRule<M, E>> ConvertError<M, E, Shado
     message = "converting `{T}` to `{Self}` has no derivative rule",
     note = "add `#[differentiable]` to the `impl From`"
 )]
-pub trait FromRule<M: Mode, T: Differentiable>: Differentiable + From<T> {
+pub trait FromRule<T: Differentiable, M: Mode>: Differentiable + From<T> {
     /// See [`Rule`](super::Rule).
     fn general(pairs: (Pair<T, M>,)) -> Pair<Self, M>;
 }
 
-impl<M: Mode, T: Differentiable> FromRule<M, T> for T {
+impl<M: Mode, T: Differentiable> FromRule<T, M> for T {
     #[inline(always)]
     fn general((pair,): (Pair<T, M>,)) -> Pair<T, M> {
         pair
     }
 }
 
-impl<M: Mode> FromRule<M, f32> for f64 {
+impl<M: Mode> FromRule<f32, M> for f64 {
     #[inline(always)]
     fn general(((value, shadow),): (Pair<f32, M>,)) -> Pair<f64, M> {
         (value.into(), shadow)
@@ -179,7 +179,7 @@ impl<M: Mode> FromRule<M, f32> for f64 {
 
 macro_rules! into_vec {
     ($([$($generics:tt)*] $source:ty, |$value:pat_param, $shadow:ident| $convert:expr;)*) => {$(
-        impl<$($generics)*, M: Mode> FromRule<M, $source> for Vec<T> {
+        impl<$($generics)*, M: Mode> FromRule<$source, M> for Vec<T> {
             fn general(((source, $shadow),): (Pair<$source, M>,)) -> Pair<Self, M> {
                 let values = Vec::from(source);
                 let $value = &values;
@@ -200,7 +200,7 @@ into_vec! {
     message = "summing or multiplying `{T}` into `{Self}` has no derivative rule",
     note = "add `#[differentiable]` to the `impl Sum` or `impl Product`"
 )]
-pub trait FoldRule<M: Mode, const PRODUCT: bool, T: Differentiable>:
+pub trait FoldRule<const PRODUCT: bool, T: Differentiable, M: Mode>:
     Differentiable + Sized
 {
     /// Folds the items.
@@ -216,13 +216,13 @@ macro_rules! folds {
     )*};
     (@one $number:ty, $item:ty, $product:literal, $Trait:ident $fold:ident $Rule:ident) => {
         #[allow(clippy::extra_unused_lifetimes, reason = "an owned item has none")]
-        impl<'a, M: Mode> FoldRule<M, $product, $item> for $number {
+        impl<'a, M: Mode> FoldRule<$product, $item, M> for $number {
             #[inline]
             fn general(pairs: impl Iterator<Item = Pair<$item, M>>) -> Pair<Self, M> {
                 // Starting where std does keeps the sign of a zero sum.
                 let start: Self = std::iter::$Trait::$fold(std::iter::empty::<Self>());
                 pairs.fold(constant::<Self, M>(start), |(mut total, mut shadow), pair| {
-                    <Self as super::$Rule<M, $item>>::general(((&mut total, &mut shadow), pair));
+                    <Self as super::$Rule<$item, M>>::general(((&mut total, &mut shadow), pair));
                     (total, shadow)
                 })
             }

@@ -8,10 +8,7 @@ use crate::ir::*;
 use crate::names;
 
 pub fn mark(body: &mut Body, called: &HashSet<VarId>) {
-    let mut marker = Marker {
-        variables: &mut body.variables,
-        called,
-    };
+    let mut marker = Marker { variables: &mut body.variables, called };
     marker.block(&mut body.block, true);
 }
 
@@ -28,7 +25,9 @@ impl Marker<'_> {
 
     fn operand(&mut self, operand: &mut Operand, demanded: bool) {
         match operand {
-            Operand::Aggregate(_, parts) => parts.iter_mut().for_each(|part| self.operand(part, demanded)),
+            Operand::Aggregate(_, parts) => {
+                parts.iter_mut().for_each(|part| self.operand(part, demanded))
+            }
             _ if !demanded => {}
             Operand::Closure(closure) => {
                 self.demand(closure.id);
@@ -36,7 +35,9 @@ impl Marker<'_> {
                     self.block(&mut closure.body, true);
                 }
             }
-            Operand::Place(Place { root: id, .. }) | Operand::Borrow(_, Place { root: id, .. }) | Operand::Function(id, _) => {
+            Operand::Place(Place { root: id, .. })
+            | Operand::Borrow(_, Place { root: id, .. })
+            | Operand::Function(id, _) => {
                 self.demand(*id);
             }
             Operand::Unit | Operand::Never => {}
@@ -73,17 +74,22 @@ impl Marker<'_> {
                 varied && (self.is_active(*target) || !observes) || self.called.contains(target)
             }
             StatementKind::Let(_, Op::Try(_)) | StatementKind::Jump(Jump::Return(_)) => true,
-            StatementKind::Let(_, Op::Match(_, arms)) => arms.iter().any(|arm| self.binds_active(&arm.pattern)),
+            StatementKind::Let(_, Op::Match(_, arms)) => {
+                arms.iter().any(|arm| self.binds_active(&arm.pattern))
+            }
             StatementKind::Let(_, Op::For(..)) => varied,
             StatementKind::Let(target, _) => varied && self.is_active(*target),
             StatementKind::Bind(pattern, ..) => self.binds_active(pattern),
-            StatementKind::Assign(place, _) | StatementKind::Update(place, ..) => self.variables[place.root].varied,
+            StatementKind::Assign(place, _) | StatementKind::Update(place, ..) => {
+                self.variables[place.root].varied
+            }
             StatementKind::Jump(Jump::Break(target, _)) => self.is_active(*target),
             _ => false,
         };
         let active = statement.active;
         if let StatementKind::Let(_, Op::Call(call)) = &mut statement.kind {
-            call.assumes_std = constant_item(call, self.variables).is_some_and(|item| !self.variables[item].varied);
+            call.assumes_std = constant_item(call, self.variables)
+                .is_some_and(|item| !self.variables[item].varied);
         }
         statement.operands_mut().into_iter().for_each(|operand| self.operand(operand, active));
         if active {

@@ -19,7 +19,8 @@ pub fn mark(body: &mut Body) -> HashSet<VarId> {
     }
     for variable in &mut analysis.variables.0 {
         let declared = variable.ty.as_ref().filter(|_| variable.form.reference != Some(false));
-        let says_mut = declared.is_some_and(|ty| crate::lower::count(quote::quote!(#ty), "mut") > 0);
+        let says_mut =
+            declared.is_some_and(|ty| crate::lower::count(quote::quote!(#ty), "mut") > 0);
         variable.holds_mut = says_mut || variable.form.reference == Some(true);
     }
     while std::mem::take(&mut analysis.changed) {
@@ -232,7 +233,8 @@ impl Analysis<'_> {
         let item = constant_item(call, self.variables);
         call.arguments.iter().for_each(|argument| self.operand(argument, item));
         let callee = call.callee.place().map(|place| place.root);
-        let inputs: Vec<_> = call.arguments.iter().flat_map(Operand::sources).chain(callee).collect();
+        let inputs: Vec<_> =
+            call.arguments.iter().flat_map(Operand::sources).chain(callee).collect();
         let mut lenders: Vec<_> = call.arguments.iter().flat_map(|a| self.lenders(a)).collect();
         if let Callee::Method(receiver, name, _) = &call.callee
             && self.variables[receiver.place.root].writable()
@@ -242,7 +244,8 @@ impl Analysis<'_> {
         }
         lenders.iter().for_each(|&lender| self.lend(lender, target));
         // The result may hold code that was passed in a variable; a literal closure is used up.
-        let literals: Vec<_> = call.arguments.iter().filter(|a| a.has_code()).flat_map(Operand::sources).collect();
+        let literals: Vec<_> =
+            call.arguments.iter().filter(|a| a.has_code()).flat_map(Operand::sources).collect();
         let is_value = matches!(call.callee, Callee::Value(_));
         for &input in &inputs {
             if !literals.contains(&input) && !(is_value && Some(input) == callee) {

@@ -17,7 +17,8 @@ pub fn derive(input: &syn::DeriveInput) -> syn::Result<TokenStream> {
         let (parameters, ty) = (&model.generics.params, &model.ty);
         return Ok(code!(#ad::constant_type!([#parameters] #ty, #ad::Flat, (),);));
     }
-    let (declaration, tangent, shadow) = (tangent::declaration(&model), tangent::impls(&model), shadow::items(&model));
+    let (declaration, tangent, shadow) =
+        (tangent::declaration(&model), tangent::impls(&model), shadow::items(&model));
     Ok(code! {
         #declaration
         #allow

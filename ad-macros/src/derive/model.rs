@@ -5,7 +5,9 @@ use quote::{ToTokens, format_ident};
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
-use syn::{Data, DeriveInput, GenericParam, Generics, Ident, Member, Type, WherePredicate, parse_quote};
+use syn::{
+    Data, DeriveInput, GenericParam, Generics, Ident, Member, Type, WherePredicate, parse_quote,
+};
 
 use crate::emit::code;
 use crate::items::{ReplaceSelf, parameter_names};
@@ -79,7 +81,8 @@ impl<'a> Variant<'a> {
 fn mentions(tokens: &impl ToTokens, parameter: &GenericParam) -> bool {
     let name = match parameter {
         GenericParam::Lifetime(parameter) => &parameter.lifetime.ident,
-        GenericParam::Type(syn::TypeParam { ident, .. }) | GenericParam::Const(syn::ConstParam { ident, .. }) => ident,
+        GenericParam::Type(syn::TypeParam { ident, .. })
+        | GenericParam::Const(syn::ConstParam { ident, .. }) => ident,
     };
     count(tokens.to_token_stream(), &name.to_string()) > 0
 }
@@ -97,7 +100,11 @@ fn tangent_source(ty: &Type, generics: &Generics) -> Type {
     while let Type::Reference(reference) = bare_type(&ty) {
         ty = (*reference.elem).clone();
     }
-    if !generics.params.iter().any(|parameter| matches!(parameter, GenericParam::Type(_)) && mentions(&ty, parameter)) {
+    if !generics
+        .params
+        .iter()
+        .any(|parameter| matches!(parameter, GenericParam::Type(_)) && mentions(&ty, parameter))
+    {
         Static.visit_type_mut(&mut ty);
     }
     ty
@@ -111,11 +118,16 @@ struct Parameters<'a> {
 
 impl Visit<'_> for Parameters<'_> {
     fn visit_type(&mut self, ty: &Type) {
-        let is_parameter = |name: &Ident| self.generics.type_params().any(|parameter| parameter.ident == *name);
+        let is_parameter =
+            |name: &Ident| self.generics.type_params().any(|parameter| parameter.ident == *name);
         match ty {
             Type::Path(path) if names::last(&path.path) == "PhantomData" => {}
-            Type::Path(path) if path.qself.is_some() || is_parameter(&path.path.segments[0].ident) => {
-                if self.generics.params.iter().any(|parameter| mentions(ty, parameter)) && !self.found.contains(ty) {
+            Type::Path(path)
+                if path.qself.is_some() || is_parameter(&path.path.segments[0].ident) =>
+            {
+                if self.generics.params.iter().any(|parameter| mentions(ty, parameter))
+                    && !self.found.contains(ty)
+                {
                     self.found.push(ty.clone());
                 }
             }
@@ -130,7 +142,9 @@ impl<'a> Model<'a> {
         for attribute in input.attrs.iter().filter(|attribute| attribute.path().is_ident("ad")) {
             attribute.parse_nested_meta(|option| {
                 if !option.path.is_ident("crate") {
-                    return Err(option.error("unknown option; a type takes `crate = path`, and `skip` goes on a field"));
+                    return Err(option.error(
+                        "unknown option; a type takes `crate = path`, and `skip` goes on a field",
+                    ));
                 }
                 krate = option.value()?.parse()?;
                 Ok(())
@@ -143,25 +157,57 @@ impl<'a> Model<'a> {
                 let mut own = field.ty.clone();
                 ReplaceSelf::new(ty.clone()).visit_type_mut(&mut own);
                 let source = tangent_source(&own, &input.generics);
-                Ok(Field { member, visibility: &field.vis, ty: own, skip: is_skipped(&field.attrs)?, source, position })
+                Ok(Field {
+                    member,
+                    visibility: &field.vis,
+                    ty: own,
+                    skip: is_skipped(&field.attrs)?,
+                    source,
+                    position,
+                })
             };
-            let fields = syntax.members().zip(syntax).enumerate().map(field).collect::<syn::Result<_>>()?;
+            let fields =
+                syntax.members().zip(syntax).enumerate().map(field).collect::<syn::Result<_>>()?;
             syn::Result::Ok(Variant { name, syntax, fields })
         };
         let variants = match &input.data {
             Data::Struct(data) => vec![variant(None, &data.fields)?],
             Data::Enum(data) => {
-                if let Some(marked) = data.variants.iter().flat_map(|case| &case.attrs).find(|attribute| attribute.path().is_ident("ad")) {
-                    return Err(syn::Error::new(marked.span(), "`#[ad(skip)]` goes on the fields of a variant, not on the variant"));
+                if let Some(marked) = data
+                    .variants
+                    .iter()
+                    .flat_map(|case| &case.attrs)
+                    .find(|attribute| attribute.path().is_ident("ad"))
+                {
+                    return Err(syn::Error::new(
+                        marked.span(),
+                        "`#[ad(skip)]` goes on the fields of a variant, not on the variant",
+                    ));
                 }
-                data.variants.iter().map(|case| variant(Some(&case.ident), &case.fields)).collect::<syn::Result<_>>()?
+                data.variants
+                    .iter()
+                    .map(|case| variant(Some(&case.ident), &case.fields))
+                    .collect::<syn::Result<_>>()?
             }
-            Data::Union(data) => return Err(syn::Error::new(data.union_token.span, "a union cannot be differentiated; use an enum")),
+            Data::Union(data) => {
+                return Err(syn::Error::new(
+                    data.union_token.span,
+                    "a union cannot be differentiated; use an enum",
+                ));
+            }
         };
         let ad = code!(#krate::__private);
         let generics = bounded(&input.generics, &variants, &ad);
         let tangent_generics = used_by_tangent(&generics, &variants);
-        Ok(Self { input, ad, ty, variants, generics, tangent: format_ident!("{name}Tangent"), tangent_generics })
+        Ok(Self {
+            input,
+            ad,
+            ty,
+            variants,
+            generics,
+            tangent: format_ident!("{name}Tangent"),
+            tangent_generics,
+        })
     }
 
     pub fn is_enum(&self) -> bool {
@@ -185,7 +231,8 @@ fn bounded(declared: &Generics, variants: &[Variant<'_>], ad: &TokenStream) -> G
             GenericParam::Type(syn::TypeParam { ident, bounds, default, .. }) => {
                 *default = None;
                 for bound in std::mem::take(bounds) {
-                    if matches!(&bound, syn::TypeParamBound::Trait(bound) if bound.maybe.is_some()) {
+                    if matches!(&bound, syn::TypeParamBound::Trait(bound) if bound.maybe.is_some())
+                    {
                         may_be_unsized.push(parse_quote!(#ident));
                         bounds.push(bound);
                     } else {
@@ -194,13 +241,18 @@ fn bounded(declared: &Generics, variants: &[Variant<'_>], ad: &TokenStream) -> G
                 }
             }
             GenericParam::Lifetime(syn::LifetimeParam { lifetime, bounds, .. }) => {
-                predicates.extend(std::mem::take(bounds).into_iter().map(|bound| -> WherePredicate { parse_quote!(#lifetime: #bound) }));
+                predicates.extend(
+                    std::mem::take(bounds)
+                        .into_iter()
+                        .map(|bound| -> WherePredicate { parse_quote!(#lifetime: #bound) }),
+                );
             }
             GenericParam::Const(parameter) => parameter.default = None,
         }
     }
     for ty in parameters.found {
-        let bound = if may_be_unsized.contains(&ty) { code!(Pointee) } else { code!(Differentiable) };
+        let bound =
+            if may_be_unsized.contains(&ty) { code!(Pointee) } else { code!(Differentiable) };
         predicates.push(parse_quote!(#ty: #ad::#bound));
     }
     generics.make_where_clause().predicates.extend(predicates);
@@ -208,10 +260,13 @@ fn bounded(declared: &Generics, variants: &[Variant<'_>], ad: &TokenStream) -> G
 }
 
 fn used_by_tangent(generics: &Generics, variants: &[Variant<'_>]) -> Generics {
-    let is_used = |parameter: &&GenericParam| variants.iter().flat_map(Variant::active).any(|field| mentions(&field.source, parameter));
+    let is_used = |parameter: &&GenericParam| {
+        variants.iter().flat_map(Variant::active).any(|field| mentions(&field.source, parameter))
+    };
     let (kept, dropped): (Vec<_>, Vec<_>) = generics.params.iter().partition(is_used);
     let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-    let predicates = predicates.filter(|predicate| !dropped.iter().any(|parameter| mentions(predicate, parameter)));
+    let predicates = predicates
+        .filter(|predicate| !dropped.iter().any(|parameter| mentions(predicate, parameter)));
     let mut used: Generics = parse_quote!(<#(#kept),*>);
     used.make_where_clause().predicates.extend(predicates.cloned());
     used

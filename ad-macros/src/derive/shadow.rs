@@ -29,7 +29,8 @@ struct Shadow<'m> {
 pub fn items(model: &Model<'_>) -> TokenStream {
     let name = format_ident!("{}Shadow", model.input.ident, span = proc_macro2::Span::mixed_site());
     let name = format_ident!("__{name}");
-    let (parameters, arguments) = (model.generics.params.iter(), parameter_names(&model.generics.params));
+    let (parameters, arguments) =
+        (model.generics.params.iter(), parameter_names(&model.generics.params));
     let predicates = model.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
     let shadow = Shadow {
         model,
@@ -52,35 +53,64 @@ impl Shadow<'_> {
         })
     }
 
-    fn build(&self, variant: &Variant<'_>, value: impl Fn(&Field<'_>) -> TokenStream) -> TokenStream {
-        let (path, members, marker) = (variant.path(&self.name), variant.fields.iter().map(|field| &field.member), self.marker(variant).into_iter());
-        let values = variant.fields.iter().map(|field| if field.skip { code!(__ad::Inert::NEW) } else { value(field) });
+    fn build(
+        &self,
+        variant: &Variant<'_>,
+        value: impl Fn(&Field<'_>) -> TokenStream,
+    ) -> TokenStream {
+        let (path, members, marker) = (
+            variant.path(&self.name),
+            variant.fields.iter().map(|field| &field.member),
+            self.marker(variant).into_iter(),
+        );
+        let values = variant
+            .fields
+            .iter()
+            .map(|field| if field.skip { code!(__ad::Inert::NEW) } else { value(field) });
         code!(#path { #(#members: #values,)* #(#marker: __ad::Key::NEW)* })
     }
 
     fn declaration(&self) -> TokenStream {
         let Self { model, name, ty, parameters, predicates } = self;
         let fields = |variant: &Variant<'_>| {
-            let fields = variant.fields.iter().map(|field| (field.visibility.clone(), field.member.clone(), field_type(field)));
-            let marker = self.marker(variant).map(|member| (syn::Visibility::Inherited, member, code!(__ad::Key<__M>)));
+            let fields = variant
+                .fields
+                .iter()
+                .map(|field| (field.visibility.clone(), field.member.clone(), field_type(field)));
+            let marker = self
+                .marker(variant)
+                .map(|member| (syn::Visibility::Inherited, member, code!(__ad::Key<__M>)));
             let fields = fields.chain(marker).map(|(visibility, member, ty)| match member {
                 syn::Member::Named(name) => code!(#visibility #name: #ty),
                 syn::Member::Unnamed(_) => code!(#visibility #ty),
             });
-            if matches!(variant.syntax, syn::Fields::Named(_)) { code!({ #(#fields),* }) } else { code!((#(#fields),*)) }
+            if matches!(variant.syntax, syn::Fields::Named(_)) {
+                code!({ #(#fields),* })
+            } else {
+                code!((#(#fields),*))
+            }
         };
         let (head, first) = (code!(#name<#parameters __M: __ad::Mode>), &model.variants[0]);
         let item = match (model.is_enum(), first.syntax, fields(first)) {
             (true, ..) => {
-                let (names, fields) = (model.variants.iter().map(|variant| variant.name), model.variants.iter().map(fields));
+                let (names, fields) = (
+                    model.variants.iter().map(|variant| variant.name),
+                    model.variants.iter().map(fields),
+                );
                 code!(pub enum #head where #predicates { #(#names #fields,)* __Mode(__ad::Dead, __ad::Key<__M>) })
             }
-            (false, syn::Fields::Named(_), fields) => code!(pub struct #head where #predicates #fields),
+            (false, syn::Fields::Named(_), fields) => {
+                code!(pub struct #head where #predicates #fields)
+            }
             (false, _, fields) => code!(pub struct #head #fields where #predicates;),
         };
         let active = || model.variants.iter().flat_map(Variant::active);
         let copied: Vec<_> = active().map(field_type).collect();
-        let class = if active().any(|field| count(field.ty.to_token_stream(), "mut") > 0) { code!(Unique) } else { code!(Shared) };
+        let class = if active().any(|field| count(field.ty.to_token_stream(), "mut") > 0) {
+            code!(Unique)
+        } else {
+            code!(Shared)
+        };
         let own = &model.ty;
         code! {
             #item
@@ -105,27 +135,49 @@ impl Shadow<'_> {
     fn differentiable(&self) -> TokenStream {
         let Self { model, name, ty, parameters, predicates } = self;
         let (own, variants, tangent_type) = (&model.ty, &model.variants, model.tangent_type());
-        let patterns = |owner: &dyn ToTokens, prefix| -> Vec<_> { variants.iter().map(|variant| variant.pattern(&owner, prefix)).collect() };
-        let (values, shadows, tangents) = (patterns(&code!(Self), "a"), patterns(name, "d"), patterns(&model.tangent, "d"));
-        let call = |field: &Field<'_>, method: TokenStream, rest: &dyn Fn(syn::Ident) -> TokenStream| {
-            let (owner, value, rest) = (field.as_differentiable(), field.variable("a"), rest(field.variable("d")));
-            code!(field.ty.span()=> #owner::#method(#value, #rest))
+        let patterns = |owner: &dyn ToTokens, prefix| -> Vec<_> {
+            variants.iter().map(|variant| variant.pattern(&owner, prefix)).collect()
         };
+        let (values, shadows, tangents) =
+            (patterns(&code!(Self), "a"), patterns(name, "d"), patterns(&model.tangent, "d"));
+        let call =
+            |field: &Field<'_>, method: TokenStream, rest: &dyn Fn(syn::Ident) -> TokenStream| {
+                let (owner, value, rest) =
+                    (field.as_differentiable(), field.variable("a"), rest(field.variable("d")));
+                code!(field.ty.span()=> #owner::#method(#value, #rest))
+            };
         let each = |code: &dyn Fn(&Field<'_>) -> TokenStream| -> Vec<TokenStream> {
-            let fields = |variant: &Variant<'_>| variant.active().map(code).map(|call| code!(#call;)).collect();
+            let fields = |variant: &Variant<'_>| {
+                variant.active().map(code).map(|call| code!(#call;)).collect()
+            };
             variants.iter().map(fields).collect()
         };
-        let zeros = variants.iter().map(|variant| tangent::build(variant, &model.tangent, |field| call(field, code!(zero_tangent), &|_| code!())));
-        let seeded = variants.iter().map(|variant| self.build(variant, |field| call(field, code!(__shadow::<__M>), &|_| code!(__seeds))));
-        let cloned = variants.iter().map(|variant| self.build(variant, |field| call(field, code!(__clone_shadow::<__M>), &|d| code!(#d))));
+        let zeros = variants.iter().map(|variant| {
+            tangent::build(variant, &model.tangent, |field| {
+                call(field, code!(zero_tangent), &|_| code!())
+            })
+        });
+        let seeded = variants.iter().map(|variant| {
+            self.build(variant, |field| call(field, code!(__shadow::<__M>), &|_| code!(__seeds)))
+        });
+        let cloned = variants.iter().map(|variant| {
+            self.build(variant, |field| call(field, code!(__clone_shadow::<__M>), &|d| code!(#d)))
+        });
         let resets = each(&|field| {
-            let (reset, step) = (call(field, code!(__reset), &|d| code!(#d)), format!(".{}", field.member.to_token_stream()));
+            let (reset, step) = (
+                call(field, code!(__reset), &|d| code!(#d)),
+                format!(".{}", field.member.to_token_stream()),
+            );
             code!(#reset.map_err(|__mismatch| __mismatch.under(#step))?)
         });
         let reads = each(&|field| call(field, code!(__read::<__M>), &|d| code!(#d, __visit)));
         let shapes = each(&|field| call(field, code!(__shape), &|_| code!(__shape)));
-        let titles: Vec<_> = variants.iter().map(|variant| variant.name.map(ToString::to_string).unwrap_or_default()).collect();
-        let types: Vec<_> = variants.iter().flat_map(Variant::active).map(Field::as_differentiable).collect();
+        let titles: Vec<_> = variants
+            .iter()
+            .map(|variant| variant.name.map(ToString::to_string).unwrap_or_default())
+            .collect();
+        let types: Vec<_> =
+            variants.iter().flat_map(Variant::active).map(Field::as_differentiable).collect();
         let (is_struct, positions) = (!model.is_enum(), 0..variants.len());
         code! {
             impl<#parameters> __ad::Differentiable for #own where #predicates {
@@ -177,20 +229,37 @@ impl Shadow<'_> {
             // A struct may be named through an alias, or under a new name.
             None => (code!(__KEY), Some(code!(const __KEY: u64,))),
         };
-        let list = |entry: &dyn Fn(&Field<'_>, TokenStream) -> TokenStream| variant.fields.iter().rev().fold(code!(()), |rest, field| entry(field, rest));
+        let list = |entry: &dyn Fn(&Field<'_>, TokenStream) -> TokenStream| {
+            variant.fields.iter().rev().fold(code!(()), |rest, field| entry(field, rest))
+        };
         let parts = list(&|field, rest| {
-            let (key, ty) = (member_key(&field.member), if field.skip { code!(__ad::Skipped) } else { field_type(field) });
+            let (key, ty) = (
+                member_key(&field.member),
+                if field.skip { code!(__ad::Skipped) } else { field_type(field) },
+            );
             code!(__ad::Part<#key, #ty, #rest>)
         });
-        let (shadow, value, base) = (variant.pattern(name, "d"), variant.pattern(&code!(Self), "a"), variant.pattern(name, "b"));
+        let (shadow, value, base) = (
+            variant.pattern(name, "d"),
+            variant.pattern(&code!(Self), "a"),
+            variant.pattern(name, "b"),
+        );
         let open = |skipped: TokenStream| {
             let fields = list(&|field, rest| {
-                let part = if field.skip { skipped.clone() } else { field.variable("d").to_token_stream() };
+                let part = if field.skip {
+                    skipped.clone()
+                } else {
+                    field.variable("d").to_token_stream()
+                };
                 code!(__ad::Part(Some(#part), #rest))
             });
             code!({ let #shadow = self else { __ad::out_of_step() }; #fields })
         };
-        let (owned, shared, unique) = (open(code!(__ad::Skipped)), open(code!(&__ad::Skipped)), open(code!(__ad::skipped_mut())));
+        let (owned, shared, unique) = (
+            open(code!(__ad::Skipped)),
+            open(code!(&__ad::Skipped)),
+            open(code!(__ad::skipped_mut())),
+        );
         let given = list(&|field, rest| {
             let part = field.variable("d");
             code!(__ad::Part(#part, #rest))

@@ -11,12 +11,19 @@ use crate::names::member_key;
 
 fn field_type(field: &Field<'_>, ad: &TokenStream) -> TokenStream {
     let source = &field.source;
-    if field.skip { code!(#ad::NoTangent) } else { code!(field.ty.span()=> <#source as #ad::Pointee>::Tangent) }
+    if field.skip {
+        code!(#ad::NoTangent)
+    } else {
+        code!(field.ty.span()=> <#source as #ad::Pointee>::Tangent)
+    }
 }
 
 /// A skipped field has no tangent, but in a tuple it keeps the others in their positions.
 fn kept<'v, 'a>(variant: &'v Variant<'a>) -> impl Iterator<Item = &'v Field<'a>> + Clone {
-    variant.fields.iter().filter(|field| !field.skip || matches!(field.member, syn::Member::Unnamed(_)))
+    variant
+        .fields
+        .iter()
+        .filter(|field| !field.skip || matches!(field.member, syn::Member::Unnamed(_)))
 }
 
 pub fn declaration(model: &Model<'_>) -> TokenStream {
@@ -39,28 +46,51 @@ pub fn declaration(model: &Model<'_>) -> TokenStream {
     let (clause, first) = (&generics.where_clause, &model.variants[0]);
     let item = match (model.is_enum(), first.syntax, fields(first)) {
         (true, ..) => {
-            let (names, fields) = (model.variants.iter().map(|variant| variant.name), model.variants.iter().map(fields));
+            let (names, fields) = (
+                model.variants.iter().map(|variant| variant.name),
+                model.variants.iter().map(fields),
+            );
             code!(enum #name #generics #clause { #(#names #fields),* })
         }
         (false, syn::Fields::Named(_), fields) => code!(struct #name #generics #clause #fields),
         (false, _, fields) => code!(struct #name #generics #fields #clause;),
     };
-    let (allow, doc) = (allow_lints(), format!("A gradient with respect to a `{}`, or a direction in which one can change.", model.input.ident));
+    let (allow, doc) = (
+        allow_lints(),
+        format!(
+            "A gradient with respect to a `{}`, or a direction in which one can change.",
+            model.input.ident
+        ),
+    );
     code!(#[doc = #doc] #allow #visibility #item)
 }
 
 /// The variant of `owner`, with each field that is not skipped given by `value`.
-pub fn build(variant: &Variant<'_>, owner: &impl ToTokens, value: impl Fn(&Field<'_>) -> TokenStream) -> TokenStream {
+pub fn build(
+    variant: &Variant<'_>,
+    owner: &impl ToTokens,
+    value: impl Fn(&Field<'_>) -> TokenStream,
+) -> TokenStream {
     let (path, members) = (variant.path(owner), kept(variant).map(|field| &field.member));
-    let values = kept(variant).map(|field| if field.skip { code!(__ad::NoTangent) } else { value(field) });
+    let values =
+        kept(variant).map(|field| if field.skip { code!(__ad::NoTangent) } else { value(field) });
     code!(#path { #(#members: #values),* })
 }
 
 /// The variant that stands for zero. A pointer may lead back to the type, and then to no end.
 fn zero_variant<'m>(model: &'m Model<'_>) -> &'m Variant<'m> {
-    let names = |variant: &Variant<'_>, name: &str| variant.active().any(|field| count(field.ty.to_token_stream(), name) > 0);
-    let has_pointer = |variant: &Variant<'_>| ["Box", "Rc", "Arc"].iter().any(|pointer| names(variant, pointer));
-    let risk = |variant: &&Variant<'_>| (names(variant, &model.input.ident.to_string()), has_pointer(variant), variant.active().count());
+    let names = |variant: &Variant<'_>, name: &str| {
+        variant.active().any(|field| count(field.ty.to_token_stream(), name) > 0)
+    };
+    let has_pointer =
+        |variant: &Variant<'_>| ["Box", "Rc", "Arc"].iter().any(|pointer| names(variant, pointer));
+    let risk = |variant: &&Variant<'_>| {
+        (
+            names(variant, &model.input.ident.to_string()),
+            has_pointer(variant),
+            variant.active().count(),
+        )
+    };
     model.variants.iter().min_by_key(risk).expect("a type with fields has a variant")
 }
 
@@ -70,19 +100,24 @@ pub fn impls(model: &Model<'_>) -> TokenStream {
     let left: Vec<_> = variants.iter().map(|variant| variant.pattern(&own, "a")).collect();
     let right: Vec<_> = variants.iter().map(|variant| variant.pattern(&own, "b")).collect();
     let each = |code: &dyn Fn(syn::Ident, syn::Ident) -> TokenStream| -> Vec<TokenStream> {
-        let fields = |variant: &Variant<'_>| variant.active().map(|field| code(field.variable("a"), field.variable("b"))).collect();
+        let fields = |variant: &Variant<'_>| {
+            variant.active().map(|field| code(field.variable("a"), field.variable("b"))).collect()
+        };
         variants.iter().map(fields).collect()
     };
-    let clones = variants.iter().map(|variant| build(variant, &own, |field| {
-        let a = field.variable("a");
-        code!(::core::clone::Clone::clone(#a))
-    }));
+    let clones = variants.iter().map(|variant| {
+        build(variant, &own, |field| {
+            let a = field.variable("a");
+            code!(::core::clone::Clone::clone(#a))
+        })
+    });
     let equal = each(&|a, b| code!(&& #a == #b));
     let sums = each(&|a, b| code!(__ad::Tangent::__add(#a, #b);));
     let visits = each(&|a, _| code!(__ad::Tangent::__each(#a, __visit);));
     let prints = variants.iter().map(|variant| print(model, variant));
     let zero = zero_variant(model);
-    let (zero_path, zero) = (zero.path(&own), build(zero, &own, |_| code!(__ad::Tangent::__zero())));
+    let (zero_path, zero) =
+        (zero.path(&own), build(zero, &own, |_| code!(__ad::Tangent::__zero())));
     let fields = (!model.is_enum()).then(|| field_access(&variants[0]));
     code! {
         impl #parameters ::core::clone::Clone for #ty #clause {
@@ -137,7 +172,9 @@ fn print(model: &Model<'_>, variant: &Variant<'_>) -> TokenStream {
         let (value, ty) = (field.variable("a"), field_type(field, &code!(__ad)));
         let name = field.member.to_token_stream().to_string().replace("r#", "");
         match (is_named, field.skip) {
-            (true, _) => code!(if !__ad::same_type::<#ty, __ad::NoTangent>() { __out.field(#name, #value); }),
+            (true, _) => {
+                code!(if !__ad::same_type::<#ty, __ad::NoTangent>() { __out.field(#name, #value); })
+            }
             (false, true) => code!(__out.field(&__ad::NoTangent);),
             (false, false) => code!(__out.field(#value);),
         }
@@ -149,8 +186,12 @@ fn print(model: &Model<'_>, variant: &Variant<'_>) -> TokenStream {
 /// Lets the compiled tier find a struct's fields by key.
 fn field_access(variant: &Variant<'_>) -> TokenStream {
     let keys: Vec<_> = variant.active().map(|field| member_key(&field.member)).collect();
-    let (members, types) = (variant.active().map(|field| &field.member), variant.active().map(|field| field_type(field, &code!(__ad))));
-    let skipped = variant.fields.iter().filter(|field| field.skip).map(|field| member_key(&field.member));
+    let (members, types) = (
+        variant.active().map(|field| &field.member),
+        variant.active().map(|field| field_type(field, &code!(__ad))),
+    );
+    let skipped =
+        variant.fields.iter().filter(|field| field.skip).map(|field| member_key(&field.member));
     code! {
         #[inline(always)]
         fn __field<__F: __ad::Tangent>(&mut self, __key: u64) -> Option<&mut __F> {

@@ -11,15 +11,24 @@ use crate::names::{self, name_key};
 
 impl Emitter<'_> {
     /// The call as the user wrote it. `function` replaces a path, and `receiver` a receiver.
-    pub(super) fn plain_call(&self, call: &Call, head: Option<&TokenStream>, arguments: &[TokenStream]) -> TokenStream {
+    pub(super) fn plain_call(
+        &self,
+        call: &Call,
+        head: Option<&TokenStream>,
+        arguments: &[TokenStream],
+    ) -> TokenStream {
         let own = match &call.callee {
             Callee::Path(path) => path.to_token_stream(),
             Callee::Method(Receiver { place, .. }, ..) | Callee::Value(place) => self.place(place),
         };
         let head = head.unwrap_or(&own);
         match &call.callee {
-            Callee::Method(Receiver { path: Some(path), .. }, ..) => code!(self.span=> #path(#head)),
-            Callee::Method(_, name, generics) => code!(self.span=> #head.#name #generics(#(#arguments),*)),
+            Callee::Method(Receiver { path: Some(path), .. }, ..) => {
+                code!(self.span=> #path(#head))
+            }
+            Callee::Method(_, name, generics) => {
+                code!(self.span=> #head.#name #generics(#(#arguments),*))
+            }
             Callee::Path(_) => code!(self.span=> #head(#(#arguments),*)),
             Callee::Value(_) => code!(self.span=> (#head)(#(#arguments),*)),
         }
@@ -35,7 +44,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn inactive_call(&mut self, call: &Call) -> TokenStream {
-        let arguments: Vec<_> = call.arguments.iter().map(|argument| self.operand(argument)).collect();
+        let arguments: Vec<_> =
+            call.arguments.iter().map(|argument| self.operand(argument)).collect();
         let is_varied = call.callee.place().is_some_and(|place| self.variable(place.root).varied);
         let is_checked = is_varied && matches!(self.target, Target::General);
         self.plain_call(call, self.read_only(call).filter(|_| is_checked).as_ref(), &arguments)
@@ -49,7 +59,10 @@ impl Emitter<'_> {
                 Some(function) => code!(functions::#function),
                 None => code!(NoCompanion),
             };
-            path.path.segments.iter_mut().for_each(|segment| segment.arguments = PathArguments::None);
+            path.path
+                .segments
+                .iter_mut()
+                .for_each(|segment| segment.arguments = PathArguments::None);
             // The inner import brings a type only if the function has the attribute.
             return code!(span=> ({ use __ad::#fallback as __callee; { use #path as __callee; __callee::__rule::<#mode>() } }));
         }
@@ -63,7 +76,11 @@ impl Emitter<'_> {
                 path.path.segments.pop();
                 path.path.segments.pop_punct();
                 // A container's parameters would be left for inference with nothing to go by.
-                if names::is_one_of("Vec VecDeque HashMap HashSet BTreeMap BTreeSet BinaryHeap", names::last(&path.path)) && name != "from_iter" {
+                if names::is_one_of(
+                    "Vec VecDeque HashMap HashSet BTreeMap BTreeSet BinaryHeap",
+                    names::last(&path.path),
+                ) && name != "from_iter"
+                {
                     return code!(span=> __ad::NoRule);
                 }
                 path.to_token_stream()
@@ -77,7 +94,8 @@ impl Emitter<'_> {
         match &call.callee {
             Callee::Path(path) => self.find_path(path, &code!(__ad::AnyMode)),
             Callee::Method(receiver, name, _) => {
-                let (key, value) = (name_key(name), super::shadow::unevaluated_key(&self.peek(&receiver.place)));
+                let (key, value) =
+                    (name_key(name), super::shadow::unevaluated_key(&self.peek(&receiver.place)));
                 code! {self.span=>
                     { let __key = #value; __ad::lookup::<#key, __ad::AnyMode, _, _>(__key, (&__key).__kind().shadow::<__ad::AnyMode>()).__find() }
                 }
@@ -90,9 +108,14 @@ impl Emitter<'_> {
     pub(super) fn looked_up(&mut self, op: &Op) -> TokenStream {
         match op {
             // Nothing here would settle the parameters of a type whose path leaves them out.
-            Op::Call(call) if !matches!(&call.callee, Callee::Path(path) if names::is_associated(path)) => {
+            Op::Call(call) if !matches!(&call.callee, Callee::Path(path) if names::is_associated(path)) =>
+            {
                 let position = argument_position(call);
-                let arguments: Vec<_> = call.arguments.iter().map(|argument| self.looked_into(argument, position)).collect();
+                let arguments: Vec<_> = call
+                    .arguments
+                    .iter()
+                    .map(|argument| self.looked_into(argument, position))
+                    .collect();
                 let plain = self.plain_call(call, None, &arguments);
                 let (key, found) = (name("k", self.lookups), self.find_unshadowed(call));
                 self.lookups += 1;
@@ -133,7 +156,8 @@ impl Emitter<'_> {
                 };
                 if self.has_shadow(place.root) {
                     classes.push(shadow_key.clone());
-                    constant_receiver = shadow.site().filter(|_| self.only_changes_receiver(call)).cloned();
+                    constant_receiver =
+                        shadow.site().filter(|_| self.only_changes_receiver(call)).cloned();
                 }
                 let value = super::shadow::unevaluated_key(&self.peek(&place));
                 code!(span=> __ad::lookup::<#key, __M, _, _>(#value, #shadow_key).__find())
@@ -175,7 +199,13 @@ impl Emitter<'_> {
     }
 
     /// The plain call, with the checks that it loses no derivative. `__w` is a `NoRule` or dead.
-    fn unruled(&mut self, call: &Call, function: Option<&TokenStream>, values: &[TokenStream], mut classes: Vec<TokenStream>) -> TokenStream {
+    fn unruled(
+        &mut self,
+        call: &Call,
+        function: Option<&TokenStream>,
+        values: &[TokenStream],
+        mut classes: Vec<TokenStream>,
+    ) -> TokenStream {
         let (span, mut values) = (self.span, values.to_vec());
         for (argument, value) in call.arguments.iter().zip(&mut values) {
             match argument.variable().filter(|&id| self.has_shadow(id) && !call.discarded) {
@@ -201,7 +231,14 @@ impl Emitter<'_> {
         }
     }
 
-    fn value_call(&mut self, call: &Call, place: &Place, lifts: &TokenStream, values: &[TokenStream], pairs: &[TokenStream]) -> TokenStream {
+    fn value_call(
+        &mut self,
+        call: &Call,
+        place: &Place,
+        lifts: &TokenStream,
+        values: &[TokenStream],
+        pairs: &[TokenStream],
+    ) -> TokenStream {
         let (span, shadow) = (self.span, self.shadow_place(place));
         if !self.has_shadow(place.root) {
             let plain = self.unruled(call, None, values, Vec::new());
@@ -212,10 +249,11 @@ impl Emitter<'_> {
             return code!(span=> if false { __ad::echo(#plain) } else { #lifts (#shadow)((#(#pairs,)*)) });
         }
         let (site, plain) = (self.resolve(place), self.unruled(call, None, values, Vec::new()));
-        let (method, shadow) = match self.variable(place.root).writable() && !self.is_captured(place.root) {
-            true => (code!(call_mut), code!(&mut #shadow)),
-            false => (code!(call), code!(&#shadow)),
-        };
+        let (method, shadow) =
+            match self.variable(place.root).writable() && !self.is_captured(place.root) {
+                true => (code!(call_mut), code!(&mut #shadow)),
+                false => (code!(call), code!(&#shadow)),
+            };
         code! {span=>
             match #site.split() {
                 ::core::result::Result::Ok(__w) => { let __w = __ad::live(__w); #lifts __w.#method(#shadow, (#(#pairs,)*)) }
@@ -252,7 +290,10 @@ impl Emitter<'_> {
     /// A captured `&mut` is borrowed through, since the variable itself may not be `mut`.
     fn receiver_place(&self, receiver: &Receiver) -> Place {
         let (mut place, root) = (receiver.place.clone(), self.variable(receiver.place.root));
-        if self.is_captured(place.root) && place.steps.is_empty() && root.form.reference == Some(true) {
+        if self.is_captured(place.root)
+            && place.steps.is_empty()
+            && root.form.reference == Some(true)
+        {
             place.steps.push(Step::Deref);
         }
         place
@@ -276,7 +317,8 @@ impl Emitter<'_> {
     /// How a closure must take a receiver that it captures. The three arms that let types decide
     /// elsewhere would all count as uses, so here it is a guess; a wrong one does not compile.
     fn captured_access(&self, call: &Call, place: &Place) -> Option<Access> {
-        let (Callee::Method(receiver, name, _), root) = (&call.callee, self.variable(place.root)) else {
+        let (Callee::Method(receiver, name, _), root) = (&call.callee, self.variable(place.root))
+        else {
             return None;
         };
         if !self.is_captured(place.root) || names::is_consumer(name) && !root.constant {
@@ -288,7 +330,10 @@ impl Emitter<'_> {
             Some(known) => known == Access::Unique,
             None if !root.writable() || names::is_reader(name, call.arguments.len()) => false,
             None if names::is_writer(name) => true,
-            None => can_borrow && (self.only_changes_receiver(call) || may_mutate && !receiver.contended),
+            None => {
+                can_borrow
+                    && (self.only_changes_receiver(call) || may_mutate && !receiver.contended)
+            }
         };
         Some(if is_unique { Access::Unique } else { Access::Shared })
     }
@@ -300,9 +345,23 @@ impl Emitter<'_> {
             let passed = self.pass(place, shadow, access);
             return code!(span=> { let __arm = __found.borrowing(); #passed });
         }
-        let [value, shared, unique] = [Access::Value, Access::Shared, Access::Unique].map(|access| self.pass(place, shadow, access));
+        self.receiver_arms(place, |this, access| this.pass(place, shadow, access))
+    }
+
+    /// Lets the rule's types choose how the receiver is written. In each arm `__arm` takes it.
+    pub(super) fn receiver_arms(
+        &mut self,
+        place: &Place,
+        mut pass: impl FnMut(&mut Self, Access) -> TokenStream,
+    ) -> TokenStream {
+        let span = self.span;
+        let (choose, value) = match place.steps.last() {
+            None | Some(Step::Field(_)) => (code!(span=> arm), pass(self, Access::Value)),
+            _ => (code!(span=> borrowed_arm), code!(match __arm {})),
+        };
+        let (shared, unique) = (pass(self, Access::Shared), pass(self, Access::Unique));
         code! {span=>
-            match __found.arm() {
+            match __found.#choose() {
                 __ad::Arm::Value(__arm) => { let __arm = __ad::live(__arm); #value }
                 __ad::Arm::Shared(__arm) => { let __arm = __ad::live(__arm); #shared }
                 __ad::Arm::Unique(__arm) => { let __arm = __ad::live(__arm); #unique }
@@ -328,7 +387,9 @@ impl Emitter<'_> {
             ReceiverShadow::Place(shadow) => code!(span=> #borrow #shadow),
             ReceiverShadow::Site(site) => {
                 let lifted = match access {
-                    Access::Value if root.constant => code!(span=> __w.settle(&#peeked, __ad::Skipped)),
+                    Access::Value if root.constant => {
+                        code!(span=> __w.settle(&#peeked, __ad::Skipped))
+                    }
                     Access::Value => code!(span=> __w.lift(&#peeked)),
                     Access::Shared => code!(span=> __w.lift_ref(&#peeked)),
                     Access::Unique => {

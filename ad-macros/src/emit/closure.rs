@@ -36,19 +36,33 @@ impl Position {
 }
 
 impl Emitter<'_> {
-    fn closure_body(&mut self, closure: &Closure, position: Position, sink: Sink, first: TokenStream) -> (TokenStream, Enclosing) {
+    fn closure_body(
+        &mut self,
+        closure: &Closure,
+        position: Position,
+        sink: Sink,
+        first: TokenStream,
+    ) -> (TokenStream, Enclosing) {
         self.closures.push(Enclosing {
-            may_mutate: position == Position::MethodArgument || position == Position::Bound && !closure.immutable,
+            may_mutate: position == Position::MethodArgument
+                || position == Position::Bound && !closure.immutable,
             roots: BTreeSet::new(),
         });
         let body = self.block_with(&closure.body, sink, None, first);
         (body, self.closures.pop().expect("it was just pushed"))
     }
 
-    pub(super) fn closure(&mut self, closure: &Closure, position: Position, prelude: &mut TokenStream) -> (TokenStream, TokenStream) {
+    pub(super) fn closure(
+        &mut self,
+        closure: &Closure,
+        position: Position,
+        prelude: &mut TokenStream,
+    ) -> (TokenStream, TokenStream) {
         let span = self.variable(closure.id).span;
-        let declared: Vec<_> = closure.parameters.iter().map(|&id| self.variable(id).ty.as_ref()).collect();
-        let (patterns, first): (Vec<_>, TokenStream) = closure.parameters.iter().map(|&id| self.closure_parameter(id)).unzip();
+        let declared: Vec<_> =
+            closure.parameters.iter().map(|&id| self.variable(id).ty.as_ref()).collect();
+        let (patterns, first): (Vec<_>, TokenStream) =
+            closure.parameters.iter().map(|&id| self.closure_parameter(id)).unzip();
         let (body, enclosing) = self.closure_body(closure, position, Sink::Pair, first);
         for root in enclosing.roots {
             let (name, found) = (name("r", root.0), find_root(root));
@@ -78,15 +92,24 @@ impl Emitter<'_> {
         if position == Position::Field && !closure.captures {
             return (closure.source.to_token_stream(), shadow);
         }
-        let (inputs, output) = (declared.iter().map(|ty| ty.map(|ty| code!(: #ty))), &closure.source.output);
+        let (inputs, output) =
+            (declared.iter().map(|ty| ty.map(|ty| code!(: #ty))), &closure.source.output);
         (code!(span=> |#(_ #inputs),*| #output { __ad::no_derivative_of_function() }), shadow)
     }
 
-    pub(super) fn function(&mut self, path: &syn::ExprPath, position: Position) -> (TokenStream, TokenStream) {
+    pub(super) fn function(
+        &mut self,
+        path: &syn::ExprPath,
+        position: Position,
+    ) -> (TokenStream, TokenStream) {
         let found = self.find_path(path, &code!(__M));
         let shadow = code!(self.span=> |__pairs| #found.required().general(__pairs));
         // Two functions have one type only as pointers.
-        let shadow = if position == Position::Stored { code!(self.span=> (#shadow) as fn(_) -> _) } else { shadow };
+        let shadow = if position == Position::Stored {
+            code!(self.span=> (#shadow) as fn(_) -> _)
+        } else {
+            shadow
+        };
         (path.to_token_stream(), shadow)
     }
 
@@ -94,11 +117,18 @@ impl Emitter<'_> {
     pub(super) fn looked_into(&mut self, operand: &Operand, position: Position) -> TokenStream {
         match operand {
             // One that captures nothing may have to become a function pointer.
-            Operand::Closure(closure) if self.variable(closure.id).active && (closure.captures || position == Position::MethodArgument) => {
-                let parameters: Vec<_> = closure.parameters.iter().map(|&id| {
-                    let (binding, ty) = (self.binding(id), self.variable(id).ty.iter());
-                    code!(#binding #(: #ty)*)
-                }).collect();
+            Operand::Closure(closure)
+                if self.variable(closure.id).active
+                    && (closure.captures || position == Position::MethodArgument) =>
+            {
+                let parameters: Vec<_> = closure
+                    .parameters
+                    .iter()
+                    .map(|&id| {
+                        let (binding, ty) = (self.binding(id), self.variable(id).ty.iter());
+                        code!(#binding #(: #ty)*)
+                    })
+                    .collect();
                 let body = self.closure_body(closure, position, Sink::Value, TokenStream::new()).0;
                 let (capture, output) = (&closure.source.capture, &closure.source.output);
                 code!(#capture |#(#parameters),*| #output #body)

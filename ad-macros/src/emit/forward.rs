@@ -27,7 +27,8 @@ pub(super) fn record_key(frame: FrameId, parameter: Option<VarId>) -> Ident {
 /// The slots as a tuple, nested so that std's traits reach it. It is an expression and a pattern.
 pub(super) fn record(slots: &[SlotId]) -> TokenStream {
     const WIDTH: usize = 12;
-    let mut level: Vec<_> = slots.iter().map(|&slot| slot_name(slot)).map(|name| code!(#name)).collect();
+    let mut level: Vec<_> =
+        slots.iter().map(|&slot| slot_name(slot)).map(|name| code!(#name)).collect();
     while level.len() > WIDTH {
         level = level.chunks(WIDTH).map(|chunk| code!((#(#chunk,)*))).collect();
     }
@@ -75,7 +76,8 @@ impl Emitter<'_> {
         for &(id, _) in self.frames[kept..].iter().rev() {
             let frame = &plan.frames[id.0];
             for (parameter, slots) in &frame.loads {
-                let (handed, key, record) = (handed_flag(*parameter), record_key(id, Some(*parameter)), record(slots));
+                let (handed, key, record) =
+                    (handed_flag(*parameter), record_key(id, Some(*parameter)), record(slots));
                 tokens.extend(code!(if !#handed { __stack.push(#key, #record); }));
             }
             let (key, record) = (record_key(id, None), record(&frame.slots));
@@ -123,8 +125,12 @@ impl Emitter<'_> {
                 return code!(__ad::count(&mut #slot););
             }
             Tap::Hand(slot, parameter, indices) => {
-                let (slot, flag, value) = (slot_name(*slot), handed_flag(*parameter), self.value(*parameter));
-                let indices = indices.iter().map(|keys| keys.map(key_name)).map(|[base, index]| code!(__ad::is_plain_index(#base, #index)));
+                let (slot, flag, value) =
+                    (slot_name(*slot), handed_flag(*parameter), self.value(*parameter));
+                let indices = indices
+                    .iter()
+                    .map(|keys| keys.map(key_name))
+                    .map(|[base, index]| code!(__ad::is_plain_index(#base, #index)));
                 let stable = self.stable(Stable::As(*parameter));
                 return code! {
                     let #flag = #stable && (&__ad::key(#value)).__kind().is_known() #(&& #indices)*;
@@ -150,26 +156,41 @@ impl Emitter<'_> {
     }
 
     /// The flags of a rule's call, and the code that takes the value from its result.
-    fn recording(&self, statement: &Statement) -> (TokenStream, impl Fn(TokenStream) -> TokenStream + use<>) {
+    fn recording(
+        &self,
+        statement: &Statement,
+    ) -> (TokenStream, impl Fn(TokenStream) -> TokenStream + use<>) {
         let Target::Forward(plan) = self.target else {
             unreachable!("only the forward half records")
         };
         let call = &plan.calls[&std::ptr::from_ref(statement)];
         let bits = 0..u32::BITS;
-        let active: u32 = bits.clone().zip(&call.active).map(|(i, &active)| u32::from(active) << i).sum();
-        let stable = bits.zip(&call.stable).filter(|(_, stable)| **stable != Stable::No).map(|(i, &stable)| {
-            let stable = self.stable(stable);
-            code!((#stable as u32) << #i)
-        });
+        let active: u32 =
+            bits.clone().zip(&call.active).map(|(i, &active)| u32::from(active) << i).sum();
+        let stable = bits.zip(&call.stable).filter(|(_, stable)| **stable != Stable::No).map(
+            |(i, &stable)| {
+                let stable = self.stable(stable);
+                code!((#stable as u32) << #i)
+            },
+        );
         let saved = slot_name(call.saved);
-        let keep = move |result| code!({ let (__value, __saved) = #result; #saved = __saved; __value });
+        let keep =
+            move |result| code!({ let (__value, __saved) = #result; #saved = __saved; __value });
         (code!(__ad::Flags::new(#active, 0 #(| #stable)*)), keep)
     }
 
-    pub(super) fn recorded_operator(&self, statement: &Statement, rule: &Ident, plain: &TokenStream, operands: &TokenStream) -> TokenStream {
+    pub(super) fn recorded_operator(
+        &self,
+        statement: &Statement,
+        rule: &Ident,
+        plain: &TokenStream,
+        operands: &TokenStream,
+    ) -> TokenStream {
         let (flags, keep) = self.recording(statement);
         let rule = rule_path(self.span, rule, &code!(__ad::AnyMode));
-        keep(code!(self.span=> if false { __ad::echo(#plain) } else { #rule::forward(__stack, #flags, (#operands,)) }))
+        keep(
+            code!(self.span=> if false { __ad::echo(#plain) } else { #rule::forward(__stack, #flags, (#operands,)) }),
+        )
     }
 
     /// The value of an active operation that has no blocks.
@@ -196,20 +217,20 @@ impl Emitter<'_> {
             Callee::Method(Receiver { place, .. }, ..) => {
                 let value = self.place(place);
                 // Nothing in a `diff!` can change or move what it captures.
-                receiver = Some(match self.is_captured(place.root) {
-                    true => code!(span=> __found.borrowing().value(&#value),),
-                    false => code! {span=>
-                        match __found.arm() {
-                            __ad::Arm::Value(__arm) => __ad::live(__arm).value(#value),
-                            __ad::Arm::Shared(__arm) => __ad::live(__arm).value(&#value),
-                            __ad::Arm::Unique(__arm) => __ad::live(__arm).value(&mut #value),
-                        },
-                    },
-                });
+                let passed = match self.is_captured(place.root) {
+                    true => code!(span=> __found.borrowing().value(&#value)),
+                    false => self.receiver_arms(place, |_, access| match access {
+                        Access::Value => code!(span=> __arm.value(#value)),
+                        Access::Shared => code!(span=> __arm.value(&#value)),
+                        Access::Unique => code!(span=> __arm.value(&mut #value)),
+                    }),
+                };
+                receiver = Some(code!(#passed,));
             }
             _ => {}
         }
-        let (plain, (flags, keep)) = (self.plain_call(call, function.as_ref(), &values), self.recording(statement));
+        let (plain, (flags, keep)) =
+            (self.plain_call(call, function.as_ref(), &values), self.recording(statement));
         keep(code! {span=>
             {
                 let __found = #found;

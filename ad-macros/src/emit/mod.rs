@@ -213,7 +213,12 @@ impl<'a> Emitter<'a> {
         code!((#(#names,)*))
     }
 
-    fn step(&self, base: &TokenStream, step: &Step, index: impl FnOnce(TokenStream) -> TokenStream) -> TokenStream {
+    fn step(
+        &self,
+        base: &TokenStream,
+        step: &Step,
+        index: impl FnOnce(TokenStream) -> TokenStream,
+    ) -> TokenStream {
         let index = match step {
             Step::Field(member) => return code!(self.span=> #base.#member),
             Step::Deref => return code!(self.span=> (*#base)),

@@ -8,8 +8,15 @@ use crate::names::{member_key, name_key};
 
 impl Emitter<'_> {
     /// Resolves the place that a pattern is about to move or borrow, if its shadow is needed.
-    pub(super) fn scrutinee(&mut self, statement: &Statement, place: &Place) -> (TokenStream, Option<Ident>) {
-        if !(statement.active && matches!(self.target, Target::General) && self.has_shadow(place.root)) {
+    pub(super) fn scrutinee(
+        &mut self,
+        statement: &Statement,
+        place: &Place,
+    ) -> (TokenStream, Option<Ident>) {
+        if !(statement.active
+            && matches!(self.target, Target::General)
+            && self.has_shadow(place.root))
+        {
             return (TokenStream::new(), None);
         }
         let site = self.local();
@@ -25,13 +32,22 @@ impl Emitter<'_> {
         place.steps.is_empty() && self.variable(place.root).is_temporary()
     }
 
-    pub(super) fn bindings(&mut self, pattern: &Pattern, place: &Place, site: Option<&Ident>) -> TokenStream {
-        let bindings: Vec<_> = pattern.shape.bindings().into_iter().filter(|&id| self.has_shadow(id)).collect();
+    pub(super) fn bindings(
+        &mut self,
+        pattern: &Pattern,
+        place: &Place,
+        site: Option<&Ident>,
+    ) -> TokenStream {
+        let bindings: Vec<_> =
+            pattern.shape.bindings().into_iter().filter(|&id| self.has_shadow(id)).collect();
         let part = self.local();
         match site {
             _ if bindings.is_empty() => TokenStream::new(),
             Some(site) => {
-                let (whole, parts) = (self.whole(pattern, place, site, &bindings), self.parts(&pattern.shape, &part));
+                let (whole, parts) = (
+                    self.whole(pattern, place, site, &bindings),
+                    self.parts(&pattern.shape, &part),
+                );
                 code!(self.span=> let #part = #whole; #parts)
             }
             None => {
@@ -44,9 +60,16 @@ impl Emitter<'_> {
     }
 
     /// The scrutinee's shadow, moved or borrowed as the bindings need it.
-    fn whole(&mut self, pattern: &Pattern, place: &Place, site: &Ident, bindings: &[VarId]) -> TokenStream {
+    fn whole(
+        &mut self,
+        pattern: &Pattern,
+        place: &Place,
+        site: &Ident,
+        bindings: &[VarId],
+    ) -> TokenStream {
         let (span, shadow) = (self.span, self.shadow_place(place));
-        let is_unique = place.steps.is_empty() && self.variable(place.root).form.reference == Some(true);
+        let is_unique =
+            place.steps.is_empty() && self.variable(place.root).form.reference == Some(true);
         let taken = match pattern.by_reference {
             Some(true) => code!(span=> &mut #shadow),
             Some(false) => code!(span=> &#shadow),
@@ -99,7 +122,9 @@ impl Emitter<'_> {
                 for (member, field) in fields {
                     if self.is_needed(field) {
                         let (key, part) = (member_key(member), self.local());
-                        tokens.extend(code!(span=> let #part = __ad::part::<#key, _, _>(&mut #list);));
+                        tokens.extend(
+                            code!(span=> let #part = __ad::part::<#key, _, _>(&mut #list);),
+                        );
                         tokens.extend(self.parts(field, &part));
                     }
                 }

@@ -50,7 +50,8 @@ impl Printer<'_> {
             }
         }
         for (parameter, slots) in frame.loads.iter().rev() {
-            let (handed, key, slots) = (handed_name(*parameter), record_key(id, Some(*parameter)), record(slots));
+            let (handed, key, slots) =
+                (handed_name(*parameter), record_key(id, Some(*parameter)), record(slots));
             tokens.extend(code!(let #slots = if #handed.is_some() { __ad::blank(#key) } else { __stack.pop(#key) };));
         }
         for &(variable, key) in &frame.cotangents {
@@ -63,9 +64,11 @@ impl Printer<'_> {
 
     fn segments(&mut self, frame: &Frame, index: usize) -> TokenStream {
         let segment = &frame.segments[index];
-        let mut tokens: TokenStream = segment.values.iter().map(|&value| self.value(value)).collect();
+        let mut tokens: TokenStream =
+            segment.values.iter().map(|&value| self.value(value)).collect();
         if let Some(progress) = frame.progress.filter(|_| index + 1 < frame.segments.len()) {
-            let (progress, reached, later) = (slot_name(progress), index as u32, self.segments(frame, index + 1));
+            let (progress, reached, later) =
+                (slot_name(progress), index as u32, self.segments(frame, index + 1));
             tokens.extend(code!(if #progress > #reached { #later }));
         }
         tokens.extend(segment.actions.iter().rev().map(|action| self.action(action)));
@@ -82,7 +85,8 @@ impl Printer<'_> {
             }
             Source::Replayed(key, slot) => (key_name(key), slot.map(slot_name)),
         };
-        let lite = |place| code!({ let __value = &#place; (&__ad::key(__value)).__kind().lite(__value) });
+        let lite =
+            |place| code!({ let __value = &#place; (&__ad::key(__value)).__kind().lite(__value) });
         let replayed = match &value.recipe {
             Recipe::Literal(literal) => code!(__ad::literal(#key, #literal)),
             Recipe::Constant(path) => lite(path.clone()),
@@ -177,7 +181,11 @@ impl Printer<'_> {
                 tokens
             }
             Sink::Entries(entries) => {
-                let entries = entries.iter().enumerate().rev().filter(|(_, sink)| !matches!(sink, Sink::Nowhere));
+                let entries = entries
+                    .iter()
+                    .enumerate()
+                    .rev()
+                    .filter(|(_, sink)| !matches!(sink, Sink::Nowhere));
                 entries.map(|(i, sink)| self.scatter(code!(__ad::drain(__ad::entry(::core::option::Option::Some(&mut #whole), #i))), sink)).collect()
             }
         };
@@ -190,13 +198,18 @@ impl Printer<'_> {
                 let place = self.path(path);
                 self.scatter(code!(__ad::drain(#place)), sink)
             }
-            Action::Rule { saved, result, operands, arguments } => self.rule(*saved, *result, *operands, arguments),
+            Action::Rule { saved, result, operands, arguments } => {
+                self.rule(*saved, *result, *operands, arguments)
+            }
             Action::Branch(taken, frames) => {
                 let (taken, positions) = (slot_name(*taken), 1_u32..);
-                let arms: Vec<_> = positions.zip(frames).map(|(position, &frame)| {
-                    let frame = self.frame(frame);
-                    code!(#position => #frame)
-                }).collect();
+                let arms: Vec<_> = positions
+                    .zip(frames)
+                    .map(|(position, &frame)| {
+                        let frame = self.frame(frame);
+                        code!(#position => #frame)
+                    })
+                    .collect();
                 code!(match #taken { #(#arms)* _ => {} })
             }
             Action::Nested(frame) => self.frame(*frame),
@@ -204,7 +217,8 @@ impl Printer<'_> {
                 let (outer, mut slices) = (self.sized.len(), TokenStream::new());
                 for &(root, len) in sized {
                     if let Root::Local(variable, _) = root {
-                        let (name, place, len) = (name("c", variable.0), self.root(root), value_name(len));
+                        let (name, place, len) =
+                            (name("c", variable.0), self.root(root), value_name(len));
                         slices.extend(code!(let mut #name = __ad::range(#place, 0, #len);));
                         self.sized.push(root);
                     }
@@ -216,8 +230,15 @@ impl Printer<'_> {
         }
     }
 
-    fn rule(&mut self, saved: SlotId, result: Option<Root>, operands: [Option<ValueId>; 2], arguments: &[Argument]) -> TokenStream {
-        let (mut before, mut after, mut places) = (TokenStream::new(), TokenStream::new(), Vec::new());
+    fn rule(
+        &mut self,
+        saved: SlotId,
+        result: Option<Root>,
+        operands: [Option<ValueId>; 2],
+        arguments: &[Argument],
+    ) -> TokenStream {
+        let (mut before, mut after, mut places) =
+            (TokenStream::new(), TokenStream::new(), Vec::new());
         for argument in arguments {
             let local = self.local();
             places.push(match argument {
@@ -238,8 +259,12 @@ impl Printer<'_> {
             });
         }
         let places = places.into_iter().rev().fold(code!(()), |rest, place| code!((#place, #rest)));
-        let seed = result.map(|root| self.root(root)).map_or(code!(__ad::NoTangent), |place| code!(__ad::drain(#place)));
-        let operands = operands.map(|operand| operand.map(value_name).map_or(code!(0.0), |name| code!(__ad::Lite::to_float(#name))));
+        let seed = result
+            .map(|root| self.root(root))
+            .map_or(code!(__ad::NoTangent), |place| code!(__ad::drain(#place)));
+        let operands = operands.map(|operand| {
+            operand.map(value_name).map_or(code!(0.0), |name| code!(__ad::Lite::to_float(#name)))
+        });
         let saved = slot_name(saved);
         code!({ #before __ad::Reverse::reverse::<__PHASE>(#saved, __stack, [#(#operands),*], #seed, #places); #after })
     }

@@ -18,10 +18,11 @@ impl Emitter<'_> {
         let (mut value, name) = (self.value(place.root), shadow_name(place.root));
         let mut shadow = code!(#name);
         for step in &place.steps {
-            shadow = self.step(&shadow, step, |index| match self.variable(place.root).form.numeric {
-                true => code!(::core::clone::Clone::clone(&#index)),
-                false => code!(self.span=> __ad::at(&#value, &#index)),
-            });
+            shadow =
+                self.step(&shadow, step, |index| match self.variable(place.root).form.numeric {
+                    true => code!(::core::clone::Clone::clone(&#index)),
+                    false => code!(self.span=> __ad::at(&#value, &#index)),
+                });
             value = self.step(&value, step, |index| code!(::core::clone::Clone::clone(&#index)));
         }
         shadow
@@ -51,7 +52,8 @@ impl Emitter<'_> {
 
     /// Whether the variable is constant by the user's own declaration.
     fn is_skipped(&self, id: VarId) -> bool {
-        self.variable(id).constant && matches!(self.variable(id).origin, Origin::Named(_) | Origin::Temporary)
+        self.variable(id).constant
+            && matches!(self.variable(id).origin, Origin::Named(_) | Origin::Temporary)
     }
 
     /// The `Root` of a variable, which says if a derivative may be dropped under it.
@@ -84,7 +86,9 @@ impl Emitter<'_> {
             return shadow;
         }
         let lift = match access {
-            Access::Value if self.is_skipped(place.root) => code!(self.span=> settle(&#value, __ad::Skipped)),
+            Access::Value if self.is_skipped(place.root) => {
+                code!(self.span=> settle(&#value, __ad::Skipped))
+            }
             Access::Value => code!(self.span=> lift(&#value)),
             Access::Shared => code!(self.span=> lift_ref(&#value)),
             Access::Unique => {
@@ -105,18 +109,35 @@ impl Emitter<'_> {
     }
 
     /// An operand's value and shadow. What must happen before the value moves goes to `prelude`.
-    pub(super) fn pair(&mut self, operand: &Operand, position: Position, prelude: &mut TokenStream) -> (TokenStream, TokenStream) {
+    pub(super) fn pair(
+        &mut self,
+        operand: &Operand,
+        position: Position,
+        prelude: &mut TokenStream,
+    ) -> (TokenStream, TokenStream) {
         let (place, access) = match operand {
-            Operand::Unit | Operand::Never => return (self.operand(operand), self.operand(operand)),
-            Operand::Closure(closure) if self.has_shadow(closure.id) => return self.closure(closure, position, prelude),
-            Operand::Function(id, path) if self.has_shadow(*id) => return self.function(path, position),
-            Operand::Closure(_) | Operand::Function(..) => return (self.operand(operand), code!(__ad::Void)),
+            Operand::Unit | Operand::Never => {
+                return (self.operand(operand), self.operand(operand));
+            }
+            Operand::Closure(closure) if self.has_shadow(closure.id) => {
+                return self.closure(closure, position, prelude);
+            }
+            Operand::Function(id, path) if self.has_shadow(*id) => {
+                return self.function(path, position);
+            }
+            Operand::Closure(_) | Operand::Function(..) => {
+                return (self.operand(operand), code!(__ad::Void));
+            }
             Operand::Aggregate(kind, parts) => {
-                let pairs = parts.iter().map(|part| self.pair(part, position.inside(kind), prelude));
+                let pairs =
+                    parts.iter().map(|part| self.pair(part, position.inside(kind), prelude));
                 let (values, shadows): (Vec<_>, Vec<_>) = pairs.unzip();
                 let mut shadow_kind = kind.clone();
                 if let Aggregate::Wrapper(path) = &mut shadow_kind {
-                    path.path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
+                    path.path
+                        .segments
+                        .iter_mut()
+                        .for_each(|segment| segment.arguments = syn::PathArguments::None);
                 }
                 return (self.aggregate(kind, &values), self.aggregate(&shadow_kind, &shadows));
             }
@@ -125,7 +146,9 @@ impl Emitter<'_> {
             Operand::Borrow(true, place) => (place, Access::Unique),
         };
         let value = self.operand(operand);
-        if access == Access::Value && let Some(zero) = self.literal_shadow(place) {
+        if access == Access::Value
+            && let Some(zero) = self.literal_shadow(place)
+        {
             return (value, zero);
         }
         let shadow = self.access(place, access);
@@ -152,7 +175,10 @@ impl Emitter<'_> {
             return TokenStream::new();
         }
         let (value, name) = (self.value(id), shadow_name(id));
-        let is_skipped = statement.uses().into_iter().any(|used| self.is_skipped(used) && self.variable(used).writable());
+        let is_skipped = statement
+            .uses()
+            .into_iter()
+            .any(|used| self.is_skipped(used) && self.variable(used).writable());
         let absent = if is_skipped { code!(Skipped) } else { code!(Void) };
         code!(self.span=> let mut #name = __ad::probe_constant::<__M, _>(&#value).__resolve().settle(&#value, __ad::#absent);)
     }
@@ -164,7 +190,11 @@ impl Emitter<'_> {
             return TokenStream::new();
         }
         let (value, name) = (self.value(id), shadow_name(id));
-        let resolve = if binding { code!(self.span=> __resolve_binding) } else { code!(self.span=> __resolve) };
+        let resolve = if binding {
+            code!(self.span=> __resolve_binding)
+        } else {
+            code!(self.span=> __resolve)
+        };
         code! {self.span=>
             let mut #name = __ad::probe::<__M, _, _>(__ad::key(&#value), __ad::key(&#shadow)).#resolve().settle(&#value, #shadow);
         }
@@ -184,8 +214,15 @@ impl Emitter<'_> {
     }
 
     /// Runs `live` if the place has a shadow, and otherwise drops the derivative of `value`.
-    fn store(&mut self, place: &Place, value: &Operand, constant: &TokenStream, live: &TokenStream) -> TokenStream {
-        let (site, root, classes) = (self.resolve(place), self.root(place.root), self.classes(value));
+    fn store(
+        &mut self,
+        place: &Place,
+        value: &Operand,
+        constant: &TokenStream,
+        live: &TokenStream,
+    ) -> TokenStream {
+        let (site, root, classes) =
+            (self.resolve(place), self.root(place.root), self.classes(value));
         code! {self.span=>
             match #site.split() {
                 ::core::result::Result::Err(__w) => { __ad::live(__w).discard(#root, (#(#classes,)*)); #constant }
@@ -206,10 +243,20 @@ impl Emitter<'_> {
         code!(self.span=> #store; #target = #value;)
     }
 
-    pub(super) fn update(&mut self, place: &Place, op: Arithmetic, operand: &Operand, plain: &TokenStream) -> TokenStream {
+    pub(super) fn update(
+        &mut self,
+        place: &Place,
+        op: Arithmetic,
+        operand: &Operand,
+        plain: &TokenStream,
+    ) -> TokenStream {
         let mut prelude = TokenStream::new();
         let (value, shadow) = self.pair(operand, Position::Argument, &mut prelude);
-        let (target, shadow_target, rule) = (self.place(place), self.shadow_place(place), rule_path(self.span, &rule_trait(op, true), &code!(__M)));
+        let (target, shadow_target, rule) = (
+            self.place(place),
+            self.shadow_place(place),
+            rule_path(self.span, &rule_trait(op, true), &code!(__M)),
+        );
         let call = code!(self.span=> #prelude #rule::general(((&mut #target, __place), (#value, #shadow))););
         if !self.may_be_constant(place) {
             return code!(self.span=> if false { #plain } else { let __place = &mut #shadow_target; #call });
@@ -222,13 +269,18 @@ impl Emitter<'_> {
     /// Defines `target` and its shadow by an operation that has no blocks.
     pub(super) fn shadowed(&mut self, target: VarId, op: &Op) -> TokenStream {
         let (span, mut prelude) = (self.span, TokenStream::new());
-        let (binding, name, shadow) = (self.binding(target), self.value(target), shadow_name(target));
-        let mut pair = |this: &mut Self, operand: &Operand, position| this.pair(operand, position, &mut prelude);
+        let (binding, name, shadow) =
+            (self.binding(target), self.value(target), shadow_name(target));
+        let mut pair = |this: &mut Self, operand: &Operand, position| {
+            this.pair(operand, position, &mut prelude)
+        };
         let rest = match op {
             Op::Use(operand) => {
                 let declared = self.variable(target).ty.is_some();
-                let (value, d) = pair(self, operand, if declared { Position::Stored } else { Position::Bound });
-                let (declaration, shadow) = (self.declaration(target), self.shadow_declaration(target));
+                let (value, d) =
+                    pair(self, operand, if declared { Position::Stored } else { Position::Bound });
+                let (declaration, shadow) =
+                    (self.declaration(target), self.shadow_declaration(target));
                 code!(span=> #shadow = #d; #declaration = #value;)
             }
             Op::Negate(_) | Op::Binary(..) => {
@@ -238,7 +290,8 @@ impl Emitter<'_> {
                     _ => unreachable!(),
                 };
                 let rule = rule_path(span, &rule, &code!(__M));
-                let pairs = operands.into_iter().map(|id| pair(self, &id.into(), Position::Argument));
+                let pairs =
+                    operands.into_iter().map(|id| pair(self, &id.into(), Position::Argument));
                 let pairs: Vec<_> = pairs.map(|(value, d)| code!(span=> (#value, #d))).collect();
                 let plain = self.plain(op);
                 code!(span=> let (#binding, mut #shadow) = if false { __ad::echo(#plain) } else { #rule::general((#(#pairs,)*)) };)
@@ -257,10 +310,11 @@ impl Emitter<'_> {
                 code!(span=> let #binding = #values; let mut #shadow = __ad::#repeat(&#name, #d);)
             }
             Op::Try(operand) => {
-                let (value, d) = match operand.sources().iter().any(|&source| self.has_shadow(source)) {
-                    true => pair(self, operand, Position::Argument),
-                    false => (self.operand(operand), code!(__ad::Void)),
-                };
+                let (value, d) =
+                    match operand.sources().iter().any(|&source| self.has_shadow(source)) {
+                        true => pair(self, operand, Position::Argument),
+                        false => (self.operand(operand), code!(__ad::Void)),
+                    };
                 let settle = self.settle(target, &shadow, false);
                 code! {span=>
                     let (#binding, #shadow) = match __ad::Branch::branch((#value, #d)) {
@@ -272,7 +326,8 @@ impl Emitter<'_> {
             }
             Op::Construct(construct) => self.shadowed_construct(target, construct, &mut prelude),
             Op::Call(call) => {
-                let (call, settle) = (self.general_call(call, &mut prelude), self.settle(target, &shadow, false));
+                let (call, settle) =
+                    (self.general_call(call, &mut prelude), self.settle(target, &shadow, false));
                 code!(span=> let (#binding, #shadow) = #call; #settle)
             }
             _ => unreachable!("no other operation is active"),
@@ -280,7 +335,12 @@ impl Emitter<'_> {
         code!(#prelude #rest)
     }
 
-    fn shadowed_construct(&mut self, target: VarId, construct: &Construct, prelude: &mut TokenStream) -> TokenStream {
+    fn shadowed_construct(
+        &mut self,
+        target: VarId,
+        construct: &Construct,
+        prelude: &mut TokenStream,
+    ) -> TokenStream {
         let (mut values, mut fields) = (Vec::new(), TokenStream::new());
         let base = construct.base.as_ref().filter(|base| self.has_shadow(base.root));
         for (member, operand) in &construct.fields {
@@ -289,7 +349,8 @@ impl Emitter<'_> {
                 values.push(self.operand(operand));
                 continue;
             }
-            let ((value, shadow), key) = (self.pair(operand, Position::Field, prelude), member_key(member));
+            let ((value, shadow), key) =
+                (self.pair(operand, Position::Field, prelude), member_key(member));
             values.push(value);
             fields.extend(code!(self.span=> __builder.field::<#key, _>().__set(#shadow);));
         }
@@ -301,8 +362,10 @@ impl Emitter<'_> {
             }
             None => code!(::core::option::Option::None),
         };
-        let (binding, name, shadow) = (self.binding(target), self.value(target), shadow_name(target));
-        let (value, key) = (self.construct(construct, &values), name_key(names::last(&construct.path.path)));
+        let (binding, name, shadow) =
+            (self.binding(target), self.value(target), shadow_name(target));
+        let (value, key) =
+            (self.construct(construct, &values), name_key(names::last(&construct.path.path)));
         code! {self.span=>
             let #binding = #value;
             let mut __builder = __ad::builder::<#key, __M, _, _>(&#name);

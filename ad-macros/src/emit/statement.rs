@@ -15,10 +15,17 @@ pub(super) fn rule_trait(op: Arithmetic, assigns: bool) -> proc_macro2::Ident {
 }
 
 /// That trait in a mode, with the operands' types left to inference.
-pub(super) fn rule_path(span: proc_macro2::Span, rule: &proc_macro2::Ident, mode: &TokenStream) -> TokenStream {
-    let right = (rule != "NegRule").then(|| code!(, _));
-    let rule = proc_macro2::Ident::new(&rule.to_string(), span.resolved_at(proc_macro2::Span::mixed_site()));
-    code!(span=> __ad::#rule::<#mode #right>)
+pub(super) fn rule_path(
+    span: proc_macro2::Span,
+    rule: &proc_macro2::Ident,
+    mode: &TokenStream,
+) -> TokenStream {
+    let right = (rule != "NegRule").then(|| code!(_,));
+    let rule = proc_macro2::Ident::new(
+        &rule.to_string(),
+        span.resolved_at(proc_macro2::Span::mixed_site()),
+    );
+    code!(span=> __ad::#rule::<#right #mode>)
 }
 
 impl Emitter<'_> {
@@ -27,7 +34,13 @@ impl Emitter<'_> {
     }
 
     /// `exit` is the variable by which jumps name the block, and `first` starts it.
-    pub(super) fn block_with(&mut self, block: &Block, sink: Sink, exit: Option<VarId>, first: TokenStream) -> TokenStream {
+    pub(super) fn block_with(
+        &mut self,
+        block: &Block,
+        sink: Sink,
+        exit: Option<VarId>,
+        first: TokenStream,
+    ) -> TokenStream {
         let (span, frames) = (self.span, self.frames.len());
         let entry = self.enter(block, exit);
         let rest = self.statements(block, 0, sink, frames);
@@ -36,18 +49,29 @@ impl Emitter<'_> {
         code!({ #first #entry #rest })
     }
 
-    fn statements(&mut self, block: &Block, start: usize, sink: Sink, frames: usize) -> TokenStream {
+    fn statements(
+        &mut self,
+        block: &Block,
+        start: usize,
+        sink: Sink,
+        frames: usize,
+    ) -> TokenStream {
         let (mut tokens, span) = (TokenStream::new(), self.span);
         for (i, statement) in block.statements.iter().enumerate().skip(start) {
             self.span = statement.span;
             tokens.extend(self.taps(Site::Before(statement)));
             // A `let` would drop the temporaries that the rest of the user's statement borrows.
-            if let StatementKind::Let(target, Op::Plain(plain, _) | Op::Opaque(plain, _)) = &statement.kind
+            if let StatementKind::Let(target, Op::Plain(plain, _) | Op::Opaque(plain, _)) =
+                &statement.kind
                 && (self.variable(*target).is_temporary() && self.variable(*target).ty.is_none())
                 && may_have_temporaries(plain)
             {
-                let (binding, shadow) = (self.binding(*target), self.lift_variable(*target, statement));
-                let (taps, rest) = (self.taps(Site::After(statement)), self.statements(block, i + 1, sink, frames));
+                let (binding, shadow) =
+                    (self.binding(*target), self.lift_variable(*target, statement));
+                let (taps, rest) = (
+                    self.taps(Site::After(statement)),
+                    self.statements(block, i + 1, sink, frames),
+                );
                 tokens.extend(code!(match (#plain) { #binding => { #shadow #taps #rest } }));
                 return tokens;
             }
@@ -93,7 +117,10 @@ impl Emitter<'_> {
     }
 
     pub(super) fn shadow_declaration(&self, target: VarId) -> TokenStream {
-        let (name, ty) = (shadow_name(target), self.variable(target).ty.as_ref().map(types::shadow_hint).into_iter());
+        let (name, ty) = (
+            shadow_name(target),
+            self.variable(target).ty.as_ref().map(types::shadow_hint).into_iter(),
+        );
         code!(self.span=> let mut #name #(: #ty)*)
     }
 
@@ -107,12 +134,15 @@ impl Emitter<'_> {
             }
             (StatementKind::Bind(pattern, place, otherwise), _) => {
                 let (before, site) = self.scrutinee(statement, place);
-                let otherwise = otherwise.as_ref().map(|block| self.block(block, Sink::Value)).into_iter();
+                let otherwise =
+                    otherwise.as_ref().map(|block| self.block(block, Sink::Value)).into_iter();
                 let (source, value) = (&pattern.source, self.place(place));
                 let shadows = self.bindings(pattern, place, site.as_ref());
                 code!(self.span=> #before let #source = #value #(else #otherwise)*; #shadows)
             }
-            (StatementKind::Assign(place, value), Target::General) if statement.active => self.assign(place, value),
+            (StatementKind::Assign(place, value), Target::General) if statement.active => {
+                self.assign(place, value)
+            }
             (StatementKind::Assign(place, value), _) => {
                 let (place, value) = (self.place(place), self.operand(value));
                 code!(self.span=> #place = #value;)
@@ -124,10 +154,17 @@ impl Emitter<'_> {
                     (Some(op), Target::General) => self.update(place, op, value, &plain),
                     (Some(op), Target::Forward(_)) => {
                         let operands = code!(self.span=> &mut #target, #right);
-                        let recorded = self.recorded_operator(statement, &rule_trait(op, true), &plain, &operands);
+                        let recorded = self.recorded_operator(
+                            statement,
+                            &rule_trait(op, true),
+                            &plain,
+                            &operands,
+                        );
                         code!(#recorded;)
                     }
-                    (None, Target::General) if statement.active => code!(self.span=> #plain; __ad::float_free(&#target);),
+                    (None, Target::General) if statement.active => {
+                        code!(self.span=> #plain; __ad::float_free(&#target);)
+                    }
                     _ => code!(#plain;),
                 }
             }
@@ -171,11 +208,14 @@ impl Emitter<'_> {
     fn definition(&mut self, statement: &Statement, target: VarId, op: &Op) -> TokenStream {
         let declaration = self.declaration(target);
         if let Some((before, control)) = self.control(statement, target, op) {
-            let shadow = self.has_shadow(target).then(|| self.shadow_declaration(target)).into_iter();
+            let shadow =
+                self.has_shadow(target).then(|| self.shadow_declaration(target)).into_iter();
             return code!(#before #(#shadow;)* #declaration = #control;);
         }
         let value = match self.target {
-            Target::General if statement.active || matches!(op, Op::Use(_)) && self.has_shadow(target) => {
+            Target::General
+                if statement.active || matches!(op, Op::Use(_)) && self.has_shadow(target) =>
+            {
                 return self.shadowed(target, op);
             }
             Target::Forward(_) if statement.active => self.recorded(statement, op),
@@ -187,7 +227,12 @@ impl Emitter<'_> {
     }
 
     /// What comes before an operation that has blocks, and the operation.
-    fn control(&mut self, statement: &Statement, target: VarId, op: &Op) -> Option<(TokenStream, TokenStream)> {
+    fn control(
+        &mut self,
+        statement: &Statement,
+        target: VarId,
+        op: &Op,
+    ) -> Option<(TokenStream, TokenStream)> {
         let (sink, label, nothing) = (self.sink(target), label(target), TokenStream::new);
         let control = match op {
             Op::Block(BlockKind::Scope, block) => self.block(block, sink),
@@ -200,12 +245,14 @@ impl Emitter<'_> {
                 code!(#label: #block)
             }
             Op::If(condition, then, otherwise) => {
-                let (condition, then, otherwise) = (self.value(*condition), self.block(then, sink), self.block(otherwise, sink));
+                let (condition, then, otherwise) =
+                    (self.value(*condition), self.block(then, sink), self.block(otherwise, sink));
                 code!(self.span=> if #condition #then else #otherwise)
             }
             Op::Match(place, arms) => {
                 let (before, site) = self.scrutinee(statement, place);
-                let arms: Vec<_> = arms.iter().map(|arm| self.arm(arm, place, site.as_ref(), sink)).collect();
+                let arms: Vec<_> =
+                    arms.iter().map(|arm| self.arm(arm, place, site.as_ref(), sink)).collect();
                 let place = self.place(place);
                 return Some((before, code!(self.span=> match #place { #(#arms)* })));
             }
@@ -216,13 +263,23 @@ impl Emitter<'_> {
             Op::For(item, iterable, body) => {
                 let (mut prelude, mut binding) = (nothing(), self.binding(*item));
                 let (items, first) = match iterable {
-                    Iterable::Value(values) if statement.active && matches!(self.target, Target::General) => {
-                        let ((value, shadow), name) = (self.pair(values, Position::Stored, &mut prelude), shadow_name(*item));
+                    Iterable::Value(values)
+                        if statement.active && matches!(self.target, Target::General) =>
+                    {
+                        let ((value, shadow), name) =
+                            (self.pair(values, Position::Stored, &mut prelude), shadow_name(*item));
                         binding = code!((#binding, #name));
-                        (code!(self.span=> __ad::pairs::<__M, _, _>((#value, #shadow))), self.settle(*item, &name, false))
+                        (
+                            code!(self.span=> __ad::pairs::<__M, _, _>((#value, #shadow))),
+                            self.settle(*item, &name, false),
+                        )
                     }
-                    Iterable::Value(values) => (self.operand(values), self.lift_variable(*item, statement)),
-                    Iterable::Counted(range) => (self.counted(range), self.lift_variable(*item, statement)),
+                    Iterable::Value(values) => {
+                        (self.operand(values), self.lift_variable(*item, statement))
+                    }
+                    Iterable::Counted(range) => {
+                        (self.counted(range), self.lift_variable(*item, statement))
+                    }
                 };
                 let body = self.block_with(body, Sink::Value, Some(target), first);
                 return Some((prelude, code!(self.span=> #label: for #binding in (#items) #body)));
@@ -232,7 +289,13 @@ impl Emitter<'_> {
         Some((nothing(), control))
     }
 
-    fn arm(&mut self, arm: &Arm, place: &Place, site: Option<&proc_macro2::Ident>, sink: Sink) -> TokenStream {
+    fn arm(
+        &mut self,
+        arm: &Arm,
+        place: &Place,
+        site: Option<&proc_macro2::Ident>,
+        sink: Sink,
+    ) -> TokenStream {
         let guard = arm.guard.as_ref().map(|(guard, names)| {
             let may_write = |id: &VarId| self.variable(*id).varied && self.variable(*id).writable();
             match names.iter().any(may_write) {
@@ -281,7 +344,8 @@ impl Emitter<'_> {
             Op::Observe(observation) => self.observation(observation),
             Op::Call(call) => self.inactive_call(call),
             Op::Construct(construct) => {
-                let values: Vec<_> = construct.fields.iter().map(|field| self.operand(&field.1)).collect();
+                let values: Vec<_> =
+                    construct.fields.iter().map(|field| self.operand(&field.1)).collect();
                 self.construct(construct, &values)
             }
             Op::Repeat(value, length) => {
@@ -292,7 +356,11 @@ impl Emitter<'_> {
                 let value = self.operand(value);
                 let returns_some = self.returns == Returns::InSome && self.closures.is_empty();
                 // This is reached only in code that finds rules, and is never run.
-                if returns_some { code!(span=> __ad::unwrapped(#value)) } else { code!(span=> (#value)?) }
+                if returns_some {
+                    code!(span=> __ad::unwrapped(#value))
+                } else {
+                    code!(span=> (#value)?)
+                }
             }
             Op::Macro(path, arguments) => {
                 let print = |argument: &MacroArgument| match argument {
@@ -345,8 +413,10 @@ impl Emitter<'_> {
         let (span, places) = (self.span, &observation.places);
         let operands: Vec<_> = places.iter().map(|place| self.place(place)).collect();
         let (first, last) = (operands.first(), operands.last());
-        let is_checked = matches!(self.target, Target::General) && places.iter().any(|place| self.variable(place.root).varied);
-        let checked = |value| if is_checked { code!(span=> __ad::float_free(#value)) } else { value };
+        let is_checked = matches!(self.target, Target::General)
+            && places.iter().any(|place| self.variable(place.root).varied);
+        let checked =
+            |value| if is_checked { code!(span=> __ad::float_free(#value)) } else { value };
         match &observation.kind {
             Observed::Compare(op) => code!(span=> #first #op #last),
             Observed::Bitwise(op) => checked(code!(span=> #first #op #last)),

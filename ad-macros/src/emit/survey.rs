@@ -81,7 +81,9 @@ fn check(plan: &Plan<'_>, check: &Check) -> TokenStream {
             let key = key_name(*key);
             code!(__survey.sequence(#key);)
         }
-        Check::Action(frame, segment, position) => action(&plan.frames[frame.0].segments[*segment].actions[*position]),
+        Check::Action(frame, segment, position) => {
+            action(&plan.frames[frame.0].segments[*segment].actions[*position])
+        }
     }
 }
 
@@ -93,21 +95,22 @@ fn action(action: &Action) -> TokenStream {
         }
         Action::Rule { saved, result, arguments, .. } => {
             let mut tokens = TokenStream::new();
-            let places = arguments.iter().rev().fold(code!(__ad::Key::<()>::NEW), |rest, argument| {
-                let place = match argument {
-                    Argument::Constant => code!(__ad::CONSTANT_KEY),
-                    Argument::Place(path) => place(path),
-                    Argument::Overlapping(path) => {
-                        let place = place(path);
-                        code!(__ad::owned_key(#place))
-                    }
-                    Argument::Aggregate(key, sink) => {
-                        tokens.extend(scatter(&tangent(*key), sink));
-                        tangent(*key)
-                    }
-                };
-                code!(__ad::places_key(#place, #rest))
-            });
+            let places =
+                arguments.iter().rev().fold(code!(__ad::Key::<()>::NEW), |rest, argument| {
+                    let place = match argument {
+                        Argument::Constant => code!(__ad::CONSTANT_KEY),
+                        Argument::Place(path) => place(path),
+                        Argument::Overlapping(path) => {
+                            let place = place(path);
+                            code!(__ad::owned_key(#place))
+                        }
+                        Argument::Aggregate(key, sink) => {
+                            tokens.extend(scatter(&tangent(*key), sink));
+                            tangent(*key)
+                        }
+                    };
+                    code!(__ad::places_key(#place, #rest))
+                });
             let (saved, seed) = (slot_name(*saved), result.map_or(code!(__ad::CONSTANT_KEY), root));
             code!(#tokens __survey.call(#saved, #seed, #places);)
         }
@@ -121,7 +124,8 @@ fn scatter(whole: &TokenStream, sink: &Sink) -> TokenStream {
     match sink {
         Sink::Nowhere => TokenStream::new(),
         Sink::Place(path) | Sink::Repeated(path) => {
-            let (source, place) = (if matches!(sink, Sink::Place(_)) { whole } else { &element }, place(path));
+            let (source, place) =
+                (if matches!(sink, Sink::Place(_)) { whole } else { &element }, place(path));
             code!(__survey.flow(#source, #place);)
         }
         Sink::Number(path) => {

@@ -15,17 +15,23 @@ use crate::lower::count;
 use crate::names::{self, bare_type};
 
 /// The `Fn`, `FnMut` or `FnOnce` among some bounds.
-pub fn call_bound<'a>(bounds: impl IntoIterator<Item = &'a TypeParamBound>) -> Option<&'a TraitBound> {
+pub fn call_bound<'a>(
+    bounds: impl IntoIterator<Item = &'a TypeParamBound>,
+) -> Option<&'a TraitBound> {
     trait_bounds(bounds).find(|bound| names::is_one_of("Fn FnMut FnOnce", names::last(&bound.path)))
 }
 
 /// The iterator trait among some bounds.
-pub fn iterator_bound<'a>(bounds: impl IntoIterator<Item = &'a TypeParamBound>) -> Option<&'a TraitBound> {
+pub fn iterator_bound<'a>(
+    bounds: impl IntoIterator<Item = &'a TypeParamBound>,
+) -> Option<&'a TraitBound> {
     let traits = "Iterator IntoIterator DoubleEndedIterator ExactSizeIterator";
     trait_bounds(bounds).find(|bound| names::is_one_of(traits, names::last(&bound.path)))
 }
 
-pub fn trait_bounds<'a>(bounds: impl IntoIterator<Item = &'a TypeParamBound>) -> impl Iterator<Item = &'a TraitBound> {
+pub fn trait_bounds<'a>(
+    bounds: impl IntoIterator<Item = &'a TypeParamBound>,
+) -> impl Iterator<Item = &'a TraitBound> {
     bounds.into_iter().filter_map(|bound| match bound {
         TypeParamBound::Trait(bound) => Some(bound),
         _ => None,
@@ -80,7 +86,8 @@ impl Shadows {
         let (ad, span) = (&self.ad, syn::spanned::Spanned::span(ty));
         match bare_type(ty) {
             Type::Reference(reference) => {
-                let (lifetime, mutability, target) = (&reference.lifetime, &reference.mutability, self.behind(&reference.elem));
+                let (lifetime, mutability, target) =
+                    (&reference.lifetime, &reference.mutability, self.behind(&reference.elem));
                 if self.holes && target.to_string() == "_" {
                     return target;
                 }
@@ -95,21 +102,35 @@ impl Shadows {
                 code!([#entry; #len])
             }
             Type::FnPtr(function) => {
-                let (binder, signature) = self.signature(function.inputs.iter().map(|input| &input.ty), &function.output);
+                let (binder, signature) =
+                    self.signature(function.inputs.iter().map(|input| &input.ty), &function.output);
                 let binder = function.lifetimes.as_ref().map_or(binder, ToTokens::to_token_stream);
                 code!(#binder fn #signature)
             }
-            Type::ImplTrait(opaque) if call_bound(&opaque.bounds).is_some() => self.callable(code!(impl), opaque.bounds.iter()),
-            Type::Path(path) if let Some((name, bounds)) = path.path.get_ident().and_then(|name| self.callables.get_key_value(name)) => {
+            Type::ImplTrait(opaque) if call_bound(&opaque.bounds).is_some() => {
+                self.callable(code!(impl), opaque.bounds.iter())
+            }
+            Type::Path(path)
+                if let Some((name, bounds)) =
+                    path.path.get_ident().and_then(|name| self.callables.get_key_value(name)) =>
+            {
                 match call_bound(bounds) {
                     Some(_) => self.callable(code!(impl), bounds.iter()),
                     None => self.iterator(name, bounds),
                 }
             }
-            Type::Path(path) if self.is_special(ty) && names::is_one_of("Box Rc Arc Vec Option Result", names::last(&path.path)) => {
-                let inner = names::type_arguments(&path.path).into_iter().map(|inner| self.behind(inner));
+            Type::Path(path)
+                if self.is_special(ty)
+                    && names::is_one_of(
+                        "Box Rc Arc Vec Option Result",
+                        names::last(&path.path),
+                    ) =>
+            {
+                let inner =
+                    names::type_arguments(&path.path).into_iter().map(|inner| self.behind(inner));
                 let mut outer = path.path.clone();
-                outer.segments.last_mut().expect("a path has a segment").arguments = PathArguments::None;
+                outer.segments.last_mut().expect("a path has a segment").arguments =
+                    PathArguments::None;
                 code!(#outer<#(#inner),*>)
             }
             Type::Never(_) | Type::Infer(_) => ty.to_token_stream(),
@@ -126,14 +147,22 @@ impl Shadows {
                 let entry = self.of(&slice.elem);
                 code!([#entry])
             }
-            Type::TraitObject(object) if call_bound(&object.bounds).is_some() => self.callable(code!(dyn), object.bounds.iter()),
-            Type::Path(_) | Type::TraitObject(_) if !self.holes && !self.is_special(ty) => code!(span=> #ad::PointeeShadow<#ty, __M>),
+            Type::TraitObject(object) if call_bound(&object.bounds).is_some() => {
+                self.callable(code!(dyn), object.bounds.iter())
+            }
+            Type::Path(_) | Type::TraitObject(_) if !self.holes && !self.is_special(ty) => {
+                code!(span=> #ad::PointeeShadow<#ty, __M>)
+            }
             _ => self.of(ty),
         }
     }
 
     /// `(pairs) -> pair`, and the `for<..>` that it needs if the result borrows from an argument.
-    fn signature<'a>(&self, inputs: impl Iterator<Item = &'a Type>, output: &ReturnType) -> (TokenStream, TokenStream) {
+    fn signature<'a>(
+        &self,
+        inputs: impl Iterator<Item = &'a Type>,
+        output: &ReturnType,
+    ) -> (TokenStream, TokenStream) {
         let mut types: Vec<Type> = inputs.cloned().collect();
         types.push(match output {
             ReturnType::Type(_, ty) => (**ty).clone(),
@@ -141,25 +170,43 @@ impl Shadows {
         });
         let lifetime = syn::Lifetime::new("'__borrowed", proc_macro2::Span::mixed_site());
         let mut name = |_| lifetime.clone();
-        let borrows = NameLifetimes(&mut name, 0).apply(types.last_mut().expect("it has the output")) > 0;
+        let borrows =
+            NameLifetimes(&mut name, 0).apply(types.last_mut().expect("it has the output")) > 0;
         if borrows {
-            for ty in &mut types { NameLifetimes(&mut name, 0).apply(ty); }
+            for ty in &mut types {
+                NameLifetimes(&mut name, 0).apply(ty);
+            }
         }
         let exact = Self { holes: false, ..self.clone() };
         let mut pairs: Vec<_> = types.iter().map(|ty| exact.pair(ty)).collect();
         let output = pairs.pop();
-        (if borrows { code!(for<#lifetime>) } else { TokenStream::new() }, code!(((#(#pairs,)*)) -> #output))
+        (
+            if borrows { code!(for<#lifetime>) } else { TokenStream::new() },
+            code!(((#(#pairs,)*)) -> #output),
+        )
     }
 
-    fn callable<'a>(&self, keyword: TokenStream, bounds: impl Iterator<Item = &'a TypeParamBound> + Clone) -> TokenStream {
+    fn callable<'a>(
+        &self,
+        keyword: TokenStream,
+        bounds: impl Iterator<Item = &'a TypeParamBound> + Clone,
+    ) -> TokenStream {
         let bound = call_bound(bounds.clone()).expect("the caller has checked");
-        let Some(PathArguments::Parenthesized(arguments)) = bound.path.segments.last().map(|segment| &segment.arguments) else {
+        let Some(PathArguments::Parenthesized(arguments)) =
+            bound.path.segments.last().map(|segment| &segment.arguments)
+        else {
             return code!(_);
         };
-        let (binder, signature) = self.signature(arguments.inputs.iter().map(|input| &input.ty), &arguments.output);
-        let (binder, name) = (bound.lifetimes.as_ref().map_or(binder, ToTokens::to_token_stream), names::last(&bound.path));
+        let (binder, signature) =
+            self.signature(arguments.inputs.iter().map(|input| &input.ty), &arguments.output);
+        let (binder, name) = (
+            bound.lifetimes.as_ref().map_or(binder, ToTokens::to_token_stream),
+            names::last(&bound.path),
+        );
         let kept = bounds.filter(|bound| match bound {
-            TypeParamBound::Trait(bound) => bound.maybe.is_some() || names::is_one_of("Copy Clone", names::last(&bound.path)),
+            TypeParamBound::Trait(bound) => {
+                bound.maybe.is_some() || names::is_one_of("Copy Clone", names::last(&bound.path))
+            }
             bound => matches!(bound, TypeParamBound::Lifetime(_)),
         });
         code!((#keyword #binder ::core::ops::#name #signature #(+ #kept)*))
@@ -168,17 +215,23 @@ impl Shadows {
     /// What the pairs of an iterator must be able to do, for these bounds on the iterator.
     fn abilities<'a>(bounds: impl IntoIterator<Item = &'a TypeParamBound>) -> Vec<&'a Ident> {
         let names = trait_bounds(bounds).map(|bound| names::last(&bound.path));
-        names.filter(|name| names::is_one_of("DoubleEndedIterator ExactSizeIterator Clone", name)).collect()
+        names
+            .filter(|name| names::is_one_of("DoubleEndedIterator ExactSizeIterator Clone", name))
+            .collect()
     }
 
     fn iterator(&self, name: &Ident, bounds: &[TypeParamBound]) -> TokenStream {
-        let (ad, bound) = (&self.ad, iterator_bound(bounds).expect("it is a closure or an iterator"));
+        let (ad, bound) =
+            (&self.ad, iterator_bound(bounds).expect("it is a closure or an iterator"));
         let item = match item_type(bound) {
             Some(item) => self.of(item),
             None => code!(#ad::Shadow<<#name as ::core::iter::IntoIterator>::Item, __M>),
         };
         let abilities = Self::abilities(bounds);
-        let is_clone = abilities.iter().any(|ability| *ability == "Clone").then(|| code!(+ ::core::clone::Clone));
+        let is_clone = abilities
+            .iter()
+            .any(|ability| *ability == "Clone")
+            .then(|| code!(+ ::core::clone::Clone));
         if names::last(&bound.path) == "IntoIterator" {
             return code!((impl #ad::IntoPairs<__M, #name, Item = #item> #is_clone));
         }
@@ -227,7 +280,11 @@ impl VisitMut for NameLifetimes<'_> {
         }
     }
     // These have elision rules of their own.
-    fn visit_parenthesized_generic_arguments_mut(&mut self, _: &mut syn::ParenthesizedGenericArguments) {}
+    fn visit_parenthesized_generic_arguments_mut(
+        &mut self,
+        _: &mut syn::ParenthesizedGenericArguments,
+    ) {
+    }
     fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
     fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 }

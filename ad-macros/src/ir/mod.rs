@@ -344,10 +344,7 @@ pub enum Step {
 
 impl From<VarId> for Place {
     fn from(root: VarId) -> Self {
-        Self {
-            root,
-            steps: Vec::new(),
-        }
+        Self { root, steps: Vec::new() }
     }
 }
 

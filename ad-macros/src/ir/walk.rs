@@ -5,11 +5,14 @@ use super::*;
 impl Place {
     /// The variables that its indices are.
     pub fn indices(&self) -> impl Iterator<Item = VarId> {
-        self.steps.iter().flat_map(|step| match *step {
-            Step::Index(index) => [Some(index), None],
-            Step::Range(start, end, _) => [start, end],
-            Step::Field(_) | Step::Deref => [None, None],
-        }).flatten()
+        self.steps
+            .iter()
+            .flat_map(|step| match *step {
+                Step::Index(index) => [Some(index), None],
+                Step::Range(start, end, _) => [start, end],
+                Step::Field(_) | Step::Deref => [None, None],
+            })
+            .flatten()
     }
 }
 
@@ -18,7 +21,9 @@ impl Shape {
         match self {
             Shape::Ignored => Vec::new(),
             Shape::Binding(variable, inner) => [vec![*variable], inner.bindings()].concat(),
-            Shape::Fields(_, fields) => fields.iter().flat_map(|field| field.1.bindings()).collect(),
+            Shape::Fields(_, fields) => {
+                fields.iter().flat_map(|field| field.1.bindings()).collect()
+            }
             Shape::Slice(before, rest, after) => {
                 let all = before.iter().chain(rest.as_deref()).chain(after);
                 all.flat_map(Shape::bindings).collect()
@@ -38,7 +43,9 @@ impl Operand {
 
     fn leaves_mut(&mut self) -> Vec<&mut Operand> {
         match self {
-            Operand::Aggregate(_, parts) => parts.iter_mut().flat_map(Operand::leaves_mut).collect(),
+            Operand::Aggregate(_, parts) => {
+                parts.iter_mut().flat_map(Operand::leaves_mut).collect()
+            }
             leaf => vec![leaf],
         }
     }
@@ -225,7 +232,9 @@ impl Statement {
             StatementKind::Jump(Jump::Break(target, _) | Jump::Continue(target)) => {
                 exits.push(Some(*target));
             }
-            StatementKind::Jump(Jump::Return(_)) | StatementKind::Let(_, Op::Try(_)) => exits.push(None),
+            StatementKind::Jump(Jump::Return(_)) | StatementKind::Let(_, Op::Try(_)) => {
+                exits.push(None)
+            }
             StatementKind::Let(target, _) => exits.retain(|exit| *exit != Some(*target)),
             _ => {}
         }

@@ -29,7 +29,12 @@ pub fn diff(tokens: TokenStream) -> syn::Result<TokenStream> {
             let closure = with_one_parameter(closure)?;
             (Expr::Closure(closure.clone()), closure)
         }
-        other => return Err(syn::Error::new(other.span(), "`diff!` takes a closure, or the path of a function of one parameter")),
+        other => {
+            return Err(syn::Error::new(
+                other.span(),
+                "`diff!` takes a closure, or the path of a function of one parameter",
+            ));
+        }
     };
     let (arms, capture) = (program(&closure)?, &closure.capture);
     let (allow, imports) = (allow_lints(), imports(&krate));
@@ -57,7 +62,9 @@ fn with_one_parameter(closure: &ExprClosure) -> syn::Result<ExprClosure> {
         Pat::Type(typed) => Some((&typed.pat, &typed.ty)),
         _ => None,
     });
-    let Some((patterns, types)) = typed.collect::<Option<(Vec<_>, Vec<_>)>>().filter(|_| !closure.inputs.is_empty()) else {
+    let Some((patterns, types)) =
+        typed.collect::<Option<(Vec<_>, Vec<_>)>>().filter(|_| !closure.inputs.is_empty())
+    else {
         let message = "the closure needs one parameter, or several that each have a type";
         return Err(syn::Error::new(closure.inputs_begin.span, message));
     };
@@ -77,15 +84,28 @@ fn program(closure: &ExprClosure) -> syn::Result<TokenStream> {
         ReturnType::Default => None,
     };
     let (expr, context) = (&closure.body, Context { captures: true, ..Context::default() });
-    let mut body = lower(&[Parameter { pattern, ty, skip: false }], output, &parse_quote!({ #expr }), &context)?;
+    let mut body = lower(
+        &[Parameter { pattern, ty, skip: false }],
+        output,
+        &parse_quote!({ #expr }),
+        &context,
+    )?;
     crate::analyse::analyse(&mut body)?;
 
     let (parts, obstacle) = match crate::transform::plan(&body, true) {
         Ok(plan) => (emit::compiled(&body, &plan, Returns::Directly), None),
         Err(obstacle) => (emit::uncompiled(&body, Returns::Directly), Some(report(&obstacle))),
     };
-    let Parts { keys, forward: (arguments, forward), reverse: (lent, reverse), survey: (_, survey) } = parts;
-    let ((pairs, general), site) = (emit::general(&body, Returns::Directly), site("diff!", closure.span(), "from its body", false));
+    let Parts {
+        keys,
+        forward: (arguments, forward),
+        reverse: (lent, reverse),
+        survey: (_, survey),
+    } = parts;
+    let ((pairs, general), site) = (
+        emit::general(&body, Returns::Directly),
+        site("diff!", closure.span(), "from its body", false),
+    );
     let modes = [code!(Narrow), code!(Wide), code!(Taped)];
     let phases = [code!(REVERSE), code!(GUARDED)];
     Ok(code! {

@@ -51,12 +51,20 @@ impl Header {
             }
         }
         // These two traits take a type from the trait that they extend.
-        match trait_path.as_ref().map(|path| (names::last(path), &path.segments.last().expect("a path has a segment").arguments)) {
+        match trait_path.as_ref().map(|path| {
+            (names::last(path), &path.segments.last().expect("a path has a segment").arguments)
+        }) {
             Some((name, arguments)) if name == "IndexMut" => {
-                replace.associated.insert(format_ident!("Output"), parse_quote!(<#ty as ::core::ops::Index #arguments>::Output));
+                replace.associated.insert(
+                    format_ident!("Output"),
+                    parse_quote!(<#ty as ::core::ops::Index #arguments>::Output),
+                );
             }
             Some((name, _)) if name == "DerefMut" => {
-                replace.associated.insert(format_ident!("Target"), parse_quote!(<#ty as ::core::ops::Deref>::Target));
+                replace.associated.insert(
+                    format_ident!("Target"),
+                    parse_quote!(<#ty as ::core::ops::Deref>::Target),
+                );
             }
             _ => {}
         }
@@ -66,11 +74,17 @@ impl Header {
 
     /// The trait's first type argument, which defaults to `Self`.
     pub fn argument(&self) -> &Type {
-        let given = self.trait_path.as_ref().and_then(|path| names::type_arguments(path).first().copied());
+        let given =
+            self.trait_path.as_ref().and_then(|path| names::type_arguments(path).first().copied());
         given.unwrap_or(&self.replace.ty)
     }
 
-    pub fn function(&mut self, method: &ImplItemFn, context: &Context, options: Options) -> syn::Result<Function> {
+    pub fn function(
+        &mut self,
+        method: &ImplItemFn,
+        context: &Context,
+        options: Options,
+    ) -> syn::Result<Function> {
         let (mut signature, mut block) = (Signature::new(&method.sig)?, method.block.clone());
         signature.visit(&mut self.replace);
         RenameReceiver.visit_block_mut(&mut block);
@@ -78,7 +92,12 @@ impl Header {
         let (ty, name, as_trait) = (&self.replace.ty, &method.sig.ident, self.trait_path.iter());
         let owner = match names::bare_type(ty) {
             Type::Path(path) => names::last(&path.path).to_string(),
-            other => other.to_token_stream().to_string().split_whitespace().filter(|word| !word.starts_with('\'')).collect(),
+            other => other
+                .to_token_stream()
+                .to_string()
+                .split_whitespace()
+                .filter(|word| !word.starts_with('\''))
+                .collect(),
         };
         Ok(Function {
             name: name.clone(),
@@ -102,7 +121,8 @@ pub fn methods(block: &mut ItemImpl) -> impl Iterator<Item = &mut ImplItemFn> {
 }
 
 pub fn context<'a>(signatures: impl Iterator<Item = &'a syn::Signature>) -> Context {
-    let receivers = signatures.filter_map(|signature| Some((signature.ident.to_string(), access(signature)?)));
+    let receivers =
+        signatures.filter_map(|signature| Some((signature.ident.to_string(), access(signature)?)));
     Context { captures: false, receivers: receivers.collect() }
 }
 
@@ -116,7 +136,8 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
     let trait_name = block.trait_.as_ref().map(|(path, _)| names::last(path).clone());
     let is = |list: &str| trait_name.as_ref().is_some_and(|name| names::is_one_of(list, name));
     if is("Drop") {
-        let message = "a destructor cannot be differentiated; do this work in a method, and call it";
+        let message =
+            "a destructor cannot be differentiated; do this work in a method, and call it";
         return Err(syn::Error::new(trait_name.span(), message));
     }
     let is_special = is(SPECIAL_TRAITS) || trait_name.as_ref().is_some_and(is_operator);
@@ -127,7 +148,9 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
     let context = context(methods(block).map(|method| &method.sig));
     let mut tokens = TokenStream::new();
     for method in methods(block) {
-        let function = options.for_method(&mut method.attrs).and_then(|options| header.function(method, &context, options));
+        let function = options
+            .for_method(&mut method.attrs)
+            .and_then(|options| header.function(method, &context, options));
         let rule = function.and_then(|function| match &trait_name {
             Some(_) if is(INERT_TRAITS) || is("Iterator") && function.name != "next" => Ok(TokenStream::new()),
             Some(name) if is_special && function.options.treatment == Treatment::Inactive => {
@@ -138,26 +161,43 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
             _ => Ok(function.rule(&method_rule(&header.replace.ty, &function))),
         });
         tokens.extend(conditions(&method.attrs));
-        tokens.extend(rule.map(|rule| if rule.is_empty() { code!(const _: () = ();) } else { rule }).unwrap_or_else(syn::Error::into_compile_error));
+        tokens.extend(
+            rule.map(|rule| {
+                if rule.is_empty() {
+                    code!(
+                        const _: () = ();
+                    )
+                } else {
+                    rule
+                }
+            })
+            .unwrap_or_else(syn::Error::into_compile_error),
+        );
     }
     Ok(tokens)
 }
 
 /// Lets a call find the rule by the method's name and the receiver's type.
 pub fn method_rule(ty: &Type, function: &Function) -> TokenStream {
-    let (mut generics, rule, key) = (function.impl_generics(), function.rule_type(), name_key(&function.name));
+    let (mut generics, rule, key) =
+        (function.impl_generics(), function.rule_type(), name_key(&function.name));
     let form = match function.signature.receiver {
         None => code!(Static),
         Some(Access::Value) => code!(ByValue),
         Some(Access::Shared) => code!(ByRef),
         Some(Access::Unique) => code!(ByMut),
     };
-    let receiver = function.signature.parameters.first().filter(|_| function.signature.receiver.is_some());
+    let receiver =
+        function.signature.parameters.first().filter(|_| function.signature.receiver.is_some());
     let (ty, shadow) = match receiver {
         None => (ty, code!(())),
         Some(receiver) => {
             // `self: Box<Self>` belongs to the box.
-            let ty = receiver.ty.as_ref().filter(|_| function.signature.receiver == Some(Access::Value)).unwrap_or(ty);
+            let ty = receiver
+                .ty
+                .as_ref()
+                .filter(|_| function.signature.receiver == Some(Access::Value))
+                .unwrap_or(ty);
             if receiver.skip {
                 generics.params.push(parse_quote!(__D: ?::core::marker::Sized));
                 (ty, code!(__D))
@@ -167,8 +207,12 @@ pub fn method_rule(ty: &Type, function: &Function) -> TokenStream {
         }
     };
     let (parameters, _, clause) = generics.split_for_impl();
-    let arguments = super::parameter_names(function.outer.params.iter().filter(|p| !matches!(p, syn::GenericParam::Lifetime(_))));
-    let declared = super::bare_parameters(function.outer.params.iter().filter(|p| !matches!(p, syn::GenericParam::Lifetime(_))));
+    let arguments = super::parameter_names(
+        function.outer.params.iter().filter(|p| !matches!(p, syn::GenericParam::Lifetime(_))),
+    );
+    let declared = super::bare_parameters(
+        function.outer.params.iter().filter(|p| !matches!(p, syn::GenericParam::Lifetime(_))),
+    );
     let markers = function.outer.type_params().map(|parameter| &parameter.ident);
     code! {
         // A trait's own parameters appear nowhere else in the impl's header.
@@ -183,44 +227,66 @@ pub fn method_rule(ty: &Type, function: &Function) -> TokenStream {
 
 /// Implements the core's counterpart of one of std's traits.
 fn trait_rule(name: &Ident, header: &Header, function: &Function) -> TokenStream {
-    let (generics, rule, saved) = (function.impl_generics(), function.rule_type(), function.saved_type());
+    let (generics, rule, saved) =
+        (function.impl_generics(), function.rule_type(), function.saved_type());
     let (parameters, _, clause) = generics.split_for_impl();
-    let (ty, argument, rule) = (&header.replace.ty, header.argument(), code!(<#rule as __ad::Rule>::NEW));
+    let (ty, argument, rule) =
+        (&header.replace.ty, header.argument(), code!(<#rule as __ad::Rule>::NEW));
     let pair = |ty: &dyn ToTokens| code!(__ad::Pair<#ty, __M>);
     let (own, other, output) = (pair(&code!(Self)), pair(argument), pair(&code!(Self::Output)));
-    let operator = |pairs: TokenStream, output: TokenStream, values: TokenStream, value: TokenStream| code! {
-        type Saved = #saved;
-        #[inline(always)]
-        fn general(__pairs: #pairs) -> #output {
-            #rule.general(__pairs)
-        }
-        #[inline(always)]
-        fn forward(__stack: &mut __ad::Stack, __flags: __ad::Flags, __values: #values) -> (#value, #saved) {
-            #rule.forward(__stack, __flags, __values)
+    let operator = |pairs: TokenStream,
+                    output: TokenStream,
+                    values: TokenStream,
+                    value: TokenStream| {
+        code! {
+            type Saved = #saved;
+            #[inline(always)]
+            fn general(__pairs: #pairs) -> #output {
+                #rule.general(__pairs)
+            }
+            #[inline(always)]
+            fn forward(__stack: &mut __ad::Stack, __flags: __ad::Flags, __values: #values) -> (#value, #saved) {
+                #rule.forward(__stack, __flags, __values)
+            }
         }
     };
     let own_trait = format_ident!("{name}Rule");
     let (implemented, items) = match &*name.to_string() {
-        "Neg" => (code!(NegRule<__M>), operator(code!((#own,)), output, code!((Self,)), code!(Self::Output))),
-        "From" => (code!(FromRule<__M, #argument>), code!(#[inline(always)] fn general(__pairs: (#other,)) -> #own { #rule.general(__pairs) })),
+        "Neg" => (
+            code!(NegRule<__M>),
+            operator(code!((#own,)), output, code!((Self,)), code!(Self::Output)),
+        ),
+        "From" => (
+            code!(FromRule<#argument, __M>),
+            code!(#[inline(always)] fn general(__pairs: (#other,)) -> #own { #rule.general(__pairs) }),
+        ),
         "Sum" | "Product" => {
             let is_product = name == "Product";
             let general = code!(fn general(__pairs: impl ::core::iter::Iterator<Item = #other>) -> #own { #rule.general((__ad::paired(__pairs),)) });
-            (code!(FoldRule<__M, #is_product, #argument>), general)
+            (code!(FoldRule<#is_product, #argument, __M>), general)
         }
-        "Iterator" => (code!(IteratorRule<__M, __ad::Shadow<#ty, __M>>), code! {
-            type Shadow = __ad::Shadow<Self::Item, __M>;
-            #[inline]
-            fn next_pair(&mut self, __shadow: &mut __ad::Shadow<#ty, __M>) -> ::core::option::Option<__ad::Pair<Self::Item, __M>> {
-                let (__item, __shadow) = #rule.general(((self, __shadow),));
-                __item.zip(__shadow)
-            }
-        }),
+        "Iterator" => (
+            code!(IteratorRule<__M, __ad::Shadow<#ty, __M>>),
+            code! {
+                type Shadow = __ad::Shadow<Self::Item, __M>;
+                #[inline]
+                fn next_pair(&mut self, __shadow: &mut __ad::Shadow<#ty, __M>) -> ::core::option::Option<__ad::Pair<Self::Item, __M>> {
+                    let (__item, __shadow) = #rule.general(((self, __shadow),));
+                    __item.zip(__shadow)
+                }
+            },
+        ),
         assignment if assignment.ends_with("Assign") => {
             let pairs = code!(((&mut Self, &mut __ad::Shadow<Self, __M>), #other));
-            (code!(#own_trait<__M, #argument>), operator(pairs, code!(((), ())), code!((&mut Self, #argument)), code!(())))
+            (
+                code!(#own_trait<#argument, __M>),
+                operator(pairs, code!(((), ())), code!((&mut Self, #argument)), code!(())),
+            )
         }
-        _ => (code!(#own_trait<__M, #argument>), operator(code!((#own, #other)), output, code!((Self, #argument)), code!(Self::Output))),
+        _ => (
+            code!(#own_trait<#argument, __M>),
+            operator(code!((#own, #other)), output, code!((Self, #argument)), code!(Self::Output)),
+        ),
     };
     code!(impl #parameters __ad::#implemented for #ty #clause { #items })
 }

@@ -13,12 +13,15 @@ impl Function {
     /// The general tier's method, and the compiled tier's items.
     pub fn inactive(&self) -> (TokenStream, Compiled) {
         let (signature, path) = (&self.signature, &self.path);
-        let (generics, clause, output) = (&signature.generics, &signature.generics.where_clause, &signature.output);
+        let (generics, clause, output) =
+            (&signature.generics, &signature.generics.where_clause, &signature.output);
         let types: Vec<_> = signature.types().collect();
-        let numbered = |prefix: &str, i: usize| format_ident!("__{prefix}{i}", span = Span::mixed_site());
+        let numbered =
+            |prefix: &str, i: usize| format_ident!("__{prefix}{i}", span = Span::mixed_site());
         let values: Vec<_> = (0..types.len()).map(|i| numbered("a", i)).collect();
         let (mut patterns, mut pairs) = (Vec::new(), Vec::new());
-        let (mut before, mut after, mut checks) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
+        let (mut before, mut after, mut checks) =
+            (TokenStream::new(), TokenStream::new(), TokenStream::new());
         for (i, (parameter, ty)) in signature.parameters.iter().zip(&types).enumerate() {
             let (value, shadow, snapshot) = (&values[i], numbered("d", i), numbered("s", i));
             patterns.push(code!((#value, mut #shadow)));
@@ -26,17 +29,23 @@ impl Function {
                 Type::Reference(reference) if reference.mutability.is_some() && !parameter.skip => {
                     let target = &reference.elem;
                     pairs.push(code!((#ty, impl __ad::Watch<__M, #target>)));
-                    before.extend(code!(let #snapshot = __ad::Watch::before(&mut #shadow, #value);));
+                    before
+                        .extend(code!(let #snapshot = __ad::Watch::before(&mut #shadow, #value);));
                     after.extend(code!(__ad::Watch::after(&mut #shadow, #value, #snapshot);));
-                    let list = (0..i).fold(code!(__A), |list, _| code!(<#list as __ad::Arguments>::Rest));
+                    let list =
+                        (0..i).fold(code!(__A), |list, _| code!(<#list as __ad::Arguments>::Rest));
                     checks.extend(code!(__survey.watched::<<#list as __ad::Arguments>::First>();));
                 }
                 _ => pairs.push(code!((#ty, impl ::core::marker::Sized))),
             }
         }
-        let own = generics.params.iter().filter(|parameter| !matches!(parameter, syn::GenericParam::Lifetime(_)));
+        let own = generics
+            .params
+            .iter()
+            .filter(|parameter| !matches!(parameter, syn::GenericParam::Lifetime(_)));
         // The names that stand for `impl Trait` are not the function's own.
-        let own = parameter_names(own).into_iter().filter(|name| !name.to_string().starts_with("__T"));
+        let own =
+            parameter_names(own).into_iter().filter(|name| !name.to_string().starts_with("__T"));
         let call = code!(#path::<#(#own),*>(#(#values),*));
         let general = code! {
             #[inline]
@@ -47,8 +56,13 @@ impl Function {
                 (__value, __ad::Void)
             }
         };
-        let consts = self.outer.params.iter().filter(|parameter| matches!(parameter, syn::GenericParam::Const(_)));
-        let (consts, saved, site) = (bare_parameters(consts), self.saved_type(), self.site("inactive"));
+        let consts = self
+            .outer
+            .params
+            .iter()
+            .filter(|parameter| matches!(parameter, syn::GenericParam::Const(_)));
+        let (consts, saved, site) =
+            (bare_parameters(consts), self.saved_type(), self.site("inactive"));
         let compiled = Compiled {
             items: code! {
                 #[derive(Clone, Copy, Default)]

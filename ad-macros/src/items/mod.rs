@@ -35,7 +35,10 @@ pub fn attribute(treatment: Treatment, arguments: TokenStream, tokens: TokenStre
         Item::Impl(block) => impl_block::rules(block, &options),
         Item::Trait(block) => trait_block::rules(block, &options),
         other => Err(syn::Error::new_spanned(
-            other.to_token_stream().into_iter().find(|token| matches!(token, proc_macro2::TokenTree::Ident(_))),
+            other
+                .to_token_stream()
+                .into_iter()
+                .find(|token| matches!(token, proc_macro2::TokenTree::Ident(_))),
             "this attribute goes on a function, an impl block or a trait; for a struct or an enum, \
              use `#[derive(Differentiable)]`",
         )),

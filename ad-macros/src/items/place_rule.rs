@@ -25,28 +25,43 @@ pub fn rule(name: &Ident, header: &Header, function: &Function) -> syn::Result<T
         other => other,
     };
     let (shadow, entry) = (code!(__ad::Shadow<#ty, __M>), code!(__ad::PointeeShadow<#target, __M>));
-    let patterns: Vec<_> = function.signature.parameters.iter().map(|parameter| &parameter.pattern).collect();
+    let patterns: Vec<_> =
+        function.signature.parameters.iter().map(|parameter| &parameter.pattern).collect();
     let (receiver, pattern) = (patterns.first(), patterns.get(1));
     let (implemented, items) = match &*name.to_string() {
-        "Index" => (code!(IndexRule<__M, #index, #shadow>), code! {
-            type Entry = #entry;
-            #[inline]
-            fn shadow<'__a>(&self, __shadow: &'__a #shadow, #pattern: #index) -> &'__a #entry { let #receiver = self; #block }
-        }),
-        "IndexMut" => (code!(IndexMutRule<__M, #index, #shadow>), code! {
-            #[inline]
-            fn shadow_mut<'__a>(&self, __shadow: &'__a mut #shadow, #pattern: #index) -> &'__a mut #entry { let #receiver = self; #block }
-        }),
-        "Deref" => (code!(DerefRule<__M, #shadow>), code! {
-            type Value = #target;
-            type Shadow = #entry;
-            #[inline]
-            fn shadow(__shadow: &#shadow) -> &#entry #block
-        }),
-        _ => (code!(DerefMutRule<__M, #shadow>), code!(#[inline] fn shadow_mut(__shadow: &mut #shadow) -> &mut #entry #block)),
+        "Index" => (
+            code!(IndexRule<__M, #index, #shadow>),
+            code! {
+                type Entry = #entry;
+                #[inline]
+                fn shadow<'__a>(&self, __shadow: &'__a #shadow, #pattern: #index) -> &'__a #entry { let #receiver = self; #block }
+            },
+        ),
+        "IndexMut" => (
+            code!(IndexMutRule<__M, #index, #shadow>),
+            code! {
+                #[inline]
+                fn shadow_mut<'__a>(&self, __shadow: &'__a mut #shadow, #pattern: #index) -> &'__a mut #entry { let #receiver = self; #block }
+            },
+        ),
+        "Deref" => (
+            code!(DerefRule<__M, #shadow>),
+            code! {
+                type Value = #target;
+                type Shadow = #entry;
+                #[inline]
+                fn shadow(__shadow: &#shadow) -> &#entry #block
+            },
+        ),
+        _ => (
+            code!(DerefMutRule<__M, #shadow>),
+            code!(#[inline] fn shadow_mut(__shadow: &mut #shadow) -> &mut #entry #block),
+        ),
     };
     let (allow, imports) = (allow_lints(), imports(&function.options.krate));
-    Ok(code!(#allow const _: () = { #imports impl #parameters __ad::#implemented for #ty #clause { #items } };))
+    Ok(
+        code!(#allow const _: () = { #imports impl #parameters __ad::#implemented for #ty #clause { #items } };),
+    )
 }
 
 struct Rewrite {
@@ -73,10 +88,15 @@ impl Rewrite {
     fn result(&mut self, expr: &mut Expr) {
         let shadow = match expr {
             Expr::Block(block) => return self.block(&mut block.block),
-            Expr::Match(choice) => return choice.arms.iter_mut().for_each(|arm| self.result(&mut arm.body)),
+            Expr::Match(choice) => {
+                return choice.arms.iter_mut().for_each(|arm| self.result(&mut arm.body));
+            }
             Expr::If(branch) => {
                 self.block(&mut branch.then_branch);
-                return branch.else_branch.iter_mut().for_each(|(_, otherwise)| self.result(otherwise));
+                return branch
+                    .else_branch
+                    .iter_mut()
+                    .for_each(|(_, otherwise)| self.result(otherwise));
             }
             Expr::Return(_) => return,
             Expr::Macro(call) if names::is_panic_macro(names::last(&call.mac.path)) => return,
@@ -109,7 +129,11 @@ impl Rewrite {
             }
             Expr::Index(index) => {
                 let (base, value, position) = (self.place(&index.expr)?, &index.expr, &index.index);
-                if self.has_value { code!(#base[__ad::at(&#value, &(#position))]) } else { code!(#base[#position]) }
+                if self.has_value {
+                    code!(#base[__ad::at(&#value, &(#position))])
+                } else {
+                    code!(#base[#position])
+                }
             }
             _ => return None,
         })

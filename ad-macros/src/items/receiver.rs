@@ -14,7 +14,10 @@ pub fn renamed(receiver: proc_macro2::Span) -> Ident {
     Ident::new("__self", receiver)
 }
 
-fn map_tokens(tokens: TokenStream, replace: &impl Fn(&TokenTree, Option<&TokenTree>) -> Option<TokenStream>) -> TokenStream {
+fn map_tokens(
+    tokens: TokenStream,
+    replace: &impl Fn(&TokenTree, Option<&TokenTree>) -> Option<TokenStream>,
+) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let mapped = tokens.iter().enumerate().map(|(i, token)| match token {
         TokenTree::Group(group) => {
@@ -42,7 +45,9 @@ impl VisitMut for RenameReceiver {
     }
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
         call.tokens = map_tokens(call.tokens.clone(), &|token, next| match token {
-            TokenTree::Ident(name) if name == "self" && !is_path_separator(next) => Some(renamed(name.span()).into_token_stream()),
+            TokenTree::Ident(name) if name == "self" && !is_path_separator(next) => {
+                Some(renamed(name.span()).into_token_stream())
+            }
             TokenTree::Literal(literal) => {
                 let text = syn::parse2::<syn::LitStr>(literal.to_token_stream()).ok()?.value();
                 let captured = text.replace("{self}", "{__self}").replace("{self:", "{__self:");
@@ -107,7 +112,9 @@ impl VisitMut for ReplaceSelf {
         let associated = path.segments.get(1).and_then(|name| self.associated.get(&name.ident));
         match associated {
             _ if path.is_ident("Self") => *ty = self.ty.clone(),
-            Some(associated) if path.segments[0].ident == "Self" && path.segments.len() == 2 => *ty = associated.clone(),
+            Some(associated) if path.segments[0].ident == "Self" && path.segments.len() == 2 => {
+                *ty = associated.clone()
+            }
             _ => self.replace(qself, path),
         }
     }
@@ -131,7 +138,9 @@ impl VisitMut for ReplaceSelf {
         let (ty, path) = (&self.ty, self.as_path());
         call.tokens = map_tokens(call.tokens.clone(), &|token, next| match (token, &path) {
             (TokenTree::Ident(name), Some(path)) if name == "Self" => Some(path.to_token_stream()),
-            (TokenTree::Ident(name), None) if name == "Self" && is_path_separator(next) => Some(quote!(<#ty>)),
+            (TokenTree::Ident(name), None) if name == "Self" && is_path_separator(next) => {
+                Some(quote!(<#ty>))
+            }
             (TokenTree::Ident(name), None) if name == "Self" => Some(quote!(#ty)),
             _ => None,
         });

@@ -6,7 +6,9 @@ use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{GenericParam, Generics, Ident, ItemFn, Type};
 
-use super::signature::{Signature, bare_parameters, merged, parameter_names, with_bounds, with_mode};
+use super::signature::{
+    Signature, bare_parameters, merged, parameter_names, with_bounds, with_mode,
+};
 use crate::emit::{self, Parts, Returns, allow_lints, code, imports, line};
 use crate::ir::{Body, Op, StatementKind};
 use crate::lower::{Context, lower};
@@ -35,7 +37,10 @@ pub fn report(obstacle: &Obstacle) -> TokenStream {
 
 /// The parameter's pattern and the body of the general tier. After an error they are a stub, so
 /// that callers still find a rule and the user sees that error alone.
-pub fn general_parts(signature: &Signature, body: &syn::Result<Body>) -> (TokenStream, TokenStream) {
+pub fn general_parts(
+    signature: &Signature,
+    body: &syn::Result<Body>,
+) -> (TokenStream, TokenStream) {
     let returns = if signature.returns_iterator() { Returns::Iterator } else { Returns::Directly };
     match body {
         Ok(body) => emit::general(body, returns),
@@ -91,7 +96,10 @@ impl Function {
     /// The generics of an impl for the rule.
     pub fn impl_generics(&self) -> Generics {
         let is_inactive = self.options.treatment == Treatment::Inactive;
-        with_mode(&with_bounds(&self.outer, &code!(__ad), !is_inactive, |_| is_inactive), &code!(__ad))
+        with_mode(
+            &with_bounds(&self.outer, &code!(__ad), !is_inactive, |_| is_inactive),
+            &code!(__ad),
+        )
     }
 
     pub fn rule_type(&self) -> TokenStream {
@@ -100,7 +108,11 @@ impl Function {
     }
 
     fn consts(generics: &Generics) -> Vec<&GenericParam> {
-        generics.params.iter().filter(|parameter| matches!(parameter, GenericParam::Const(_))).collect()
+        generics
+            .params
+            .iter()
+            .filter(|parameter| matches!(parameter, GenericParam::Const(_)))
+            .collect()
     }
 
     pub fn site(&self, rule: &str) -> TokenStream {
@@ -123,27 +135,50 @@ impl Function {
     pub fn general(&self, pattern: &TokenStream, block: &TokenStream) -> TokenStream {
         let (ad, signature) = (code!(__ad), &self.signature);
         let generics = signature.bounded_generics(&ad);
-        let (pairs, output, clause) = (signature.pairs(&ad), signature.shadows(&ad).returned(&signature.output), &generics.where_clause);
+        let (pairs, output, clause) = (
+            signature.pairs(&ad),
+            signature.shadows(&ad).returned(&signature.output),
+            &generics.where_clause,
+        );
         code!(#[inline] pub fn general #generics(self, #pattern: #pairs) -> #output #clause #block)
     }
 
-    pub fn assemble(&self, general: &TokenStream, compiled: Compiled, registration: &TokenStream) -> TokenStream {
+    pub fn assemble(
+        &self,
+        general: &TokenStream,
+        compiled: Compiled,
+        registration: &TokenStream,
+    ) -> TokenStream {
         let Compiled { items, forward, survey } = compiled;
-        let (allow, imports, rule) = (allow_lints(), imports(&self.options.krate), self.rule_type());
+        let (allow, imports, rule) =
+            (allow_lints(), imports(&self.options.krate), self.rule_type());
         let generics = self.impl_generics();
         let (parameters, _, clause) = generics.split_for_impl();
         let declared = bare_parameters(&self.outer.params);
-        let markers = self.outer.lifetimes().map(|parameter| &parameter.lifetime).map(|lifetime| code!(&#lifetime ()));
-        let markers = markers.chain(self.outer.type_params().map(|parameter| &parameter.ident).map(|name| code!(__ad::Key<#name>)));
+        let markers = self
+            .outer
+            .lifetimes()
+            .map(|parameter| &parameter.lifetime)
+            .map(|lifetime| code!(&#lifetime ()));
+        let markers = markers.chain(
+            self.outer
+                .type_params()
+                .map(|parameter| &parameter.ident)
+                .map(|name| code!(__ad::Key<#name>)),
+        );
         let consts = Self::consts(&self.outer);
-        let (const_parameters, const_names) = (bare_parameters(consts.iter().copied()), parameter_names(consts));
-        let is_loose = self.signature.returns_opaque() && self.options.treatment != Treatment::Inactive;
+        let (const_parameters, const_names) =
+            (bare_parameters(consts.iter().copied()), parameter_names(consts));
+        let is_loose =
+            self.signature.returns_opaque() && self.options.treatment != Treatment::Inactive;
         let echo = if is_loose { code!(Loose) } else { code!(Dead) };
         let name = &self.name;
-        let identity = self.is_free.then(|| code! {
-            #[inline(always)]
-            fn belongs_to<__F>() -> bool {
-                __ad::is_function::<__F>(::core::any::type_name::<#name>())
+        let identity = self.is_free.then(|| {
+            code! {
+                #[inline(always)]
+                fn belongs_to<__F>() -> bool {
+                    __ad::is_function::<__F>(::core::any::type_name::<#name>())
+                }
             }
         });
         code! {
@@ -192,7 +227,11 @@ impl Function {
             "it has a type parameter"
         } else if self.signature.returns_opaque() {
             "it returns an `impl Trait`"
-        } else if self.signature.types().any(|ty| crate::lower::count(ty.to_token_stream(), "dyn") + crate::lower::count(ty.to_token_stream(), "fn") > 0) {
+        } else if self.signature.types().any(|ty| {
+            crate::lower::count(ty.to_token_stream(), "dyn")
+                + crate::lower::count(ty.to_token_stream(), "fn")
+                > 0
+        }) {
             "it takes a `dyn` type or a function pointer"
         } else {
             return None;
@@ -209,8 +248,13 @@ impl Function {
             Err(obstacle) => {
                 let mut compiled = self.uncompiled(Some(body), &obstacle);
                 if self.options.treatment == Treatment::Compiled {
-                    let message = format!("this function cannot run in the compiled tier: {}; change that, or remove `compiled` from its attribute", obstacle.reason);
-                    compiled.items.extend(syn::Error::new(obstacle.span, message).into_compile_error());
+                    let message = format!(
+                        "this function cannot run in the compiled tier: {}; change that, or remove `compiled` from its attribute",
+                        obstacle.reason
+                    );
+                    compiled
+                        .items
+                        .extend(syn::Error::new(obstacle.span, message).into_compile_error());
                 }
                 compiled
             }
@@ -220,12 +264,17 @@ impl Function {
     /// What stands in for the compiled tier, and reports `obstacle`.
     pub fn uncompiled(&self, body: Option<&Body>, obstacle: &Obstacle) -> Compiled {
         let consts = Self::consts(&self.outer);
-        let (parameters, names) = (bare_parameters(consts.iter().copied()), parameter_names(consts));
-        let (site, report, saved) = (self.site("from its body"), report(obstacle), self.saved_type());
-        let mut items = code!(pub type __Saved<#(#parameters),*> = __ad::NotCompiled<__Summary<#(#names),*>>;);
+        let (parameters, names) =
+            (bare_parameters(consts.iter().copied()), parameter_names(consts));
+        let (site, report, saved) =
+            (self.site("from its body"), report(obstacle), self.saved_type());
+        let mut items =
+            code!(pub type __Saved<#(#parameters),*> = __ad::NotCompiled<__Summary<#(#names),*>>;);
         let generics = merged(&self.outer, &self.signature.generics);
         // A generic function's callees depend on types that the survey does not have.
-        let is_concrete = !self.signature.is_generic() && self.outer.type_params().next().is_none() && Self::consts(&self.signature.generics).is_empty();
+        let is_concrete = !self.signature.is_generic()
+            && self.outer.type_params().next().is_none()
+            && Self::consts(&self.signature.generics).is_empty();
         let walk = body.filter(|_| is_concrete).map(|body| {
             let Parts { keys, forward: (pattern, block), survey: (_, reached), .. } = emit::uncompiled(body, Returns::InSome);
             let (types, output, clause) = (self.signature.types(), &self.signature.output, &generics.where_clause);
@@ -263,31 +312,48 @@ impl Function {
             Static.visit_type_mut(&mut ty);
             code!(ty.span()=> <#ty as __ad::Pointee>::Tangent)
         };
-        let places = self.signature.types().zip(&body.parameters).map(|(ty, &id)| match (slice_entry(ty), bare_type(ty)) {
-            _ if body.variables[id].constant => code!(__ad::NoTangent),
-            (Some(entry), _) => {
-                let entry = tangent(entry);
-                code!([#entry])
+        let places = self.signature.types().zip(&body.parameters).map(|(ty, &id)| {
+            match (slice_entry(ty), bare_type(ty)) {
+                _ if body.variables[id].constant => code!(__ad::NoTangent),
+                (Some(entry), _) => {
+                    let entry = tangent(entry);
+                    code!([#entry])
+                }
+                (None, Type::Reference(reference)) => tangent(&reference.elem),
+                _ => tangent(ty),
             }
-            (None, Type::Reference(reference)) => tangent(&reference.elem),
-            _ => tangent(ty),
         });
         (places.collect(), tangent(&self.signature.output))
     }
 
     fn halves(&self, body: &Body, parts: Parts) -> Compiled {
-        let Parts { keys, forward: (arguments, forward), reverse: (lent, reverse), survey: (_, survey) } = parts;
+        let Parts {
+            keys,
+            forward: (arguments, forward),
+            reverse: (lent, reverse),
+            survey: (_, survey),
+        } = parts;
         let generics = merged(&self.outer, &self.signature.generics);
         let phased = merged(&generics, &syn::parse_quote!(<const __PHASE: u8>));
         let (consts, clause) = (Self::consts(&generics), &generics.where_clause);
-        let (const_parameters, consts) = (bare_parameters(consts.iter().copied()), parameter_names(consts));
-        let (types, output): (Vec<_>, _) = (self.signature.types().collect(), &self.signature.output);
+        let (const_parameters, consts) =
+            (bare_parameters(consts.iter().copied()), parameter_names(consts));
+        let (types, output): (Vec<_>, _) =
+            (self.signature.types().collect(), &self.signature.output);
         let (places, seed) = self.cotangent_types(body);
-        let numbered = |prefix| (0..types.len()).map(move |i| quote::format_ident!("__{prefix}{i}", span = Span::mixed_site()));
-        let (values, cotangents): (Vec<_>, Vec<_>) = (numbered("a").collect(), numbered("b").collect());
+        let numbered = |prefix| {
+            (0..types.len())
+                .map(move |i| quote::format_ident!("__{prefix}{i}", span = Span::mixed_site()))
+        };
+        let (values, cotangents): (Vec<_>, Vec<_>) =
+            (numbered("a").collect(), numbered("b").collect());
         let count = types.len();
-        let lengths = types.iter().zip(&values).map(|(ty, value)| slice_entry(ty).map_or(code!(()), |_| code!(<[_]>::len(#value))));
-        let length_types = types.iter().map(|ty| slice_entry(ty).map_or(code!(()), |_| code!(usize)));
+        let lengths = types
+            .iter()
+            .zip(&values)
+            .map(|(ty, value)| slice_entry(ty).map_or(code!(()), |_| code!(<[_]>::len(#value))));
+        let length_types =
+            types.iter().map(|ty| slice_entry(ty).map_or(code!(()), |_| code!(usize)));
         let lend = (0..count).map(|i| {
             let (place, cotangent, index) = (&places[i], &cotangents[i], syn::Index::from(i));
             let len = slice_entry(types[i]).map_or(code!(0), |_| code!(self.#index));
@@ -299,11 +365,18 @@ impl Function {
             code!(let (__first, __rest) = __ad::Arguments::split(__rest); #scratch let #cotangent = #lent;)
         });
         let fits = (0..count).filter(|&i| !body.variables[body.parameters[i]].constant).map(|i| {
-            let (place, list) = (&places[i], (0..i).fold(code!(__A), |list, _| code!(<#list as __ad::Arguments>::Rest)));
+            let (place, list) = (
+                &places[i],
+                (0..i).fold(code!(__A), |list, _| code!(<#list as __ad::Arguments>::Rest)),
+            );
             code!(__survey.argument::<#place, <#list as __ad::Arguments>::First>();)
         });
         let inline = if is_small(body) { code!(#[inline(always)]) } else { code!(#[inline]) };
-        let (site, own, own_clause) = (self.site("from its body"), &self.signature.generics, &self.signature.generics.where_clause);
+        let (site, own, own_clause) = (
+            self.site("from its body"),
+            &self.signature.generics,
+            &self.signature.generics.where_clause,
+        );
         let none = code!(::core::option::Option::None);
         let items = code! {
             #[derive(Clone, Copy, Default)]
@@ -405,7 +478,9 @@ fn is_small(body: &Body) -> bool {
     const LIMIT: usize = 40;
     let (mut operations, mut loops) = (0, false);
     body.block.walk(&mut |statement| {
-        operations += usize::from(statement.active && !matches!(statement.kind, StatementKind::Let(_, Op::Use(_))));
+        operations += usize::from(
+            statement.active && !matches!(statement.kind, StatementKind::Let(_, Op::Use(_))),
+        );
         loops |= matches!(statement.kind, StatementKind::Let(_, Op::Loop(_) | Op::For(..)));
     });
     operations <= LIMIT && !loops

@@ -7,7 +7,10 @@ use quote::{ToTokens, format_ident};
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
-use syn::{FnArg, GenericParam, Generics, Ident, Lifetime, ReceiverKind, ReturnType, Type, TypeParamBound, WherePredicate, parse_quote};
+use syn::{
+    FnArg, GenericParam, Generics, Ident, Lifetime, ReceiverKind, ReturnType, Type, TypeParamBound,
+    WherePredicate, parse_quote,
+};
 
 use super::receiver::renamed;
 use crate::emit::code;
@@ -30,7 +33,10 @@ pub fn access(signature: &syn::Signature) -> Option<Access> {
         ReceiverKind::Typed(_, ty) => names::form_of_type(ty).reference,
         _ => None,
     };
-    Some(mutable.map_or(Access::Value, |mutable| if mutable { Access::Unique } else { Access::Shared }))
+    Some(
+        mutable
+            .map_or(Access::Value, |mutable| if mutable { Access::Unique } else { Access::Shared }),
+    )
 }
 
 fn parameter(argument: &FnArg) -> syn::Result<Parameter> {
@@ -40,7 +46,9 @@ fn parameter(argument: &FnArg) -> syn::Result<Parameter> {
             let (mutability, name) = (&receiver.mutability, renamed(receiver.self_token.span));
             let own = Ident::new("Self", receiver.self_token.span);
             let ty = match &receiver.kind {
-                ReceiverKind::Reference(and, lifetime, mutability) => parse_quote!(#and #lifetime #mutability #own),
+                ReceiverKind::Reference(and, lifetime, mutability) => {
+                    parse_quote!(#and #lifetime #mutability #own)
+                }
                 ReceiverKind::Typed(_, ty) => (**ty).clone(),
                 _ => parse_quote!(#own),
             };
@@ -53,7 +61,8 @@ fn parameter(argument: &FnArg) -> syn::Result<Parameter> {
 /// Names each elided lifetime of `ty`, and declares it.
 pub fn name_lifetimes(ty: &mut Type, generics: &mut Generics, prefix: &str) {
     let mut declare = |_| {
-        let lifetime = Lifetime::new(&format!("'__{prefix}{}", generics.params.len()), Span::mixed_site());
+        let lifetime =
+            Lifetime::new(&format!("'__{prefix}{}", generics.params.len()), Span::mixed_site());
         generics.params.insert(0, parse_quote!(#lifetime));
         lifetime
     };
@@ -81,7 +90,8 @@ impl VisitMut for NameOpaque<'_> {
         if let Type::ImplTrait(opaque) = ty
             && types::call_bound(&opaque.bounds).is_none()
         {
-            let (name, bounds) = (format_ident!("__T{}", self.0.params.len(), span = opaque.span()), &opaque.bounds);
+            let (name, bounds) =
+                (format_ident!("__T{}", self.0.params.len(), span = opaque.span()), &opaque.bounds);
             self.0.params.push(parse_quote!(#name: #bounds));
             *ty = parse_quote!(#name);
         }
@@ -91,13 +101,20 @@ impl VisitMut for NameOpaque<'_> {
 impl Signature {
     pub fn new(signature: &syn::Signature) -> syn::Result<Self> {
         if let Some(asyncness) = &signature.asyncness {
-            return Err(syn::Error::new(asyncness.span, "an `async fn` cannot be differentiated; move the computation to a plain function"));
+            return Err(syn::Error::new(
+                asyncness.span,
+                "an `async fn` cannot be differentiated; move the computation to a plain function",
+            ));
         }
         if let syn::Safety::Unsafe(keyword) = &signature.safety {
-            return Err(syn::Error::new(keyword.span, "an `unsafe fn` cannot be differentiated; make it safe, with an `unsafe` block inside"));
+            return Err(syn::Error::new(
+                keyword.span,
+                "an `unsafe fn` cannot be differentiated; make it safe, with an `unsafe` block inside",
+            ));
         }
         let mut generics = signature.generics.clone();
-        let mut parameters = signature.inputs.iter().map(parameter).collect::<syn::Result<Vec<_>>>()?;
+        let mut parameters =
+            signature.inputs.iter().map(parameter).collect::<syn::Result<Vec<_>>>()?;
         // A value and its shadow must share their lifetimes, which elision would keep apart.
         for parameter in &mut parameters {
             let ty = parameter.ty.as_mut().expect("a function's parameter has a type");
@@ -110,7 +127,9 @@ impl Signature {
             ReturnType::Type(_, ty) => (**ty).clone(),
             ReturnType::Default => parse_quote!(()),
         };
-        if let Some(source) = parameters.iter().find_map(|parameter| first_lifetime(parameter.ty.as_ref()?)) {
+        if let Some(source) =
+            parameters.iter().find_map(|parameter| first_lifetime(parameter.ty.as_ref()?))
+        {
             NameLifetimes(&mut |_| source.clone(), 0).apply(&mut output);
         }
         Ok(Self { generics, parameters, output, receiver: access(signature) })
@@ -130,9 +149,14 @@ impl Signature {
     }
 
     pub fn shadows(&self, ad: &TokenStream) -> Shadows {
-        let is_callable = |bounds: &Vec<TypeParamBound>| types::call_bound(bounds).or(types::iterator_bound(bounds)).is_some();
-        let parameters = self.generics.type_params().map(|parameter| (parameter.ident.clone(), bounds_of(&self.generics, &parameter.ident)));
-        let callables: HashMap<_, _> = parameters.filter(|(_, bounds)| is_callable(bounds)).collect();
+        let is_callable = |bounds: &Vec<TypeParamBound>| {
+            types::call_bound(bounds).or(types::iterator_bound(bounds)).is_some()
+        };
+        let parameters = self.generics.type_params().map(|parameter| {
+            (parameter.ident.clone(), bounds_of(&self.generics, &parameter.ident))
+        });
+        let callables: HashMap<_, _> =
+            parameters.filter(|(_, bounds)| is_callable(bounds)).collect();
         Shadows { ad: ad.clone(), callables, holes: false }
     }
 
@@ -140,7 +164,9 @@ impl Signature {
     pub fn bounded_generics(&self, ad: &TokenStream) -> Generics {
         let mentions = |skipped: bool, name: &Ident| {
             let parameters = self.parameters.iter().filter(|parameter| parameter.skip == skipped);
-            parameters.into_iter().any(|parameter| count(parameter.ty.to_token_stream(), &name.to_string()) > 0)
+            parameters
+                .into_iter()
+                .any(|parameter| count(parameter.ty.to_token_stream(), &name.to_string()) > 0)
         };
         with_bounds(&self.generics, ad, true, |name| mentions(true, name) && !mentions(false, name))
     }
@@ -148,10 +174,11 @@ impl Signature {
     /// The type of the tuple of argument pairs.
     pub fn pairs(&self, ad: &TokenStream) -> TokenStream {
         let shadows = self.shadows(ad);
-        let pairs = self.parameters.iter().zip(self.types()).map(|(parameter, ty)| match parameter.skip {
-            true => code!((#ty, impl ::core::marker::Sized)),
-            false => shadows.pair(ty),
-        });
+        let pairs =
+            self.parameters.iter().zip(self.types()).map(|(parameter, ty)| match parameter.skip {
+                true => code!((#ty, impl ::core::marker::Sized)),
+                false => shadows.pair(ty),
+            });
         code!((#(#pairs,)*))
     }
 
@@ -165,32 +192,46 @@ impl Signature {
 
     /// Whether the function has type parameters, with or without names.
     pub fn is_generic(&self) -> bool {
-        self.generics.type_params().next().is_some() || self.types().any(|ty| count(ty.to_token_stream(), "impl") > 0)
+        self.generics.type_params().next().is_some()
+            || self.types().any(|ty| count(ty.to_token_stream(), "impl") > 0)
     }
 }
 
 /// Each type that has bounds, with those bounds.
-fn predicates(generics: &Generics) -> Vec<(Option<&syn::BoundLifetimes>, Type, Vec<TypeParamBound>)> {
+fn predicates(
+    generics: &Generics,
+) -> Vec<(Option<&syn::BoundLifetimes>, Type, Vec<TypeParamBound>)> {
     let inline = generics.type_params().map(|parameter| {
         let name = &parameter.ident;
         (None, parse_quote!(#name), parameter.bounds.iter().cloned().collect())
     });
     let clauses = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
     let clauses = clauses.filter_map(|predicate| match predicate {
-        WherePredicate::Type(bound) => Some((bound.lifetimes.as_ref(), bound.bounded_ty.clone(), bound.bounds.iter().cloned().collect())),
+        WherePredicate::Type(bound) => Some((
+            bound.lifetimes.as_ref(),
+            bound.bounded_ty.clone(),
+            bound.bounds.iter().cloned().collect(),
+        )),
         _ => None,
     });
     inline.chain(clauses).collect()
 }
 
 fn bounds_of(generics: &Generics, name: &Ident) -> Vec<TypeParamBound> {
-    let own = predicates(generics).into_iter().filter(|(_, ty, _)| matches!(ty, Type::Path(path) if path.path.is_ident(name)));
+    let own = predicates(generics)
+        .into_iter()
+        .filter(|(_, ty, _)| matches!(ty, Type::Path(path) if path.path.is_ident(name)));
     own.flat_map(|predicate| predicate.2).collect()
 }
 
 /// Adds `Differentiable` for each type parameter that is not `exempt`, and if `with_rules`, the
 /// rule of each std trait that is named in a bound.
-pub fn with_bounds(generics: &Generics, ad: &TokenStream, with_rules: bool, exempt: impl Fn(&Ident) -> bool) -> Generics {
+pub fn with_bounds(
+    generics: &Generics,
+    ad: &TokenStream,
+    with_rules: bool,
+    exempt: impl Fn(&Ident) -> bool,
+) -> Generics {
     let (mut added, mut constant) = (Vec::<WherePredicate>::new(), Vec::new());
     for name in generics.type_params().map(|parameter| &parameter.ident) {
         let bounds = bounds_of(generics, name);
@@ -199,7 +240,9 @@ pub fn with_bounds(generics: &Generics, ad: &TokenStream, with_rules: bool, exem
         } else if let Some(bound) = types::iterator_bound(&bounds) {
             constant.push(name);
             if types::item_type(bound).is_none() {
-                added.push(parse_quote!(<#name as ::core::iter::IntoIterator>::Item: #ad::Differentiable));
+                added.push(
+                    parse_quote!(<#name as ::core::iter::IntoIterator>::Item: #ad::Differentiable),
+                );
             }
         } else if types::trait_bounds(&bounds).any(|bound| bound.maybe.is_some()) {
             added.push(parse_quote!(#name: #ad::Pointee));
@@ -208,8 +251,10 @@ pub fn with_bounds(generics: &Generics, ad: &TokenStream, with_rules: bool, exem
         }
     }
     for (binder, ty, bounds) in predicates(generics).into_iter().filter(|_| with_rules) {
-        if !matches!(&ty, Type::Path(path) if constant.iter().any(|name| path.path.is_ident(*name))) {
-            let rules = types::trait_bounds(&bounds).filter_map(|bound| rule_bound(&ty, &bound.path, ad));
+        if !matches!(&ty, Type::Path(path) if constant.iter().any(|name| path.path.is_ident(*name)))
+        {
+            let rules =
+                types::trait_bounds(&bounds).filter_map(|bound| rule_bound(&ty, &bound.path, ad));
             added.extend(rules.map(|rule| -> WherePredicate { parse_quote!(#binder #rule) }));
         }
     }
@@ -219,16 +264,17 @@ pub fn with_bounds(generics: &Generics, ad: &TokenStream, with_rules: bool, exem
 }
 
 fn rule_bound(ty: &Type, bound: &syn::Path, ad: &TokenStream) -> Option<TokenStream> {
-    let (name, argument) = (names::last(bound), names::type_arguments(bound).first().copied().unwrap_or(ty));
+    let (name, argument) =
+        (names::last(bound), names::type_arguments(bound).first().copied().unwrap_or(ty));
     let rule = format_ident!("{name}Rule");
     Some(match &*name.to_string() {
         "Copy" => code!(#ad::Shadow<#ty, __M>: ::core::marker::Copy),
         "Neg" => code!(#ty: #ad::NegRule<__M>),
-        "From" => code!(#ty: #ad::FromRule<__M, #argument>),
-        "Into" => code!(#argument: #ad::FromRule<__M, #ty>),
-        "Sum" => code!(#ty: #ad::FoldRule<__M, false, #argument>),
-        "Product" => code!(#ty: #ad::FoldRule<__M, true, #argument>),
-        _ if is_operator(name) => code!(#ty: #ad::#rule<__M, #argument>),
+        "From" => code!(#ty: #ad::FromRule<#argument, __M>),
+        "Into" => code!(#argument: #ad::FromRule<#ty, __M>),
+        "Sum" => code!(#ty: #ad::FoldRule<false, #argument, __M>),
+        "Product" => code!(#ty: #ad::FoldRule<true, #argument, __M>),
+        _ if is_operator(name) => code!(#ty: #ad::#rule<#argument, __M>),
         _ => return None,
     })
 }
@@ -239,7 +285,9 @@ pub fn is_operator(name: &Ident) -> bool {
 }
 
 /// The parameters of `generics` that `keep` accepts, with no bounds, as a type declares them.
-pub fn bare_parameters<'a>(parameters: impl IntoIterator<Item = &'a GenericParam>) -> Vec<TokenStream> {
+pub fn bare_parameters<'a>(
+    parameters: impl IntoIterator<Item = &'a GenericParam>,
+) -> Vec<TokenStream> {
     let bare = |parameter: &GenericParam| match parameter {
         GenericParam::Lifetime(parameter) => parameter.lifetime.to_token_stream(),
         GenericParam::Type(syn::TypeParam { ident, .. }) => code!(#ident: ?::core::marker::Sized),
@@ -248,10 +296,13 @@ pub fn bare_parameters<'a>(parameters: impl IntoIterator<Item = &'a GenericParam
     parameters.into_iter().map(bare).collect()
 }
 
-pub fn parameter_names<'a>(parameters: impl IntoIterator<Item = &'a GenericParam>) -> Vec<TokenStream> {
+pub fn parameter_names<'a>(
+    parameters: impl IntoIterator<Item = &'a GenericParam>,
+) -> Vec<TokenStream> {
     let name = |parameter: &GenericParam| match parameter {
         GenericParam::Lifetime(parameter) => parameter.lifetime.to_token_stream(),
-        GenericParam::Type(syn::TypeParam { ident, .. }) | GenericParam::Const(syn::ConstParam { ident, .. }) => ident.to_token_stream(),
+        GenericParam::Type(syn::TypeParam { ident, .. })
+        | GenericParam::Const(syn::ConstParam { ident, .. }) => ident.to_token_stream(),
     };
     parameters.into_iter().map(name).collect()
 }

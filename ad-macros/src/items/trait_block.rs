@@ -16,7 +16,10 @@ use crate::options::{Options, Treatment};
 use crate::transform::Obstacle;
 
 fn twin_name(method: &Ident) -> Ident {
-    format_ident!("__differentiable_{method}", span = method.span().resolved_at(proc_macro2::Span::mixed_site()))
+    format_ident!(
+        "__differentiable_{method}",
+        span = method.span().resolved_at(proc_macro2::Span::mixed_site())
+    )
 }
 
 fn private(options: &Options) -> TokenStream {
@@ -35,7 +38,8 @@ fn twin(
     let (signature, ad, name) = (Signature::new(method)?, private(options), &method.ident);
     let (pattern, block) = match body {
         Some(_) if options.treatment == Treatment::Inactive => {
-            let values: Vec<_> = (0..signature.parameters.len()).map(|i| format_ident!("__a{i}")).collect();
+            let values: Vec<_> =
+                (0..signature.parameters.len()).map(|i| format_ident!("__a{i}")).collect();
             (code!((#((#values, _),)*)), code!(__ad::constant::<_, __M>(Self::#name(#(#values),*))))
         }
         Some(block) => {
@@ -47,7 +51,8 @@ fn twin(
     };
     let generics = with_mode(&signature.bounded_generics(&ad), &ad);
     let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-    let (pairs, output) = (signature.pairs(&ad), signature.shadows(&ad).returned(&signature.output));
+    let (pairs, output) =
+        (signature.pairs(&ad), signature.shadows(&ad).returned(&signature.output));
     let (allow, imports, name) = (allow_lints(), imports(&options.krate), twin_name(name));
     Ok(code! {
         #[doc(hidden)]
@@ -100,8 +105,10 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
     let (mut twins, mut tokens) = (Vec::new(), TokenStream::new());
     for item in &mut block.items {
         let TraitItem::Fn(method) = item else { continue };
-        let (options, conditions) = (options.for_method(&mut method.attrs)?, conditions(&method.attrs));
-        let twin = twin(&method.sig, method.default.as_ref(), (&context, &options), &first, &extra)?;
+        let (options, conditions) =
+            (options.for_method(&mut method.attrs)?, conditions(&method.attrs));
+        let twin =
+            twin(&method.sig, method.default.as_ref(), (&context, &options), &first, &extra)?;
         twins.push(TraitItem::Verbatim(code!(#conditions #twin)));
         let (mut signature, method) = (Signature::new(&method.sig)?, &method.sig.ident);
         signature.visit(&mut replace);
@@ -142,9 +149,15 @@ fn dispatch(function: &Function, path: &TokenStream) -> TokenStream {
     if function.options.treatment == Treatment::Inactive {
         return function.rule(&registration);
     }
-    let own = function.signature.generics.params.iter().filter(|parameter| !matches!(parameter, GenericParam::Lifetime(_)));
+    let own = function
+        .signature
+        .generics
+        .params
+        .iter()
+        .filter(|parameter| !matches!(parameter, GenericParam::Lifetime(_)));
     let (own, twin) = (parameter_names(own), twin_name(&function.name));
-    let general = function.general(&code!(__pairs), &code!({ <__Self as #path>::#twin::<#(#own,)* __M>(__pairs) }));
+    let general = function
+        .general(&code!(__pairs), &code!({ <__Self as #path>::#twin::<#(#own,)* __M>(__pairs) }));
     let obstacle = Obstacle { span: function.name.span(), reason: "it is a method of a trait" };
     function.assemble(&general, function.uncompiled(None, &obstacle), &registration)
 }
@@ -154,7 +167,8 @@ pub fn implementation(block: &mut ItemImpl, options: &Options) -> syn::Result<To
     let context = context(methods(block).map(|method| &method.sig));
     let mut twins = Vec::new();
     for method in methods(block) {
-        let (options, conditions, none) = (options.for_method(&mut method.attrs)?, conditions(&method.attrs), TokenStream::new());
+        let (options, conditions, none) =
+            (options.for_method(&mut method.attrs)?, conditions(&method.attrs), TokenStream::new());
         let twin = twin(&method.sig, Some(&method.block), (&context, &options), &none, &none)?;
         twins.push(ImplItem::Verbatim(code!(#conditions #twin)));
     }

@@ -24,8 +24,12 @@ impl Visit<'_> for Effects {
             Expr::Closure(_) => return,
             Expr::Assign(_) => self.writes = true,
             Expr::Reference(reference) => self.writes |= reference.mutability.is_some(),
-            Expr::Binary(binary) => self.writes |= matches!(arithmetic(&binary.op), Some((_, true))),
-            Expr::MethodCall(call) => self.calls |= !names::is_reader(&call.method, call.args.len()),
+            Expr::Binary(binary) => {
+                self.writes |= matches!(arithmetic(&binary.op), Some((_, true)))
+            }
+            Expr::MethodCall(call) => {
+                self.calls |= !names::is_reader(&call.method, call.args.len())
+            }
             Expr::Call(_) => self.calls = true,
             _ => {}
         }
@@ -52,10 +56,13 @@ pub(super) fn is_pure(expr: &Expr) -> bool {
         Expr::Unary(unary) => is_pure(&unary.expr),
         Expr::Cast(cast) => is_pure(&cast.expr),
         Expr::Reference(reference) => reference.mutability.is_none() && is_pure(&reference.expr),
-        Expr::Range(range) => [&range.start, &range.end].into_iter().flatten().all(|bound| is_pure(bound)),
+        Expr::Range(range) => {
+            [&range.start, &range.end].into_iter().flatten().all(|bound| is_pure(bound))
+        }
         Expr::Binary(binary) => !writes(expr) && is_pure(&binary.left) && is_pure(&binary.right),
         Expr::MethodCall(call) => {
-            names::is_one_of("len is_empty is_nan is_finite", &call.method) && is_pure(&call.receiver)
+            names::is_one_of("len is_empty is_nan is_finite", &call.method)
+                && is_pure(&call.receiver)
         }
         _ => false,
     }
@@ -92,7 +99,8 @@ impl Lowering<'_> {
                 let name = names::last(&path.path);
                 let is_box = name == "new"
                     && path.path.segments.iter().rev().nth(1).is_some_and(|s| s.ident == "Box");
-                if is_box || names::is_one_of("Some Ok Err", name) && path.path.segments.len() == 1 {
+                if is_box || names::is_one_of("Some Ok Err", name) && path.path.segments.len() == 1
+                {
                     return self.aggregate(Aggregate::Wrapper(path.clone()), arguments);
                 }
                 if names::is_capitalised(name) {
@@ -110,11 +118,17 @@ impl Lowering<'_> {
                 {
                     return self.conversion(path, source);
                 }
-                if let ([value], true) = (&arguments[..], name == "stop_gradient" && !names::is_associated(path)) {
+                if let ([value], true) =
+                    (&arguments[..], name == "stop_gradient" && !names::is_associated(path))
+                {
                     let value = self.simple(value);
-                    return self.observe(name.span(), Observed::Stop(path.clone()), vec![value.into()]).into();
+                    return self
+                        .observe(name.span(), Observed::Stop(path.clone()), vec![value.into()])
+                        .into();
                 }
-                if names::is_one_of("exit abort", name) && count(path.to_token_stream(), "process") > 0 {
+                if names::is_one_of("exit abort", name)
+                    && count(path.to_token_stream(), "process") > 0
+                {
                     let arguments = self.operands(&arguments);
                     self.finish_call(name.span(), Callee::Path(path.clone()), arguments);
                     return Operand::Never;
@@ -134,7 +148,8 @@ impl Lowering<'_> {
     /// `T::from(x)` takes its rule from `x.into()`, since `T` may convert from many types.
     fn conversion(&mut self, path: &ExprPath, source: &Expr) -> Operand {
         let name = names::last(&path.path);
-        let method = format_ident!("{}", name.to_string().replace("from", "into"), span = name.span());
+        let method =
+            format_ident!("{}", name.to_string().replace("from", "into"), span = name.span());
         let source = self.operand(source);
         let receiver = Receiver {
             place: self.emit(name.span(), Op::Use(source)).into(),
@@ -146,12 +161,7 @@ impl Lowering<'_> {
     }
 
     fn finish_call(&mut self, span: Span, callee: Callee, arguments: Vec<Operand>) -> Operand {
-        let call = Call {
-            callee,
-            arguments,
-            discarded: false,
-            assumes_std: false,
-        };
+        let call = Call { callee, arguments, discarded: false, assumes_std: false };
         self.emit(span, Op::Call(call)).into()
     }
 
@@ -167,7 +177,11 @@ impl Lowering<'_> {
 
     pub(super) fn release(&mut self, hold: Option<VarId>) {
         if let Some(hold) = hold {
-            self.observe(self.variables[hold].span, Observed::Hold, vec![Place { root: hold, steps: vec![Step::Deref] }]);
+            self.observe(
+                self.variables[hold].span,
+                Observed::Hold,
+                vec![Place { root: hold, steps: vec![Step::Deref] }],
+            );
         }
     }
 
@@ -189,7 +203,10 @@ impl Lowering<'_> {
         let touches = |expr: &&Expr| self.mentions(expr, place.root);
         let by_value = names::is_float_method(name, arguments.len());
         let changed = |expr: &&Expr| writes(expr) || by_value && effects(expr).calls;
-        if is_place(&call.receiver) && arguments.iter().any(|expr| touches(expr) && changed(expr)) && !names::is_writer(name) {
+        if is_place(&call.receiver)
+            && arguments.iter().any(|expr| touches(expr) && changed(expr))
+            && !names::is_writer(name)
+        {
             place = self.spill(Operand::Place(place), span).into();
         }
         let hold = if names::is_writer(name) { None } else { self.hold(&place, &arguments) };
@@ -200,7 +217,8 @@ impl Lowering<'_> {
         }
         self.release(hold);
 
-        let is_self = place.steps.is_empty() && self.mentions(&syn::parse_quote!(__self), place.root);
+        let is_self =
+            place.steps.is_empty() && self.mentions(&syn::parse_quote!(__self), place.root);
         let receiver = Receiver {
             known: self.context.receivers.get(&name.to_string()).copied().filter(|_| is_self),
             contended: self.is_contended(place.root),

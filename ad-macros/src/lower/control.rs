@@ -20,11 +20,7 @@ fn conjuncts(condition: &Expr) -> Vec<&Expr> {
         }
     }
     let parts = split(condition);
-    if parts.iter().any(|part| matches!(part, Expr::Let(_))) {
-        parts
-    } else {
-        vec![condition]
-    }
+    if parts.iter().any(|part| matches!(part, Expr::Let(_))) { parts } else { vec![condition] }
 }
 
 fn unit() -> Type {
@@ -119,11 +115,7 @@ impl<'a> Lowering<'a> {
         let result = self.emit(span, op);
         self.variables[result].ty = expected.cloned();
         let blocks = self.statements.last().expect("it was just added").blocks();
-        if blocks.iter().all(|block| block.diverges()) {
-            Operand::Never
-        } else {
-            result.into()
-        }
+        if blocks.iter().all(|block| block.diverges()) { Operand::Never } else { result.into() }
     }
 
     /// Adds an operation that a `break` can leave.
@@ -137,12 +129,7 @@ impl<'a> Lowering<'a> {
     ) -> Operand {
         let result = self.temporary(span);
         self.variables[result].ty = expected.cloned();
-        self.targets.push(Target {
-            label: label.cloned(),
-            result,
-            is_loop,
-            broken: false,
-        });
+        self.targets.push(Target { label: label.cloned(), result, is_loop, broken: false });
         let op = build(self);
         let broken = self.targets.pop().is_some_and(|target| target.broken);
         let ends = match &op {
@@ -164,11 +151,15 @@ impl<'a> Lowering<'a> {
     pub(super) fn short_circuit(&mut self, binary: &syn::ExprBinary) -> Operand {
         let span = binary.op.span();
         let first = self.condition(&binary.left);
-        let (second, settled) = (self.block(|this| this.operand(&binary.right)), self.block(|_| first.into()));
-        let result = self.emit(span, match binary.op {
-            BinOp::And(_) => Op::If(first, second, settled),
-            _ => Op::If(first, settled, second),
-        });
+        let (second, settled) =
+            (self.block(|this| this.operand(&binary.right)), self.block(|_| first.into()));
+        let result = self.emit(
+            span,
+            match binary.op {
+                BinOp::And(_) => Op::If(first, second, settled),
+                _ => Op::If(first, settled, second),
+            },
+        );
         self.variables[result].constant = true;
         result.into()
     }
@@ -209,7 +200,8 @@ impl<'a> Lowering<'a> {
         let body = self.block(|this| {
             let tests = this.block(|this| {
                 for test in chain {
-                    let fail = this.block(|this| this.jump(span, Jump::Break(failed, Operand::Unit)));
+                    let fail =
+                        this.block(|this| this.jump(span, Jump::Break(failed, Operand::Unit)));
                     if let Expr::Let(binding) = test {
                         let place = this.place(&binding.expr);
                         this.bind(&binding.pat, place, Some(fail));
@@ -243,7 +235,10 @@ impl<'a> Lowering<'a> {
                 && let [first, ..] = conjuncts(guard)[..]
                 && (conjuncts(guard).len() > 1 || matches!(first, Expr::Let(_)))
             {
-                self.refuse(guard.span(), "an `if let` guard cannot be differentiated; move the test into the arm");
+                self.refuse(
+                    guard.span(),
+                    "an `if let` guard cannot be differentiated; move the test into the arm",
+                );
             }
             let guard = guard.map(ToTokens::to_token_stream);
             let guard = guard.map(|tokens| (tokens.clone(), self.names_in(tokens)));

@@ -88,11 +88,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn simple(&mut self, expr: &Expr) -> VarId {
-        let operand = if is_place(expr) {
-            Operand::Place(self.place(expr))
-        } else {
-            self.operand(expr)
-        };
+        let operand =
+            if is_place(expr) { Operand::Place(self.place(expr)) } else { self.operand(expr) };
         self.spill(operand, expr.span())
     }
 
@@ -201,11 +198,20 @@ impl Lowering<'_> {
         self.emit(expr.span(), Op::Opaque(tokens, Opaque { names, refusal })).into()
     }
 
-    pub(super) fn observe(&mut self, span: proc_macro2::Span, kind: Observed, places: Vec<Place>) -> VarId {
+    pub(super) fn observe(
+        &mut self,
+        span: proc_macro2::Span,
+        kind: Observed,
+        places: Vec<Place>,
+    ) -> VarId {
         self.emit(span, Op::Observe(Observation { kind, places }))
     }
 
-    pub(super) fn aggregate<'e>(&mut self, kind: Aggregate, parts: impl IntoIterator<Item = &'e Expr>) -> Operand {
+    pub(super) fn aggregate<'e>(
+        &mut self,
+        kind: Aggregate,
+        parts: impl IntoIterator<Item = &'e Expr>,
+    ) -> Operand {
         Operand::Aggregate(kind, self.operands(&parts.into_iter().collect::<Vec<_>>()))
     }
 
@@ -215,7 +221,9 @@ impl Lowering<'_> {
             Expr::Lit(literal) => {
                 let result = self.emit(span, Op::Literal(literal.lit.clone()));
                 self.variables[result].literal = match &literal.lit {
-                    syn::Lit::Int(integer) if !integer.suffix().starts_with('f') => Some(Literal::Integer),
+                    syn::Lit::Int(integer) if !integer.suffix().starts_with('f') => {
+                        Some(Literal::Integer)
+                    }
                     syn::Lit::Int(_) | syn::Lit::Float(_) => Some(Literal::Float),
                     _ => None,
                 };
@@ -302,7 +310,12 @@ impl Lowering<'_> {
             }
             (BinOp::And(_) | BinOp::Or(_), _) => self.short_circuit(binary),
             (
-                BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_),
+                BinOp::Eq(_)
+                | BinOp::Ne(_)
+                | BinOp::Lt(_)
+                | BinOp::Le(_)
+                | BinOp::Gt(_)
+                | BinOp::Ge(_),
                 _,
             ) => {
                 let mut a = self.place(left);
@@ -314,7 +327,14 @@ impl Lowering<'_> {
                 self.release(hold);
                 self.observe(span, Observed::Compare(binary.op), places).into()
             }
-            (BinOp::BitXor(_) | BinOp::BitAnd(_) | BinOp::BitOr(_) | BinOp::Shl(_) | BinOp::Shr(_), _) => {
+            (
+                BinOp::BitXor(_)
+                | BinOp::BitAnd(_)
+                | BinOp::BitOr(_)
+                | BinOp::Shl(_)
+                | BinOp::Shr(_),
+                _,
+            ) => {
                 let places = vec![self.simple(left).into(), self.simple(right).into()];
                 self.observe(span, Observed::Bitwise(binary.op), places).into()
             }
@@ -360,11 +380,7 @@ impl Lowering<'_> {
     pub(super) fn range(&mut self, range: &syn::ExprRange, checked: bool) -> VarId {
         let bounds = [&range.start, &range.end].into_iter().flatten();
         let places = bounds.map(|bound| self.simple(bound).into()).collect();
-        let kind = Observed::Range {
-            start: range.start.is_some(),
-            limits: range.limits,
-            checked,
-        };
+        let kind = Observed::Range { start: range.start.is_some(), limits: range.limits, checked };
         self.observe(range.span(), kind, places)
     }
 

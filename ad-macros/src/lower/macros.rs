@@ -28,10 +28,13 @@ fn as_match(call: &Macro) -> Option<Expr> {
         let value: Expr = input.parse()?;
         input.parse::<Token![,]>()?;
         let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
-        let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse::<Expr>()).transpose()?;
+        let guard =
+            input.parse::<Option<Token![if]>>()?.map(|_| input.parse::<Expr>()).transpose()?;
         input.parse::<Option<Token![,]>>()?;
         let guard = guard.iter();
-        Ok(parse_quote_spanned!(call.span()=> match (#value) { #pattern #(if #guard)* => true, _ => false }))
+        Ok(
+            parse_quote_spanned!(call.span()=> match (#value) { #pattern #(if #guard)* => true, _ => false }),
+        )
     };
     parts.parse2(call.tokens.clone()).ok()
 }
@@ -70,10 +73,7 @@ impl Lowering<'_> {
         });
         lowered.unwrap_or_else(|| {
             let tokens = call.to_token_stream();
-            let opaque = Opaque {
-                names: self.names_in(tokens.clone()),
-                refusal: refusal(call),
-            };
+            let opaque = Opaque { names: self.names_in(tokens.clone()), refusal: refusal(call) };
             let result = self.emit(call.path.span(), Op::Opaque(tokens, opaque));
             self.variables[result].ty = expected.cloned();
             result.into()

@@ -195,12 +195,7 @@ impl Lowering<'_> {
     }
 
     fn push(&mut self, span: Span, kind: StatementKind) {
-        self.statements.push(Statement {
-            kind,
-            span,
-            active: false,
-            source: None,
-        });
+        self.statements.push(Statement { kind, span, active: false, source: None });
     }
 
     /// Adds an operation, and gives its result.
@@ -215,10 +210,7 @@ impl Lowering<'_> {
         let (outer, names) = (std::mem::take(&mut self.statements), self.scope.len());
         let result = build(self);
         self.scope.truncate(names);
-        Block {
-            statements: std::mem::replace(&mut self.statements, outer),
-            result,
-        }
+        Block { statements: std::mem::replace(&mut self.statements, outer), result }
     }
 
     fn parameter(&mut self, parameter: &Parameter) -> VarId {

@@ -35,7 +35,8 @@ fn binds(pattern: &Pat) -> bool {
         }
     }
     if let Pat::Or(or) = pattern {
-        let is_variant = |case: &Pat| matches!(case, Pat::Ident(name) if names::is_capitalised(&name.ident));
+        let is_variant =
+            |case: &Pat| matches!(case, Pat::Ident(name) if names::is_capitalised(&name.ident));
         return or.cases.iter().any(|case| !is_variant(case) && binds(case));
     }
     let mut search = Search(false);
@@ -83,11 +84,7 @@ impl Lowering<'_> {
         let mut by_reference = None;
         let shape = self.shape(pattern, &mut by_reference);
         shape.bindings().into_iter().for_each(|id| self.enter(id));
-        Pattern {
-            source: pattern.clone(),
-            shape,
-            by_reference,
-        }
+        Pattern { source: pattern.clone(), shape, by_reference }
     }
 
     pub(super) fn bind(&mut self, pattern: &Pat, place: Place, otherwise: Option<Block>) {
@@ -104,7 +101,8 @@ impl Lowering<'_> {
                     *by_reference = (*by_reference).max(Some(mutable));
                     self.variables[id].form.reference = Some(mutable);
                 }
-                let inner = binding.subpat.as_ref().map(|(_, inner)| self.shape(inner, by_reference));
+                let inner =
+                    binding.subpat.as_ref().map(|(_, inner)| self.shape(inner, by_reference));
                 Shape::Binding(id, Box::new(inner.unwrap_or(Shape::Ignored)))
             }
             Pat::Paren(inner) => self.shape(&inner.pat, by_reference),
@@ -116,13 +114,16 @@ impl Lowering<'_> {
                 self.positions(&tuple.elems, by_reference),
             ),
             Pat::Struct(record) => {
-                let field = |field: &syn::FieldPat| (field.member.clone(), self.shape(&field.pat, by_reference));
+                let field = |field: &syn::FieldPat| {
+                    (field.member.clone(), self.shape(&field.pat, by_reference))
+                };
                 let fields = record.fields.iter().map(field).collect();
                 Shape::Fields(Some(names::last(&record.path).clone()), fields)
             }
             Pat::Slice(slice) => {
                 let rest = slice.elems.iter().position(is_rest);
-                let mut before: Vec<_> = slice.elems.iter().map(|entry| self.shape(entry, by_reference)).collect();
+                let mut before: Vec<_> =
+                    slice.elems.iter().map(|entry| self.shape(entry, by_reference)).collect();
                 let after = rest.map(|rest| before.split_off(rest + 1)).unwrap_or_default();
                 let rest = rest.and_then(|_| before.pop()).map(Box::new);
                 Shape::Slice(before, rest, after)
@@ -132,7 +133,10 @@ impl Lowering<'_> {
                 Shape::Ignored
             }
             Pat::Macro(_) | Pat::Verbatim(_) => {
-                self.refuse(pattern.span(), "this pattern cannot be differentiated; write out what it expands to");
+                self.refuse(
+                    pattern.span(),
+                    "this pattern cannot be differentiated; write out what it expands to",
+                );
                 Shape::Ignored
             }
             _ => Shape::Ignored,
@@ -144,7 +148,9 @@ impl Lowering<'_> {
         fields: &Punctuated<Pat, syn::Token![,]>,
         by_reference: &mut Option<bool>,
     ) -> Vec<(Member, Shape)> {
-        if let Some(late) = fields.iter().skip_while(|field| !is_rest(field)).find(|field| binds(field)) {
+        if let Some(late) =
+            fields.iter().skip_while(|field| !is_rest(field)).find(|field| binds(field))
+        {
             self.refuse(late.span(), "a binding after `..` in a tuple cannot be differentiated; write `_` for each field before it");
         }
         let field = |(i, field): (usize, _)| (Member::from(i), self.shape(field, by_reference));

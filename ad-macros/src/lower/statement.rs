@@ -38,15 +38,18 @@ impl Lowering<'_> {
             let is_last = i + 1 == block.stmts.len();
             let tokens = statement.to_token_stream();
             // An attribute that removes a statement must stay on the whole of it.
-            if syn::parse::Parser::parse2(leading_attributes, tokens.clone()).is_ok_and(|a| is_conditional(&a))
+            if syn::parse::Parser::parse2(leading_attributes, tokens.clone())
+                .is_ok_and(|a| is_conditional(&a))
                 && !matches!(statement, Stmt::Item(_))
             {
-                let refusal = "a statement with `#[cfg]` cannot be differentiated; use `if cfg!(..)`";
+                let refusal =
+                    "a statement with `#[cfg]` cannot be differentiated; use `if cfg!(..)`";
                 self.verbatim(statement.span(), tokens, refusal.to_owned());
                 continue;
             }
             let outer = std::mem::replace(&mut self.enclosing, tokens);
-            let is_last = is_last && !matches!(expected, Some(Type::Tuple(unit)) if unit.elems.is_empty());
+            let is_last =
+                is_last && !matches!(expected, Some(Type::Tuple(unit)) if unit.elems.is_empty());
             let result = match statement {
                 Stmt::Expr(expr, None) if is_last => Some(self.expect(expr, expected)),
                 Stmt::Macro(call) if is_last && call.semi_token.is_none() => {
@@ -68,12 +71,19 @@ impl Lowering<'_> {
     /// Lowers the value of an arm or a closure into the current block.
     pub(super) fn tail(&mut self, expr: &Expr, expected: Option<&Type>) -> Operand {
         match bare(expr) {
-            Expr::Block(block) if block.label.is_none() => self.statements_of(&block.block, expected),
+            Expr::Block(block) if block.label.is_none() => {
+                self.statements_of(&block.block, expected)
+            }
             _ => self.expect(expr, expected),
         }
     }
 
-    pub(super) fn verbatim(&mut self, span: Span, tokens: proc_macro2::TokenStream, refusal: String) {
+    pub(super) fn verbatim(
+        &mut self,
+        span: Span,
+        tokens: proc_macro2::TokenStream,
+        refusal: String,
+    ) {
         let names = self.names_in(tokens.clone());
         self.has_items = true;
         self.push(span, StatementKind::Verbatim(tokens, Some(Opaque { names, refusal })));
@@ -140,9 +150,16 @@ impl Lowering<'_> {
         });
         let op = match &mut block.statements[..] {
             [] => Op::Use(block.result),
-            [Statement { kind: StatementKind::Let(defined, op @ (Op::Literal(_) | Op::Binary(..) | Op::Observe(_))), .. }]
-                if Some(*defined) == result && ty.is_none() =>
-            {
+            [
+                Statement {
+                    kind:
+                        StatementKind::Let(
+                            defined,
+                            op @ (Op::Literal(_) | Op::Binary(..) | Op::Observe(_)),
+                        ),
+                    ..
+                },
+            ] if Some(*defined) == result && ty.is_none() => {
                 std::mem::replace(op, Op::Use(Operand::Unit))
             }
             _ => Op::Block(BlockKind::Scope, block),
@@ -185,7 +202,9 @@ impl Lowering<'_> {
                 }
                 self.enter(id);
             }
-            (None, Some(init)) if matches!(pattern, Pat::Wild(_)) && ty.is_none() && !is_place(&init.expr) => {
+            (None, Some(init))
+                if matches!(pattern, Pat::Wild(_)) && ty.is_none() && !is_place(&init.expr) =>
+            {
                 self.effect(&init.expr);
             }
             (None, Some(init)) => {
@@ -218,9 +237,12 @@ impl Lowering<'_> {
                 Expr::Path(path) => self.local(path).and_then(|id| self.variables[id].ty.clone()),
                 _ => None,
             };
-            let mut value = self.expect(right, declared.as_ref().and_then(super::expectation).as_ref());
+            let mut value =
+                self.expect(right, declared.as_ref().and_then(super::expectation).as_ref());
             self.protect(&mut value, right.span(), &|this, root| {
-                matches!(bare(left), Expr::Index(_)) && super::call::writes(left) && this.mentions(left, root)
+                matches!(bare(left), Expr::Index(_))
+                    && super::call::writes(left)
+                    && this.mentions(left, root)
             });
             let place = self.place(left);
             self.push(left.span(), StatementKind::Assign(place, value));

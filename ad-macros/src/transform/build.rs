@@ -59,10 +59,7 @@ pub(super) struct Builder<'a> {
 
 impl From<Root> for Path {
     fn from(root: Root) -> Self {
-        Self {
-            root,
-            steps: Vec::new(),
-        }
+        Self { root, steps: Vec::new() }
     }
 }
 
@@ -131,12 +128,17 @@ impl<'a> Builder<'a> {
         block.statements.last().map_or(Site::Entry(block), |last| Site::After(last))
     }
 
-    fn frame(&mut self, block: &Block, build: impl FnOnce(&mut Self) -> Planned) -> Planned<FrameId> {
+    fn frame(
+        &mut self,
+        block: &Block,
+        build: impl FnOnce(&mut Self) -> Planned,
+    ) -> Planned<FrameId> {
         let id = FrameId(self.plan.frames.len());
         self.plan.frames.push(Frame::default());
         self.plan.frames[id.0].segments.push(Segment::default());
         self.plan.frame_of.insert(block, id);
-        let (outer, span, known) = (std::mem::replace(&mut self.frame, id), self.span, self.numbering.mark());
+        let (outer, span, known) =
+            (std::mem::replace(&mut self.frame, id), self.span, self.numbering.mark());
         build(self)?;
         self.numbering.forget_since(known);
         (self.frame, self.span) = (outer, span);
@@ -232,7 +234,9 @@ impl<'a> Builder<'a> {
                     self.give(path, value, before)?;
                 }
             }
-            StatementKind::Jump(Jump::Return(value)) => self.give(Root::Seed.into(), value, before)?,
+            StatementKind::Jump(Jump::Return(value)) => {
+                self.give(Root::Seed.into(), value, before)?
+            }
             StatementKind::Jump(Jump::Continue(_)) => {}
             StatementKind::Verbatim(..) => self.numbering.note_write(),
         }
@@ -242,7 +246,12 @@ impl<'a> Builder<'a> {
     fn op(&mut self, statement: &'a Statement, target: VarId, op: &'a Op) -> Planned {
         let (before, after) = (Site::Before(statement), Site::After(statement));
         match op {
-            Op::Block(..) | Op::If(..) | Op::Match(..) | Op::Loop(_) | Op::For(..) | Op::Macro(..) => {
+            Op::Block(..)
+            | Op::If(..)
+            | Op::Match(..)
+            | Op::Loop(_)
+            | Op::For(..)
+            | Op::Macro(..) => {
                 return self.control(statement, target, op);
             }
             Op::Try(_) => return obstacle(self.span, "`?` is used"),
@@ -255,7 +264,9 @@ impl<'a> Builder<'a> {
             return Ok(());
         }
         let sink = match op {
-            Op::Use(value) => return self.give(result.expect("it is active").into(), value, before),
+            Op::Use(value) => {
+                return self.give(result.expect("it is active").into(), value, before);
+            }
             Op::Call(call) => return self.call(statement, call, result),
             Op::Negate(a) => {
                 let operand = self.argument(&(*a).into(), before);
@@ -283,7 +294,8 @@ impl<'a> Builder<'a> {
     fn matters(&self, statement: &Statement) -> bool {
         let mut matters = !statement.exits().is_empty();
         statement.walk(&mut |inner| {
-            matters |= inner.active || inner.definitions().iter().any(|&id| self.variable(id).active);
+            matters |=
+                inner.active || inner.definitions().iter().any(|&id| self.variable(id).active);
         });
         matters
     }
@@ -300,7 +312,9 @@ impl<'a> Builder<'a> {
         let fill = |this: &mut Self, block: &'a Block| {
             this.statements(block)?;
             this.span = statement.span;
-            result.map_or(Ok(()), |result| this.give(result.into(), &block.result, this.end_of(block)))
+            result.map_or(Ok(()), |result| {
+                this.give(result.into(), &block.result, this.end_of(block))
+            })
         };
         match op {
             Op::Block(_, block) if is_scope => {
@@ -333,7 +347,11 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn branch(&mut self, arms: &[&Block], mut build: impl FnMut(&mut Self, usize) -> Planned) -> Planned {
+    fn branch(
+        &mut self,
+        arms: &[&Block],
+        mut build: impl FnMut(&mut Self, usize) -> Planned,
+    ) -> Planned {
         let taken = self.slot_in(self.frame);
         let mut frames = Vec::new();
         for (i, &arm) in arms.iter().enumerate() {
@@ -344,7 +362,13 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn for_loop(&mut self, statement: &'a Statement, item: VarId, iterable: &Iterable, body: &'a Block) -> Planned {
+    fn for_loop(
+        &mut self,
+        statement: &'a Statement,
+        item: VarId,
+        iterable: &Iterable,
+        body: &'a Block,
+    ) -> Planned {
         if statement.active {
             return obstacle(self.span, "a loop takes active values from an iterator");
         }
@@ -364,7 +388,12 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn repeat(&mut self, statement: &'a Statement, body: &'a Block, enter: impl FnOnce(&mut Self) -> Planned) -> Planned {
+    fn repeat(
+        &mut self,
+        statement: &'a Statement,
+        body: &'a Block,
+        enter: impl FnOnce(&mut Self) -> Planned,
+    ) -> Planned {
         let trips = self.slot_in(self.frame);
         self.tap(Site::Entry(body), Tap::Count(trips));
         let outer = self.sized.len();

@@ -22,7 +22,9 @@ impl<'a> Builder<'a> {
             let base = prefix.clone();
             prefix.steps.push(step.clone());
             match *step {
-                Step::Deref if base.steps.is_empty() && self.variable(base.root).form.reference.is_some() => {}
+                Step::Deref
+                    if base.steps.is_empty()
+                        && self.variable(base.root).form.reference.is_some() => {}
                 Step::Deref => {
                     let key = self.key(&prefix, site);
                     self.check(Check::Same(key, path.clone()));
@@ -62,7 +64,9 @@ impl<'a> Builder<'a> {
         let place = match value {
             _ if self.variable(target).mutable => return false,
             Operand::Borrow(_, place) => place,
-            Operand::Place(place) if place.steps.is_empty() && self.is_fixed_borrow(place.root) => place,
+            Operand::Place(place) if place.steps.is_empty() && self.is_fixed_borrow(place.root) => {
+                place
+            }
             _ => return false,
         };
         self.note_definition(target, after);
@@ -81,7 +85,8 @@ impl<'a> Builder<'a> {
         let variable = self.variable(id);
         let is_alias = |path: &Path| !matches!(path.root, Root::Local(owner, _) | Root::Lent(owner) if owner == id);
         !variable.mutable
-            && (variable.form.reference.is_some() || self.paths.get(&id).is_some_and(|path| path.as_ref().is_some_and(is_alias)))
+            && (variable.form.reference.is_some()
+                || self.paths.get(&id).is_some_and(|path| path.as_ref().is_some_and(is_alias)))
     }
 
     /// Notes that the value whose cotangent is at `path` came from `value`.
@@ -105,11 +110,18 @@ impl<'a> Builder<'a> {
                 let fields = parts.iter().enumerate().map(|(i, part)| (i as u64, part));
                 Sink::Fields(self.fields(fields, false, site)?, Box::new(Sink::Nowhere))
             }
-            Operand::Aggregate(Aggregate::Array | Aggregate::Vec, parts) => {
-                Sink::Entries(parts.iter().map(|part| self.sink(part, site)).collect::<Planned<_>>()?)
+            Operand::Aggregate(Aggregate::Array | Aggregate::Vec, parts) => Sink::Entries(
+                parts.iter().map(|part| self.sink(part, site)).collect::<Planned<_>>()?,
+            ),
+            Operand::Borrow(true, _) => {
+                return obstacle(self.span, "a `&mut` is stored, returned or chosen at run time");
             }
-            Operand::Borrow(true, _) => return obstacle(self.span, "a `&mut` is stored, returned or chosen at run time"),
-            Operand::Aggregate(..) => return obstacle(self.span, "an `Option`, a `Result` or a `Box` holds an active value"),
+            Operand::Aggregate(..) => {
+                return obstacle(
+                    self.span,
+                    "an `Option`, a `Result` or a `Box` holds an active value",
+                );
+            }
             _ => return obstacle(self.span, "a closure or a function is used as a value"),
         })
     }
@@ -174,7 +186,8 @@ impl<'a> Builder<'a> {
             }
         }
         let saved = self.slot_in(self.frame);
-        let active = arguments.iter().map(|argument| !matches!(argument, Argument::Constant)).collect();
+        let active =
+            arguments.iter().map(|argument| !matches!(argument, Argument::Constant)).collect();
         self.plan.calls.insert(statement, Recorded { saved, active, stable });
         self.act(Action::Rule { saved, result, operands, arguments });
     }
@@ -204,7 +217,12 @@ impl<'a> Builder<'a> {
         self.rule(statement, result, values, arguments.into(), stable.into());
     }
 
-    pub(super) fn call(&mut self, statement: &Statement, call: &'a Call, result: Option<Root>) -> Planned {
+    pub(super) fn call(
+        &mut self,
+        statement: &Statement,
+        call: &'a Call,
+        result: Option<Root>,
+    ) -> Planned {
         let site = Site::Before(statement);
         let (mut arguments, mut stable) = (Vec::new(), Vec::new());
         if call.generic_arguments().is_some() {
@@ -216,12 +234,16 @@ impl<'a> Builder<'a> {
                 arguments.push(self.argument(&receiver.place, site));
                 stable.push(self.receiver_stability(&receiver.place));
             }
-            Callee::Value(_) => return obstacle(self.span, "a closure or a function pointer is called"),
+            Callee::Value(_) => {
+                return obstacle(self.span, "a closure or a function pointer is called");
+            }
         }
         for operand in &call.arguments {
             let (argument, stability) = match operand {
                 Operand::Place(place) => (self.argument(place, site), self.stability(place, false)),
-                Operand::Borrow(_, place) => (self.argument(place, site), self.stability(place, true)),
+                Operand::Borrow(_, place) => {
+                    (self.argument(place, site), self.stability(place, true))
+                }
                 _ if self.is_active(operand) => {
                     let sink = self.sink(operand, site)?;
                     (Argument::Aggregate(self.operand_key(operand, site)?, sink), Stable::No)
@@ -235,7 +257,11 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    pub(super) fn scrutinee(&mut self, statement: &Statement, place: &Place) -> Planned<Option<Scrutinee>> {
+    pub(super) fn scrutinee(
+        &mut self,
+        statement: &Statement,
+        place: &Place,
+    ) -> Planned<Option<Scrutinee>> {
         let site = Site::Before(statement);
         let path = statement.active.then(|| self.path(place, site)).flatten();
         Ok(path.map(|path| Scrutinee { path, place: Some((place.clone(), site)) }))
@@ -244,8 +270,11 @@ impl<'a> Builder<'a> {
     /// Defines a pattern's bindings, each as a copy of a part of the scrutinee.
     pub(super) fn bind(&mut self, shape: &Shape, source: Option<Scrutinee>, site: Site) -> Planned {
         let bindings = shape.bindings();
-        let Some(source) = source.filter(|_| bindings.iter().any(|&id| self.variable(id).active)) else {
-            for id in bindings { self.define(id, site); }
+        let Some(source) = source.filter(|_| bindings.iter().any(|&id| self.variable(id).active))
+        else {
+            for id in bindings {
+                self.define(id, site);
+            }
             return Ok(());
         };
         match shape {

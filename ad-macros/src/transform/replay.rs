@@ -74,7 +74,11 @@ impl Builder<'_> {
         id
     }
 
-    fn shared_value(&mut self, identity: Identity, make: impl FnOnce(&mut Self) -> ValueId) -> ValueId {
+    fn shared_value(
+        &mut self,
+        identity: Identity,
+        make: impl FnOnce(&mut Self) -> ValueId,
+    ) -> ValueId {
         if let Some(&known) = self.numbering.known.get(&identity) {
             return known;
         }
@@ -115,7 +119,9 @@ impl Builder<'_> {
     pub(super) fn number_op(&mut self, statement: &Statement, target: VarId, op: &Op) {
         let site = Site::After(statement);
         let value = match op {
-            Op::Literal(literal @ (syn::Lit::Int(_) | syn::Lit::Float(_))) if is_modest(literal) => {
+            Op::Literal(literal @ (syn::Lit::Int(_) | syn::Lit::Float(_)))
+                if is_modest(literal) =>
+            {
                 self.new_value(Recipe::Literal(literal.clone()), site, target.into())
             }
             Op::Use(Operand::Place(place)) => self.load(place, site, target.into()),
@@ -137,13 +143,20 @@ impl Builder<'_> {
         self.numbering.of_variable.insert(target, value);
     }
 
-    fn arithmetic(&mut self, op: Option<Arithmetic>, operands: [VarId; 2], site: Site, target: VarId) -> ValueId {
+    fn arithmetic(
+        &mut self,
+        op: Option<Arithmetic>,
+        operands: [VarId; 2],
+        site: Site,
+        target: VarId,
+    ) -> ValueId {
         let operands = operands.map(|operand| (operand, self.value(operand)));
         let identities = operands.map(|(_, value)| match &self.plan.values[value.0].recipe {
             Recipe::Literal(literal) => Identity::Literal(literal.to_token_stream().to_string()),
             _ => Identity::Value(value),
         });
-        let make = |this: &mut Self| this.new_value(Recipe::Arithmetic(op, operands), site, target.into());
+        let make =
+            |this: &mut Self| this.new_value(Recipe::Arithmetic(op, operands), site, target.into());
         // Equal literals may have different types, which only another operand settles.
         if identities.iter().all(|identity| matches!(identity, Identity::Literal(_))) {
             return make(self);
@@ -157,7 +170,9 @@ impl Builder<'_> {
         if place.steps.is_empty() && !root.mutable {
             return match (&root.origin, self.numbering.of_variable.get(&place.root)) {
                 (_, Some(&value)) => value,
-                (Origin::Global(path), _) if !self.body.has_items && names::is_capitalised(names::last(&path.path)) => {
+                (Origin::Global(path), _)
+                    if !self.body.has_items && names::is_capitalised(names::last(&path.path)) =>
+                {
                     self.new_value(Recipe::Constant(path.to_token_stream()), site, holder)
                 }
                 _ => self.new_value(Recipe::Store, site, holder),
@@ -200,9 +215,10 @@ impl Builder<'_> {
                     let (key, value) = index(self, *id);
                     LoadStep::Index(key, value)
                 }
-                Step::Range(start, end, inclusive) => {
-                    LoadStep::Range([start, end].map(|bound| bound.map(|id| index(self, id))), *inclusive)
-                }
+                Step::Range(start, end, inclusive) => LoadStep::Range(
+                    [start, end].map(|bound| bound.map(|id| index(self, id))),
+                    *inclusive,
+                ),
             };
             load.steps.push(load_step);
             base.steps.push(step.clone());
@@ -218,8 +234,12 @@ impl Builder<'_> {
             _ => return,
         };
         // With a declared type there may be a coercion, which a replay would lack.
-        if let (Some(&(parameter, _)), None) = (self.numbering.borrows.get(&place.root), &self.variable(target).ty) {
-            self.numbering.borrows.insert(target, (parameter, Some((place.clone(), site, borrowed))));
+        if let (Some(&(parameter, _)), None) =
+            (self.numbering.borrows.get(&place.root), &self.variable(target).ty)
+        {
+            self.numbering
+                .borrows
+                .insert(target, (parameter, Some((place.clone(), site, borrowed))));
         }
     }
 
@@ -232,7 +252,13 @@ impl Builder<'_> {
             _ if borrowed && is_variable => Stable::No,
             Some(&(parameter, _)) => Stable::As(parameter),
             // The input of a `diff!`, which has no declared type, is passed on as it came.
-            None if self.is_root && is_variable && !root.mutable && self.body.parameters.contains(&place.root) => Stable::Yes,
+            None if self.is_root
+                && is_variable
+                && !root.mutable
+                && self.body.parameters.contains(&place.root) =>
+            {
+                Stable::Yes
+            }
             None => Stable::No,
         }
     }
@@ -250,7 +276,8 @@ impl Builder<'_> {
             Recipe::Store | Recipe::Length => false,
             Recipe::Arithmetic(_, operands) => {
                 let is_free = |&(_, operand): &(VarId, ValueId)| {
-                    self.numbering.needed.contains(&operand) || self.is_free(operand, depth, reach - 1)
+                    self.numbering.needed.contains(&operand)
+                        || self.is_free(operand, depth, reach - 1)
                 };
                 reach > 0 && operands.iter().all(is_free)
             }
@@ -276,18 +303,26 @@ impl Builder<'_> {
         }
     }
 
-    fn choose_source(&mut self, id: ValueId, indices: &mut HashMap<VarId, Vec<[KeyId; 2]>>) -> Source {
+    fn choose_source(
+        &mut self,
+        id: ValueId,
+        indices: &mut HashMap<VarId, Vec<[KeyId; 2]>>,
+    ) -> Source {
         let Value { site, frame, depth, .. } = self.plan.values[id.0];
         let place = self.plan.values[id.0].place.clone();
         if !self.is_free(id, depth, REPLAY_DEPTH) {
             let slot = self.slot_in(frame);
             let is_length = matches!(self.plan.values[id.0].recipe, Recipe::Length);
-            self.tap(site, if is_length { Tap::Entries(slot, place) } else { Tap::Number(slot, place) });
+            self.tap(
+                site,
+                if is_length { Tap::Entries(slot, place) } else { Tap::Number(slot, place) },
+            );
             return Source::Stored(slot);
         }
         let (inputs, slot) = match &self.plan.values[id.0].recipe {
             &Recipe::Arithmetic(_, operands) => {
-                let (slot, keys) = (self.slot_in(frame), operands.map(|operand| self.key_of(operand.0)));
+                let (slot, keys) =
+                    (self.slot_in(frame), operands.map(|operand| self.key_of(operand.0)));
                 self.tap(site, Tap::Leftover(slot, place.root, keys));
                 (operands.map(|operand| operand.1).into(), Some(slot))
             }
@@ -302,7 +337,9 @@ impl Builder<'_> {
                 indices.entry(load.parameter).or_default().extend(&load.indices);
                 (load.steps.iter().flat_map(LoadStep::inputs).collect(), Some(slot))
             }
-            Recipe::Counter { bound, step, .. } => (step.iter().chain([bound]).copied().collect(), None),
+            Recipe::Counter { bound, step, .. } => {
+                (step.iter().chain([bound]).copied().collect(), None)
+            }
             _ => (Vec::new(), None),
         };
         self.numbering.needed.extend(inputs);
@@ -323,7 +360,9 @@ impl LoadStep {
 /// Whether the literal keeps its value when it is written with no context.
 fn is_modest(literal: &syn::Lit) -> bool {
     match literal {
-        syn::Lit::Int(integer) => integer.base10_parse::<i32>().is_ok() && !integer.suffix().ends_with("128"),
+        syn::Lit::Int(integer) => {
+            integer.base10_parse::<i32>().is_ok() && !integer.suffix().ends_with("128")
+        }
         _ => true,
     }
 }
