@@ -33,8 +33,9 @@ pub mod __private {
     /// The traits whose methods generated code calls. Their names all start with two underscores.
     pub mod probes {
         pub use super::{
-            BindingMode as _, Find as _, FindInput as _, FindKind as _, FindRoot as _,
-            LookupPath as _, Resolve as _, ResolveBinding as _, SetField as _, SetSkipped as _,
+            BindingMode as _, Find as _, FindInput as _, FindIterates as _, FindKind as _,
+            FindRoot as _, LookupPath as _, Resolve as _, ResolveBinding as _, SetField as _,
+            SetSkipped as _,
         };
     }
 }

@@ -42,8 +42,9 @@ impl Options {
                 Some(name) if name == "general" => Treatment::General,
                 Some(name) if name == "compiled" => Treatment::Compiled,
                 _ => {
-                    return Err(option
-                        .error("unknown option; expected `general`, `compiled` or `crate = path`"));
+                    return Err(option.error(
+                        "unknown option; expected `general`, `compiled` or `crate = path`",
+                    ));
                 }
             };
             if std::mem::replace(&mut chosen, true) {

@@ -1,6 +1,5 @@
 //! Each workload gives its reference figures in every mode, and runs wholly in the compiled tier.
 
-use ad::prelude::*;
 use ad_host_tests::workloads::{Case, Visitor, visit_all};
 
 /// Checks the workload of one name, so that a failure hides no other workload's.

@@ -195,6 +195,22 @@ pub fn add_number<P: Cotangent + ?Sized>(value: f64, place: Option<&mut P>) {
     }
 }
 
+/// Adds a sum's cotangent to a term's.
+#[inline(always)]
+pub fn spread<S: Tangent, P: Cotangent + ?Sized>(sum: Option<&mut S>, term: Option<&mut P>) {
+    if let Some(sum) = sum {
+        add_number(number(sum.clone()), term);
+    }
+}
+
+/// The same for each of some terms.
+#[inline(always)]
+pub fn spread_over<S: Tangent, T: Tangent>(mut sum: Option<&mut S>, terms: Option<&mut [T]>) {
+    for term in terms.unwrap_or_default() {
+        spread(sum.as_deref_mut(), Some(term));
+    }
+}
+
 /// Whether [`add`] loses nothing between an `A` and a `B`, in either direction.
 pub fn flows<A: Tangent, B: Tangent>() -> bool {
     erased::same::<A, B>()

@@ -119,6 +119,20 @@ impl<T: ?Sized> Unknown<T> {
     }
 }
 
+/// Says whether a type is an iterator.
+pub struct Iterates<const IS: bool>;
+
+/// Finds that out, from the type's key.
+pub trait FindIterates<const IS: bool> {
+    /// Does so.
+    fn __iterates(&self) -> Iterates<IS> {
+        Iterates
+    }
+}
+
+impl<I: Iterator> FindIterates<true> for Key<I> {}
+impl<T> FindIterates<false> for &Key<T> {}
+
 /// A number, or `()` in place of anything else.
 pub trait Lite: Copy + Default {
     /// `Y` if this is not a number, and otherwise `()`.

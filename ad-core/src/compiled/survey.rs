@@ -1,6 +1,6 @@
 //! The walk of the call graph that picks the tier, before an evaluation.
 
-use super::{Arguments, Cotangent, Kind, Parameter, Reverse, flows};
+use super::{Arguments, Cotangent, Iterates, Kind, Parameter, Reverse, flows};
 use crate::rules::{Key, Outcome};
 use crate::tangent::Layout;
 use crate::{NoTangent, Tangent};
@@ -117,6 +117,20 @@ impl Survey {
             "an active value is held in a type with no tangent",
         );
         self.field(whole, key, part);
+    }
+
+    /// A sum, with the type of a term's place.
+    pub fn sum<S: Tangent, P: Cotangent + ?Sized>(&mut self, _: Key<S>, _: Key<P>) {
+        let is_number = |layout| matches!(layout, Layout::Scalar | Layout::Constant);
+        self.require(
+            is_number(S::LAYOUT) && is_number(P::Owned::LAYOUT),
+            "something other than numbers is summed",
+        );
+    }
+
+    /// A constant that starts an iterator chain.
+    pub fn iterator<const IS: bool>(&mut self, _: Key<Iterates<IS>>) {
+        self.require(IS, "a closure is given to something other than an iterator");
     }
 
     /// A cast.

@@ -149,7 +149,12 @@ impl Emitter<'_> {
             Callee::Method(receiver, name, _) => {
                 let (place, key) = (self.receiver_place(receiver), name_key(name));
                 let shadow = self.receiver_shadow(&place, prelude);
-                pairs.insert(0, self.receiver(call, &place, &shadow));
+                pairs.insert(
+                    0,
+                    self.receiver_arms(call, &place, |this, access| {
+                        this.pass(&place, &shadow, access)
+                    }),
+                );
                 let shadow_key = match &shadow {
                     ReceiverShadow::Place(shadow) => super::shadow::unevaluated_key(shadow),
                     ReceiverShadow::Site(site) => code!(span=> #site.key()),
@@ -288,7 +293,7 @@ impl ReceiverShadow {
 
 impl Emitter<'_> {
     /// A captured `&mut` is borrowed through, since the variable itself may not be `mut`.
-    fn receiver_place(&self, receiver: &Receiver) -> Place {
+    pub(super) fn receiver_place(&self, receiver: &Receiver) -> Place {
         let (mut place, root) = (receiver.place.clone(), self.variable(receiver.place.root));
         if self.is_captured(place.root)
             && place.steps.is_empty()
@@ -338,23 +343,18 @@ impl Emitter<'_> {
         Some(if is_unique { Access::Unique } else { Access::Shared })
     }
 
-    /// The pair of the receiver, in the form that the method takes it.
-    fn receiver(&mut self, call: &Call, place: &Place, shadow: &ReceiverShadow) -> TokenStream {
-        let span = self.span;
-        if let Some(access) = self.captured_access(call, place) {
-            let passed = self.pass(place, shadow, access);
-            return code!(span=> { let __arm = __found.borrowing(); #passed });
-        }
-        self.receiver_arms(place, |this, access| this.pass(place, shadow, access))
-    }
-
     /// Lets the rule's types choose how the receiver is written. In each arm `__arm` takes it.
     pub(super) fn receiver_arms(
         &mut self,
+        call: &Call,
         place: &Place,
         mut pass: impl FnMut(&mut Self, Access) -> TokenStream,
     ) -> TokenStream {
         let span = self.span;
+        if let Some(access) = self.captured_access(call, place) {
+            let passed = pass(self, access);
+            return code!(span=> { let __arm = __found.borrowing(); #passed });
+        }
         let (choose, value) = match place.steps.last() {
             None | Some(Step::Field(_)) => (code!(span=> arm), pass(self, Access::Value)),
             _ => (code!(span=> borrowed_arm), code!(match __arm {})),
@@ -369,16 +369,22 @@ impl Emitter<'_> {
         }
     }
 
-    fn pass(&mut self, place: &Place, shadow: &ReceiverShadow, access: Access) -> TokenStream {
+    /// What goes before a receiver.
+    pub(super) fn borrow(&self, place: &Place, access: Access) -> TokenStream {
         let (span, root) = (self.span, self.variable(place.root));
         // A variable that is not `mut` and is yet written through must be a `&mut`.
         let is_through = self.is_captured(place.root) && place.steps.is_empty() && !root.mutable;
-        let borrow = match access {
+        match access {
             Access::Value => TokenStream::new(),
             Access::Shared => code!(span=> &),
             Access::Unique if is_through => code!(span=> &mut *),
             Access::Unique => code!(span=> &mut),
-        };
+        }
+    }
+
+    fn pass(&mut self, place: &Place, shadow: &ReceiverShadow, access: Access) -> TokenStream {
+        let (span, root, borrow) =
+            (self.span, self.variable(place.root), self.borrow(place, access));
         let (value, peeked) = (self.place(place), self.peek(place));
         let shadow = match shadow {
             ReceiverShadow::Place(shadow) if place.steps.is_empty() => {

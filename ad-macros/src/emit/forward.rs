@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 
+use super::closure::Position;
 use super::statement::{rule_path, rule_trait};
 use super::{Emitter, Target, code, name};
 use crate::ir::*;
@@ -95,6 +96,11 @@ impl Emitter<'_> {
             let (key, value) = match tap {
                 Tap::Bind(key, place) => (key_name(*key), self.peek(place)),
                 Tap::BindOperand(key, operand) => (key_name(*key), self.operand(operand)),
+                Tap::BindIterator(key, id) => {
+                    let (key, value) = (key_name(*key), self.value(*id));
+                    bindings.extend(code!(__ad::bind(#key, &(&__ad::key(&#value)).__iterates());));
+                    continue;
+                }
                 tap => {
                     tokens.extend(self.tap(tap));
                     continue;
@@ -137,7 +143,7 @@ impl Emitter<'_> {
                     #slot = __ad::Handed::new(#value, #flag);
                 };
             }
-            Tap::Bind(..) | Tap::BindOperand(..) => unreachable!("`taps` prints these together"),
+            _ => unreachable!("`taps` prints these together"),
         };
         let slot = slot_name(*slot);
         code!(#slot = #value;)
@@ -153,6 +159,10 @@ impl Emitter<'_> {
                 code!(__flags.is_stable(#position))
             }
         }
+    }
+
+    fn is_recorded(&self, statement: &Statement) -> bool {
+        matches!(self.target, Target::Forward(plan) if plan.calls.contains_key(&std::ptr::from_ref(statement)))
     }
 
     /// The flags of a rule's call, and the code that takes the value from its result.
@@ -196,7 +206,17 @@ impl Emitter<'_> {
     /// The value of an active operation that has no blocks.
     pub(super) fn recorded(&mut self, statement: &Statement, op: &Op) -> TokenStream {
         let (rule, operands) = match *op {
-            Op::Call(ref call) => return self.recorded_call(statement, call),
+            Op::Call(ref call) if self.is_recorded(statement) => {
+                return self.recorded_call(statement, call);
+            }
+            // A link of an iterator chain, whose closure records for itself.
+            Op::Call(ref call) => {
+                let arguments = call.arguments.iter();
+                let arguments: Vec<_> = arguments
+                    .map(|argument| self.looked_into(argument, Position::MethodArgument))
+                    .collect();
+                return self.plain_call(call, None, &arguments);
+            }
             Op::Binary(op, a, b) => (rule_trait(op, false), vec![a, b]),
             Op::Negate(a) => (quote::format_ident!("NegRule"), vec![a]),
             _ => return self.plain(op),
@@ -214,17 +234,12 @@ impl Emitter<'_> {
                 verify = Some(code!(span=> let __function = #path; __found.verify(&__function);));
                 function = Some(code!(span=> __function));
             }
-            Callee::Method(Receiver { place, .. }, ..) => {
-                let value = self.place(place);
-                // Nothing in a `diff!` can change or move what it captures.
-                let passed = match self.is_captured(place.root) {
-                    true => code!(span=> __found.borrowing().value(&#value)),
-                    false => self.receiver_arms(place, |_, access| match access {
-                        Access::Value => code!(span=> __arm.value(#value)),
-                        Access::Shared => code!(span=> __arm.value(&#value)),
-                        Access::Unique => code!(span=> __arm.value(&mut #value)),
-                    }),
-                };
+            Callee::Method(own, ..) => {
+                let place = &self.receiver_place(own);
+                let passed = self.receiver_arms(call, place, |this, access| {
+                    let (borrow, value) = (this.borrow(place, access), this.place(place));
+                    code!(span=> __arm.value(#borrow #value))
+                });
                 receiver = Some(code!(#passed,));
             }
             _ => {}

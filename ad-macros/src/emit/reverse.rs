@@ -83,6 +83,7 @@ impl Printer<'_> {
                 let slot = slot_name(slot);
                 return code!(let #name = #slot;);
             }
+            Source::Counted => return position(&name, &value.recipe),
             Source::Replayed(key, slot) => (key_name(key), slot.map(slot_name)),
         };
         let lite =
@@ -109,7 +110,7 @@ impl Printer<'_> {
                 let step = step.map(value_name).map_or(code!(1_u8), |step| code!(#step));
                 code!(__ad::counter::<#reversed, _>(#key, (#bound, #gap), #step, __trip))
             }
-            Recipe::Store | Recipe::Length => unreachable!("these are never replayed"),
+            _ => unreachable!("no other recipe is replayed"),
         };
         code!(let #name = #replayed;)
     }
@@ -198,6 +199,15 @@ impl Printer<'_> {
                 let place = self.path(path);
                 self.scatter(code!(__ad::drain(#place)), sink)
             }
+            Action::Spread(sum, terms) | Action::SpreadOver(sum, terms) => {
+                let spread = if matches!(action, Action::Spread(..)) {
+                    code!(spread)
+                } else {
+                    code!(spread_over)
+                };
+                let (sum, terms) = (self.root(*sum), self.path(terms));
+                code!(__ad::#spread(#sum, #terms);)
+            }
             Action::Rule { saved, result, operands, arguments } => {
                 self.rule(*saved, *result, *operands, arguments)
             }
@@ -270,6 +280,16 @@ impl Printer<'_> {
     }
 }
 
+/// Defines an index from the trip that is being undone.
+fn position(name: &Ident, recipe: &Recipe) -> TokenStream {
+    let Recipe::Position(Position { skipped, reversed, scale }) = recipe else {
+        unreachable!("only a position is counted")
+    };
+    let skipped = skipped.iter().map(|&count| value_name(count));
+    let (len, scale) = (reversed.map(value_name).into_iter(), scale.map(value_name).into_iter());
+    code!(let #name: usize = (#(#len - 1 -)* (__trip #(+ __ad::position(#skipped))*)) #(* __ad::position(#scale))*;)
+}
+
 /// The place of a load, under the reference `__handed`.
 fn reload(load: &Load) -> TokenStream {
     let index = |&(key, value): &(KeyId, ValueId)| {
@@ -279,6 +299,10 @@ fn reload(load: &Load) -> TokenStream {
     load.steps.iter().fold(code!(__handed), |base, step| match step {
         LoadStep::Field(member) => code!(#base.#member),
         LoadStep::Deref => code!((*#base)),
+        LoadStep::Entry(start, width) => {
+            let (start, width) = (value_name(*start), width.map(value_name).into_iter());
+            code!((&#base[#start #(..#start + __ad::position(#width))*]))
+        }
         LoadStep::Borrow => code!((&#base)),
         LoadStep::Index(key, value) => {
             let index = index(&(*key, *value));

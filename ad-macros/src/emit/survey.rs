@@ -81,6 +81,10 @@ fn check(plan: &Plan<'_>, check: &Check) -> TokenStream {
             let key = key_name(*key);
             code!(__survey.sequence(#key);)
         }
+        Check::Iterator(key) => {
+            let key = key_name(*key);
+            code!(__survey.iterator(#key);)
+        }
         Check::Action(frame, segment, position) => {
             action(&plan.frames[frame.0].segments[*segment].actions[*position])
         }
@@ -92,6 +96,15 @@ fn action(action: &Action) -> TokenStream {
         Action::Move(path, sink) => {
             let place = place(path);
             scatter(&code!(__ad::owned_key(#place)), sink)
+        }
+        Action::Spread(sum, terms) | Action::SpreadOver(sum, terms) => {
+            let (sum, terms) = (root(*sum), place(terms));
+            let term = if matches!(action, Action::Spread(..)) {
+                terms
+            } else {
+                code!(__ad::element_key(#terms))
+            };
+            code!(__survey.sum(#sum, #term);)
         }
         Action::Rule { saved, result, arguments, .. } => {
             let mut tokens = TokenStream::new();

@@ -58,8 +58,9 @@ impl Lowering<'_> {
         let operand = self.lower(bare(expr), expected);
         let statements = self.statements.len() - start;
         // Arithmetic and reads stay in the IR even if constant, for the compiled tier to replay.
-        let replayable = matches!(bare(expr), Expr::Lit(_) | Expr::Cast(_) | Expr::Unary(_))
-            || matches!(bare(expr), Expr::Binary(binary) if arithmetic(&binary.op).is_some());
+        let replayable =
+            matches!(bare(expr), Expr::Lit(_) | Expr::Cast(_) | Expr::Unary(_) | Expr::Range(_))
+                || matches!(bare(expr), Expr::Binary(binary) if arithmetic(&binary.op).is_some());
         if let Some(last) = self.statements.last_mut()
             && let StatementKind::Let(result, _) = last.kind
             && (statements > 0 && operand.variable() == Some(result) && !replayable)
@@ -267,7 +268,16 @@ impl Lowering<'_> {
             }
             Expr::Struct(literal) => self.struct_literal(literal),
             Expr::Call(call) => self.call(call),
-            Expr::MethodCall(call) => self.method_call(call),
+            Expr::MethodCall(call) => {
+                let result = self.method_call(call);
+                // The compiled tier looks at the result's type before its context could settle it.
+                if let (true, Some(id)) =
+                    (names::is_one_of("collect sum", &call.method), result.variable())
+                {
+                    self.variables[id].ty = expected.cloned();
+                }
+                result
+            }
             Expr::Closure(closure) if closure.asyncness.is_none() => self.closure(closure, false),
             Expr::Macro(call) => self.macro_call(&call.mac, expected),
             Expr::Try(attempt) => {

@@ -1,10 +1,12 @@
 //! Walks the IR in program order, and notes for each statement how to undo it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use proc_macro2::Span;
+use quote::ToTokens;
 
 use super::replay::Numbering;
+use super::stream::{Item, Stream};
 use super::*;
 use crate::ir::*;
 
@@ -29,12 +31,17 @@ pub fn plan(body: &Body, is_root: bool) -> Planned<Plan<'_>> {
         keys: HashMap::new(),
         paths: HashMap::new(),
         numbering: Numbering::default(),
+        streams: BTreeMap::new(),
+        shortened: Vec::new(),
+        items: HashMap::new(),
+        ranges: HashMap::new(),
     };
     builder.frame(&body.block, |this| {
         body.parameters.iter().for_each(|&parameter| this.parameter(parameter));
         this.statements(&body.block)?;
         this.give(Root::Seed.into(), &body.block.result, this.end_of(&body.block))
     })?;
+    builder.streams_consumed()?;
     builder.choose_sources();
     Ok(builder.plan)
 }
@@ -55,6 +62,14 @@ pub(super) struct Builder<'a> {
     /// The cotangent of each active variable. That of a borrow is a part of its target's.
     pub(super) paths: HashMap<VarId, Option<Path>>,
     pub(super) numbering: Numbering,
+    /// The iterator chains that have been started, by the temporary that holds each.
+    pub(super) streams: BTreeMap<VarId, Stream<'a>>,
+    /// Those that `take` has cut short.
+    pub(super) shortened: Vec<VarId>,
+    /// The items that a pattern is about to take apart.
+    pub(super) items: HashMap<VarId, Item>,
+    /// The first number of each range.
+    pub(super) ranges: HashMap<VarId, ValueId>,
 }
 
 impl From<Root> for Path {
@@ -124,7 +139,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Where a block's result is evaluated.
-    fn end_of(&self, block: &Block) -> Site {
+    pub(super) fn end_of(&self, block: &Block) -> Site {
         block.statements.last().map_or(Site::Entry(block), |last| Site::After(last))
     }
 
@@ -148,13 +163,15 @@ impl<'a> Builder<'a> {
     /// Gives an active variable a cotangent of its own.
     pub(super) fn declare(&mut self, id: VarId, site: Site) -> Option<Root> {
         self.definitions.insert(id, site);
-        self.variable(id).active.then(|| {
-            let key = self.key_of(id);
-            self.plan.frames[self.frame.0].cotangents.push((id, key));
-            self.paths.insert(id, Some(Root::Local(id, key).into()));
-            self.check(Check::Copy(key));
-            Root::Local(id, key)
-        })
+        self.variable(id).active.then(|| self.cotangent(id))
+    }
+
+    pub(super) fn cotangent(&mut self, id: VarId) -> Root {
+        let key = self.key_of(id);
+        self.plan.frames[self.frame.0].cotangents.push((id, key));
+        self.paths.insert(id, Some(Root::Local(id, key).into()));
+        self.check(Check::Copy(key));
+        Root::Local(id, key)
     }
 
     /// The same for a variable whose value, if it is needed, must be stored.
@@ -184,7 +201,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn statements(&mut self, block: &'a Block) -> Planned {
+    pub(super) fn statements(&mut self, block: &'a Block) -> Planned {
         block.statements.iter().try_for_each(|statement| self.statement(statement))
     }
 
@@ -208,6 +225,11 @@ impl<'a> Builder<'a> {
         match &statement.kind {
             StatementKind::Let(target, op) => return self.op(statement, *target, op),
             StatementKind::Declare(id) => drop(self.declare(*id, after)),
+            StatementKind::Bind(pattern, place, None) if self.items.contains_key(&place.root) => {
+                let item = self.items.remove(&place.root).expect("it was just found");
+                let derefs = pattern.source.to_token_stream().to_string().contains('&');
+                self.bind_item(&pattern.shape, item, derefs, after)?;
+            }
             StatementKind::Bind(pattern, place, otherwise) => {
                 let source = self.scrutinee(statement, place)?;
                 if let Some(otherwise) = otherwise {
@@ -255,6 +277,13 @@ impl<'a> Builder<'a> {
                 return self.control(statement, target, op);
             }
             Op::Try(_) => return obstacle(self.span, "`?` is used"),
+            Op::Call(call) if statement.active && self.stream_call(statement, target, call)? => {
+                self.numbering.note_write();
+                return Ok(());
+            }
+            Op::Observe(Observation { kind: Observed::Range { start: true, .. }, places }) => {
+                self.ranges.insert(target, self.value(places[0].root));
+            }
             Op::Use(value) if self.alias(target, value, statement) => return Ok(()),
             _ => {}
         }
@@ -338,7 +367,7 @@ impl<'a> Builder<'a> {
                     fill(this, body)
                 })?;
             }
-            Op::Loop(body) => self.repeat(statement, body, |_| Ok(()))?,
+            Op::Loop(body) => self.repeat(statement, body, &[], |this| this.statements(body))?,
             Op::For(item, iterable, body) => self.for_loop(statement, *item, iterable, body)?,
             _ => return obstacle(self.span, "a macro's argument has an effect on active values"),
         }
@@ -365,65 +394,77 @@ impl<'a> Builder<'a> {
     fn for_loop(
         &mut self,
         statement: &'a Statement,
-        item: VarId,
+        id: VarId,
         iterable: &Iterable,
         body: &'a Block,
     ) -> Planned {
-        if statement.active {
-            return obstacle(self.span, "a loop takes active values from an iterator");
-        }
-        let recipe = match iterable {
-            Iterable::Counted(range) => Recipe::Counter {
-                bound: self.value(if range.reversed { range.end } else { range.start }),
-                step: range.step.map(|step| self.value(step)),
-                reversed: range.reversed,
-                inclusive: range.inclusive,
-            },
-            Iterable::Value(_) => Recipe::Store,
+        let range = match iterable {
+            Iterable::Counted(range) => range,
+            Iterable::Value(values) => {
+                let item = self.items_of(values, Site::Before(statement))?;
+                return self.item_loop(statement, body, &item, |this| {
+                    this.define_item(id, item.clone(), body)?;
+                    this.statements(body)
+                });
+            }
         };
-        self.repeat(statement, body, |this| {
-            this.number(item, Site::Entry(body), recipe);
-            this.declare(item, Site::Entry(body));
-            Ok(())
+        let recipe = Recipe::Counter {
+            bound: self.value(if range.reversed { range.end } else { range.start }),
+            step: range.step.map(|step| self.value(step)),
+            reversed: range.reversed,
+            inclusive: range.inclusive,
+        };
+        self.repeat(statement, body, &[], |this| {
+            this.number(id, Site::Entry(body), recipe);
+            this.declare(id, Site::Entry(body));
+            this.statements(body)
         })
     }
 
-    fn repeat(
+    /// A loop whose `body` is in `statement`. It iterates over `sources`, which were borrowed there.
+    pub(super) fn repeat(
         &mut self,
         statement: &'a Statement,
         body: &'a Block,
-        enter: impl FnOnce(&mut Self) -> Planned,
+        sources: &[(VarId, Site)],
+        build: impl FnOnce(&mut Self) -> Planned,
     ) -> Planned {
         let trips = self.slot_in(self.frame);
         self.tap(Site::Entry(body), Tap::Count(trips));
         let outer = self.sized.len();
-        let sized = self.fixed_vectors(statement);
+        let sized = self.fixed_vectors(statement, body, sources);
         self.numbering.note_write();
         self.depth += 1;
-        let frame = self.frame(body, |this| enter(this).and_then(|()| this.statements(body)))?;
+        let frame = self.frame(body, build)?;
         self.depth -= 1;
         self.sized.truncate(outer);
         self.act(Action::Loop { trips, body: frame, sized });
         Ok(())
     }
 
-    /// The vectors that a loop only indexes, with their lengths.
-    fn fixed_vectors(&mut self, statement: &Statement) -> Vec<(Root, ValueId)> {
-        let mut indexed = std::collections::BTreeMap::new();
+    /// The vectors that a loop only indexes or iterates over, with their lengths.
+    fn fixed_vectors(
+        &mut self,
+        statement: &Statement,
+        body: &Block,
+        sources: &[(VarId, Site)],
+    ) -> Vec<(Root, ValueId)> {
+        let mut indexed: BTreeMap<_, _> = sources.iter().map(|source| (source.0, true)).collect();
         let mut note = |place: &Place| {
             let by_entry = matches!(place.steps.first(), Some(Step::Index(_) | Step::Range(..)));
             *indexed.entry(place.root).or_insert(true) &= by_entry;
         };
-        statement.walk(&mut |inner| {
-            let results = inner.blocks().into_iter().flat_map(|block| block.result.places());
-            if !matches!(inner.kind, StatementKind::Let(_, Op::Observe(_))) {
+        body.result.places().into_iter().for_each(&mut note);
+        body.walk(&mut |inner| match inner.kind {
+            StatementKind::Let(_, Op::Observe(_)) => {}
+            StatementKind::Let(_, Op::Negate(_) | Op::Binary(..)) => {
+                inner.uses().into_iter().for_each(|operand| note(&operand.into()));
+            }
+            _ => {
+                let closures = inner.closures().into_iter().map(|closure| &closure.body);
+                let results =
+                    closures.chain(inner.blocks()).flat_map(|block| block.result.places());
                 inner.places().into_iter().chain(results).for_each(&mut note);
-            }
-            if let StatementKind::Let(_, Op::Negate(a) | Op::Binary(_, a, _)) = inner.kind {
-                note(&a.into());
-            }
-            if let StatementKind::Let(_, Op::Binary(_, _, b)) = inner.kind {
-                note(&b.into());
             }
         });
         let root_of = |id: &VarId| self.paths.get(id).cloned().flatten().map(|path| path.root);
@@ -434,8 +475,10 @@ impl<'a> Builder<'a> {
             if let Some(root @ Root::Local(owner, _)) = root
                 && (by_entry && is_alone && owner == id && !self.sized.contains(&id))
             {
+                let source = sources.iter().find(|source| source.0 == id);
+                let site = source.map_or(Site::Before(statement), |source| source.1);
                 self.sized.push(id);
-                sized.push((root, self.length(id.into(), Site::Before(statement))));
+                sized.push((root, self.length(id.into(), site)));
             }
         }
         sized

@@ -13,6 +13,13 @@ pub(super) struct Scrutinee {
     place: Option<(Place, Site)>,
 }
 
+impl Scrutinee {
+    /// One that the forward half has no name for.
+    pub(super) fn part(path: Path) -> Self {
+        Self { path, place: None }
+    }
+}
+
 impl<'a> Builder<'a> {
     /// The cotangent of a place that is evaluated at `site`; `None` for a constant.
     pub(super) fn path(&mut self, place: &Place, site: Site) -> Option<Path> {
@@ -96,7 +103,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn is_active(&self, operand: &Operand) -> bool {
+    pub(super) fn is_active(&self, operand: &Operand) -> bool {
         operand.sources().into_iter().any(|source| self.variable(source).active)
     }
 
@@ -299,7 +306,7 @@ impl<'a> Builder<'a> {
                 for (i, entry) in before.iter().enumerate() {
                     let mut path = source.path.clone();
                     path.steps.push(PathStep::Position(i));
-                    self.bind(entry, Some(Scrutinee { path, place: None }), site)?;
+                    self.bind(entry, Some(Scrutinee::part(path)), site)?;
                 }
             }
         }

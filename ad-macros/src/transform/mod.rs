@@ -5,6 +5,7 @@
 mod build;
 mod flow;
 mod replay;
+mod stream;
 
 use std::collections::HashMap;
 
@@ -50,6 +51,8 @@ pub enum Site {
 pub enum Tap<'a> {
     Bind(KeyId, Place),
     BindOperand(KeyId, &'a Operand),
+    /// Binds a key that tells whether the variable is an iterator.
+    BindIterator(KeyId, VarId),
     /// Stores a place if it is a number.
     Number(SlotId, Place),
     /// Stores the length of a sequence.
@@ -132,12 +135,22 @@ pub enum Recipe {
     /// An operator, or `as f64` if there is none, with its operands.
     Arithmetic(Option<Arithmetic>, [(VarId, ValueId); 2]),
     Load(Load),
+    Position(Position),
     Counter {
         bound: ValueId,
         step: Option<ValueId>,
         reversed: bool,
         inclusive: bool,
     },
+}
+
+/// An index that follows the trips of a loop: `scale * (trip + skipped)`, or from the other end.
+#[derive(Clone, Default)]
+pub struct Position {
+    pub skipped: Vec<ValueId>,
+    /// The length to count down from.
+    pub reversed: Option<ValueId>,
+    pub scale: Option<ValueId>,
 }
 
 /// A read through a shared reference parameter.
@@ -154,6 +167,8 @@ pub enum LoadStep {
     Field(syn::Member),
     Deref,
     Borrow,
+    /// A borrow of the entry at a position, or of this many from there.
+    Entry(ValueId, Option<ValueId>),
     Index(KeyId, ValueId),
     Range([Option<(KeyId, ValueId)>; 2], bool),
 }
@@ -163,6 +178,8 @@ pub enum LoadStep {
 pub enum Source {
     Unneeded,
     Stored(SlotId),
+    /// It is a [`Position`].
+    Counted,
     /// By its recipe, with its kind, and with a slot if the recipe may fall short.
     Replayed(KeyId, Option<SlotId>),
 }
@@ -226,6 +243,10 @@ pub enum Argument {
 pub enum Action {
     /// Moves a cotangent to where its value came from.
     Move(Path, Sink),
+    /// Adds a sum's cotangent to a term's.
+    Spread(Root, Path),
+    /// The same for each entry of a sequence.
+    SpreadOver(Root, Path),
     Rule {
         saved: SlotId,
         result: Option<Root>,
@@ -250,6 +271,7 @@ pub enum Check {
     Field(Path, u64, KeyId),
     Index(KeyId, KeyId),
     Sequence(KeyId),
+    Iterator(KeyId),
     /// The action at this position of this segment of this frame.
     Action(FrameId, usize, usize),
 }

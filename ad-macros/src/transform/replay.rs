@@ -31,7 +31,16 @@ pub(super) struct Numbering {
     writes: usize,
     needed: HashSet<ValueId>,
     /// The variables that are shared borrows of parts of reference parameters.
-    borrows: HashMap<VarId, (VarId, Option<(Place, Site, bool)>)>,
+    borrows: HashMap<VarId, (VarId, Borrow)>,
+}
+
+#[derive(Clone)]
+enum Borrow {
+    Parameter,
+    /// Of this place, which is itself the reference unless the flag is set.
+    Of(Place, Site, bool),
+    /// An iterator's item, with the way to find it again if there is one.
+    Item(Option<Load>),
 }
 
 impl Numbering {
@@ -50,7 +59,11 @@ impl Numbering {
     }
 
     pub(super) fn note_parameter(&mut self, id: VarId) {
-        self.borrows.insert(id, (id, None));
+        self.borrows.insert(id, (id, Borrow::Parameter));
+    }
+
+    pub(super) fn is_shared_borrow(&self, id: VarId) -> bool {
+        self.borrows.contains_key(&id)
     }
 
     pub(super) fn need(&mut self, value: ValueId) -> ValueId {
@@ -105,6 +118,46 @@ impl Builder<'_> {
     pub(super) fn number(&mut self, id: VarId, site: Site, recipe: Recipe) {
         let value = self.new_value(recipe, site, id.into());
         self.numbering.of_variable.insert(id, value);
+    }
+
+    pub(super) fn name_value(&mut self, id: VarId, value: ValueId) {
+        self.numbering.of_variable.insert(id, value);
+    }
+
+    /// An index that follows the trips of the innermost loop.
+    pub(super) fn position(&mut self, position: &Position) -> ValueId {
+        let site = Site::Entry(&self.body.block);
+        let value = self.new_value(Recipe::Position(position.clone()), site, VarId(0).into());
+        self.numbering.need(value)
+    }
+
+    /// Numbers an iterator's item, which is at `step` in the sequence `source`.
+    pub(super) fn number_item(
+        &mut self,
+        id: VarId,
+        site: Site,
+        source: (&Place, Site),
+        step: LoadStep,
+        is_borrow: bool,
+    ) {
+        // Only the syntax can promise that indexing the source type-checks.
+        let is_indexable = |this: &Self, load: &Load| {
+            let form = this.variable(load.parameter).form;
+            let fits = |step: &LoadStep| match step {
+                LoadStep::Range(..) | LoadStep::Borrow | LoadStep::Entry(_, Some(_)) => true,
+                LoadStep::Field(_) => false,
+                _ => form.numeric,
+            };
+            form.sequence && load.steps.iter().all(fits)
+        };
+        let mut load = self.reload(source.0, source.1).filter(|load| is_indexable(self, load));
+        load.iter_mut().for_each(|load| load.steps.push(step.clone()));
+        self.number(id, site, load.clone().map_or(Recipe::Store, Recipe::Load));
+        if let (true, Some(&(parameter, _))) =
+            (is_borrow, self.numbering.borrows.get(&source.0.root))
+        {
+            self.numbering.borrows.insert(id, (parameter, Borrow::Item(load)));
+        }
     }
 
     /// Numbers a variable that is given the result of a block.
@@ -194,8 +247,11 @@ impl Builder<'_> {
     /// How to read `place` again, if it lies under a shared reference parameter.
     fn reload(&mut self, place: &Place, site: Site) -> Option<Load> {
         let mut load = match self.numbering.borrows.get(&place.root)?.clone() {
-            (parameter, None) => Load { parameter, steps: Vec::new(), indices: Vec::new() },
-            (_, Some((target, site, borrowed))) => {
+            (_, Borrow::Item(load)) => load?,
+            (parameter, Borrow::Parameter) => {
+                Load { parameter, steps: Vec::new(), indices: Vec::new() }
+            }
+            (_, Borrow::Of(target, site, borrowed)) => {
                 let mut load = self.reload(&target, site)?;
                 load.steps.extend(borrowed.then_some(LoadStep::Borrow));
                 load
@@ -239,7 +295,7 @@ impl Builder<'_> {
         {
             self.numbering
                 .borrows
-                .insert(target, (parameter, Some((place.clone(), site, borrowed))));
+                .insert(target, (parameter, Borrow::Of(place.clone(), site, borrowed)));
         }
     }
 
@@ -337,6 +393,10 @@ impl Builder<'_> {
                 indices.entry(load.parameter).or_default().extend(&load.indices);
                 (load.steps.iter().flat_map(LoadStep::inputs).collect(), Some(slot))
             }
+            Recipe::Position(Position { skipped, reversed, scale }) => {
+                self.numbering.needed.extend(skipped.iter().chain(reversed).chain(scale));
+                return Source::Counted;
+            }
             Recipe::Counter { bound, step, .. } => {
                 (step.iter().chain([bound]).copied().collect(), None)
             }
@@ -351,6 +411,7 @@ impl LoadStep {
     fn inputs(&self) -> Vec<ValueId> {
         match self {
             LoadStep::Index(_, value) => vec![*value],
+            LoadStep::Entry(position, width) => width.iter().chain([position]).copied().collect(),
             LoadStep::Range(bounds, _) => bounds.iter().flatten().map(|bound| bound.1).collect(),
             _ => Vec::new(),
         }
