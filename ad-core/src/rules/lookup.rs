@@ -130,7 +130,9 @@ pub struct Unreceived;
 
 impl Unreceived {
     /// See [`Receive`].
-    pub fn receive<T, D>(self, _value: T, _shadow: D) {}
+    pub fn receive<T, D>(self, _value: T, _shadow: D) -> ((), ()) {
+        ((), ())
+    }
     /// See [`Receive`].
     pub fn value<T>(self, _value: T) {}
     /// See [`Receive`].

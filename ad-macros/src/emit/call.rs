@@ -149,11 +149,12 @@ impl Emitter<'_> {
             Callee::Method(receiver, name, _) => {
                 let (place, key) = (self.receiver_place(receiver), name_key(name));
                 let shadow = self.receiver_shadow(&place, prelude);
+                let passed = self
+                    .receiver_arms(call, &place, |this, access| this.pass(&place, &shadow, access));
+                // As a tuple literal, the pair can be coerced once more: an array to a slice.
                 pairs.insert(
                     0,
-                    self.receiver_arms(call, &place, |this, access| {
-                        this.pass(&place, &shadow, access)
-                    }),
+                    code!(span=> { let (__value, __shadow) = #passed; (__value, __shadow) }),
                 );
                 let shadow_key = match &shadow {
                     ReceiverShadow::Place(shadow) => super::shadow::unevaluated_key(shadow),

@@ -96,7 +96,7 @@ impl Emitter<'_> {
         let root = self.root(place.root);
         code! {span=>
             match #site.split() {
-                ::core::result::Result::Ok(__w) => __ad::live(__w).pass(#taken),
+                ::core::result::Result::Ok(__w) => { let __w = __ad::live(__w); __w.pass(#taken) }
                 ::core::result::Result::Err(__w) => __ad::live(__w).absent(#root),
             }
         }

@@ -18,7 +18,9 @@ use crate::transform::{self, Obstacle};
 
 /// Lowers and analyses a body.
 pub fn analysed(signature: &Signature, block: &syn::Block, context: &Context) -> syn::Result<Body> {
-    let mut body = lower(&signature.parameters, Some(&signature.output), block, context)?;
+    let mut block = block.clone();
+    signature.type_returned_closure(&mut block);
+    let mut body = lower(&signature.parameters, Some(&signature.output), &block, context)?;
     crate::analyse::analyse(&mut body)?;
     Ok(body)
 }

@@ -182,6 +182,24 @@ impl Signature {
         code!((#(#pairs,)*))
     }
 
+    /// Gives the closure that a body ends in the parameter types of the `impl Fn` that is
+    /// returned. rustc would not find them through the pair.
+    pub fn type_returned_closure(&self, block: &mut syn::Block) {
+        if let Type::ImplTrait(opaque) = bare_type(&self.output)
+            && let Some(last) =
+                types::call_bound(&opaque.bounds).and_then(|bound| bound.path.segments.last())
+            && let syn::PathArguments::Parenthesized(arguments) = &last.arguments
+            && let Some(syn::Stmt::Expr(syn::Expr::Closure(closure), None)) = block.stmts.last_mut()
+        {
+            for (pattern, input) in closure.inputs.iter_mut().zip(&arguments.inputs) {
+                if !matches!(pattern, syn::Pat::Type(_)) {
+                    let ty = &input.ty;
+                    *pattern = syn::Pat::Type(parse_quote!(#pattern: #ty));
+                }
+            }
+        }
+    }
+
     pub fn returns_iterator(&self) -> bool {
         matches!(bare_type(&self.output), Type::ImplTrait(opaque) if types::iterator_bound(&opaque.bounds).is_some())
     }
