@@ -6,7 +6,8 @@ use std::{array, iter, mem};
 use ad_core::__private::*;
 use ad_macros::rules;
 
-use crate::iterator::Items;
+use crate::iterator::{Items, Transpose, Zipped, zipped};
+use crate::pair::{joined, unzip_array};
 use crate::pullbacks::{Replaced, Swapped};
 pub use crate::stop_gradient;
 
@@ -55,7 +56,7 @@ impl Functions {
     fn array_from_fn<T: Differentiable, const N: usize, F: FnMut(usize) -> T>(
         (_, mut f): (F, impl FnMut(((usize, Flat),)) -> Pair<T, M>),
     ) -> Pair<[T; N], M> {
-        crate::slice::unzip_array(array::from_fn(|i| f(((i, Flat),))))
+        unzip_array(array::from_fn(|i| f(((i, Flat),))))
     }
 
     #[of("core::iter::sources::once::once")]
@@ -82,8 +83,9 @@ impl Functions {
     fn iter_zip<A: IntoIterator, DA: IntoPairs<M, A>, B: IntoIterator, DB: IntoPairs<M, B>>(
         a: (A, DA),
         b: (B, DB),
-    ) -> Items<crate::iterator::Zipped<DA::Pairs, DB::Pairs>> {
-        paired(crate::iterator::zipped(pairs::<M, _, _>(a), pairs::<M, _, _>(b)))
+    ) -> Items<Zipped<DA::Pairs, DB::Pairs, impl Transpose<A::Item, DA::Item, B::Item, DB::Item>>>
+    {
+        paired(zipped(pairs::<M, _, _>(a), pairs::<M, _, _>(b)))
     }
 
     #[of("core::iter::sources::successors::successors")]
@@ -94,15 +96,13 @@ impl Functions {
             impl FnMut(((&T, &D),)) -> (Option<T>, Option<D>),
         ),
     ) -> Items<impl Iterator<Item = (T, D)>> {
-        paired(iter::successors(first.zip(d), move |(item, d)| {
-            crate::option::joined(f(((item, d),)))
-        }))
+        paired(iter::successors(first.zip(d), move |(item, d)| joined(f(((item, d),)))))
     }
 
     #[of("core::iter::sources::from_fn::from_fn")]
     fn iter_from_fn<T, D>(
         (_, mut f): (impl FnMut() -> Option<T>, impl FnMut(()) -> (Option<T>, Option<D>)),
     ) -> Items<impl Iterator<Item = (T, D)>> {
-        paired(iter::from_fn(move || crate::option::joined(f(()))))
+        paired(iter::from_fn(move || joined(f(()))))
     }
 }

@@ -3,12 +3,16 @@
 //! Each file is a table for one family of types. A method that only reads, and returns no floats,
 //! needs no entry.
 
+mod array;
 mod float;
 #[doc(hidden)]
 pub mod functions;
 mod iterator;
 mod option;
+mod order;
+mod pair;
 mod pullbacks;
+mod result;
 mod slice;
 mod value;
 mod vec;

@@ -1,29 +1,122 @@
-//! Slices and arrays.
+//! Slices.
 
 use std::iter::Zip;
-use std::slice;
+use std::ops::RangeBounds;
+use std::slice::{self, SliceIndex};
 
 use ad_core::__private::*;
 use ad_macros::rules;
 
 use crate::iterator::Items;
+use crate::pair::{Maybe, Plain, Unit, bounds, mirrored};
 use crate::pullbacks::{Copied, CopiedInto, Filled, SwappedEntries};
 
-pub(crate) fn unzip_array<T, D, const N: usize>(pairs: [(T, D); N]) -> ([T; N], [D; N]) {
-    let (mut shadows, mut i) = ([const { None }; N], 0);
-    let values = pairs.map(|(value, shadow)| {
-        (shadows[i], i) = (Some(shadow), i + 1);
-        value
-    });
-    (values, shadows.map(|shadow| shadow.expect("each entry has been set")))
+mirrored! { [T, D] [T], [D], [&]
+    first() -> Option<&'a T>, Option<&'b D>;
+    last() -> Option<&'a T>, Option<&'b D>;
+    split_first() -> Option<(&'a T, &'a [T])>, Option<(&'b D, &'b [D])>;
+    split_last() -> Option<(&'a T, &'a [T])>, Option<(&'b D, &'b [D])>;
+    split_at(mid: usize) -> (&'a [T], &'a [T]), (&'b [D], &'b [D]);
+    split_at_checked(mid: usize) -> Option<(&'a [T], &'a [T])>, Option<(&'b [D], &'b [D])>;
+    as_ref() -> &'a [T], &'b [D];
+    as_array<N>() -> Option<&'a [T; N]>, Option<&'b [D; N]>;
+    first_chunk<N>() -> Option<&'a [T; N]>, Option<&'b [D; N]>;
+    last_chunk<N>() -> Option<&'a [T; N]>, Option<&'b [D; N]>;
+    split_first_chunk<N>() -> Option<(&'a [T; N], &'a [T])>, Option<(&'b [D; N], &'b [D])>;
+    split_last_chunk<N>() -> Option<(&'a [T], &'a [T; N])>, Option<(&'b [D], &'b [D; N])>;
+    as_chunks<N>() -> (&'a [[T; N]], &'a [T]), (&'b [[D; N]], &'b [D]);
+    as_rchunks<N>() -> (&'a [T], &'a [[T; N]]), (&'b [D], &'b [[D; N]]);
 }
+mirrored! { [T, D] [T], [D], [&mut]
+    reverse();
+    rotate_left(count: usize);
+    rotate_right(count: usize);
+    swap_with_slice(; other: (&mut [T], &mut [D]));
+    first_mut() -> Option<&'a mut T>, Option<&'b mut D>;
+    last_mut() -> Option<&'a mut T>, Option<&'b mut D>;
+    split_first_mut() -> Option<Muts<'a, T, [T]>>, Option<Muts<'b, D, [D]>>;
+    split_last_mut() -> Option<Muts<'a, T, [T]>>, Option<Muts<'b, D, [D]>>;
+    split_at_mut(mid: usize) -> Muts<'a, [T], [T]>, Muts<'b, [D], [D]>;
+    split_at_mut_checked(mid: usize) -> Option<Muts<'a, [T], [T]>>, Option<Muts<'b, [D], [D]>>;
+    as_mut() -> &'a mut [T], &'b mut [D];
+    as_mut_array<N>() -> Option<&'a mut [T; N]>, Option<&'b mut [D; N]>;
+    first_chunk_mut<N>() -> Option<&'a mut [T; N]>, Option<&'b mut [D; N]>;
+    last_chunk_mut<N>() -> Option<&'a mut [T; N]>, Option<&'b mut [D; N]>;
+    split_first_chunk_mut<N>() -> Option<Muts<'a, [T; N], [T]>>, Option<Muts<'b, [D; N], [D]>>;
+    split_last_chunk_mut<N>() -> Option<Muts<'a, [T], [T; N]>>, Option<Muts<'b, [D], [D; N]>>;
+    as_chunks_mut<N>() -> Muts<'a, [[T; N]], [T]>, Muts<'b, [[D; N]], [D]>;
+    as_rchunks_mut<N>() -> Muts<'a, [T], [[T; N]]>, Muts<'b, [D], [[D; N]]>;
+}
+mirrored! { [T, D, const N: usize] [[T; N]], [[D; N]], [&]
+    as_flattened() -> &'a [T], &'b [D];
+}
+mirrored! { [T, D, const N: usize] [[T; N]], [[D; N]], [&mut]
+    as_flattened_mut() -> &'a mut [T], &'b mut [D];
+}
+mirrored! { [T, D] Box<[T]>, Box<[D]>, []
+    into_vec() -> Vec<T>, Vec<D>;
+}
+
+type Muts<'a, A, B> = (&'a mut A, &'a mut B);
+
+macro_rules! iterators {
+    ($($name:ident(&$($mut:ident)? $(, $size:ident)?) -> $Iter:ident;)*) => {$(
+        #[rules]
+        impl<T, D> Table<[T], [D]> {
+            fn $name<'a, 'b>(
+                (values, shadows): (&'a $($mut)? [T], &'b $($mut)? [D]),
+                $(($size, _): Plain<usize>,)?
+            ) -> Items<Zip<slice::$Iter<'a, T>, slice::$Iter<'b, D>>> {
+                paired(values.$name($($size)?).zip(shadows.$name($($size)?)))
+            }
+        }
+    )*};
+}
+iterators! {
+    iter(&) -> Iter;
+    iter_mut(&mut) -> IterMut;
+    windows(&, size) -> Windows;
+    chunks(&, size) -> Chunks;
+    chunks_mut(&mut, size) -> ChunksMut;
+    chunks_exact(&, size) -> ChunksExact;
+    chunks_exact_mut(&mut, size) -> ChunksExactMut;
+    rchunks(&, size) -> RChunks;
+    rchunks_mut(&mut, size) -> RChunksMut;
+    rchunks_exact(&, size) -> RChunksExact;
+    rchunks_exact_mut(&mut, size) -> RChunksExactMut;
+}
+
+/// What an index gives in a slice of `T`.
+type Part<I, T> = <I as SliceIndex<[T]>>::Output;
 
 #[rules]
 impl<T, D> Table<[T], [D]> {
-    fn iter<'a, 'b>(
+    fn array_windows<'a, 'b, const N: usize>(
         (values, shadows): (&'a [T], &'b [D]),
-    ) -> Items<Zip<slice::Iter<'a, T>, slice::Iter<'b, D>>> {
-        paired(values.iter().zip(shadows))
+    ) -> Items<Zip<slice::ArrayWindows<'a, T, N>, slice::ArrayWindows<'b, D, N>>> {
+        paired(values.array_windows().zip(shadows.array_windows()))
+    }
+
+    fn get<'a, 'b, I: SliceIndex<[T]> + SliceIndex<[D]> + Clone>(
+        (values, shadows): (&'a [T], &'b [D]),
+        (index, _): (I, impl Sized),
+    ) -> Maybe<&'a Part<I, T>, &'b Part<I, D>> {
+        (values.get(index.clone()), shadows.get(index))
+    }
+
+    fn get_mut<'a, 'b, I: SliceIndex<[T]> + SliceIndex<[D]> + Clone>(
+        (values, shadows): (&'a mut [T], &'b mut [D]),
+        (index, _): (I, impl Sized),
+    ) -> Maybe<&'a mut Part<I, T>, &'b mut Part<I, D>> {
+        (values.get_mut(index.clone()), shadows.get_mut(index))
+    }
+
+    fn fill_with(
+        (values, shadows): (&mut [T], &mut [D]),
+        (_, mut f): (impl FnMut() -> T, impl FnMut(()) -> (T, D)),
+    ) -> Unit {
+        values.iter_mut().zip(shadows).for_each(|(value, shadow)| (*value, *shadow) = f(()));
+        ((), ())
     }
 
     fn swap(
@@ -49,6 +142,21 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<[T], [D]> {
         (values.to_vec(), Copied)
     }
 
+    fn to_owned((values, shadows): (&[T], &[D])) -> (Vec<T>, Vec<D>) {
+        (values.to_vec(), values.pointee_clone_shadow::<M>(shadows).into_vec())
+    }
+
+    fn clone_from_slice(
+        (values, shadows): (&mut [T], &mut [D]),
+        (source, d): (&[T], &[D]),
+    ) -> Unit {
+        values.clone_from_slice(source);
+        for (shadow, (value, d)) in shadows.iter_mut().zip(source.iter().zip(d)) {
+            *shadow = value.__clone_shadow::<M>(d);
+        }
+        ((), ())
+    }
+
     fn fill((values, shadows): (&mut [T], &mut [D]), (value, shadow): (T, D)) -> ((), ()) {
         shadows.fill_with(|| value.__clone_shadow::<M>(&shadow));
         (values.fill(value), ())
@@ -61,6 +169,19 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<[T], [D]> {
 
 #[rules]
 impl<T: Copy, D: Copy> Table<[T], [D]> {
+    fn copy_within<R: RangeBounds<usize>>(
+        (values, shadows): (&mut [T], &mut [D]),
+        (source, _): (R, impl Sized),
+        (start, _): Plain<usize>,
+    ) -> Unit {
+        let source = bounds(source);
+        (values.copy_within(source, start), shadows.copy_within(source, start))
+    }
+
+    fn repeat((values, shadows): (&[T], &[D]), (count, _): Plain<usize>) -> (Vec<T>, Vec<D>) {
+        (values.repeat(count), shadows.repeat(count))
+    }
+
     fn copy_from_slice(
         (values, shadows): (&mut [T], &mut [D]),
         (source, d): (&[T], &[D]),
@@ -71,4 +192,21 @@ impl<T: Copy, D: Copy> Table<[T], [D]> {
     fn copy_from_slice(values: &mut [T], source: &[T]) -> ((), CopiedInto<false>) {
         (values.copy_from_slice(source), CopiedInto { start: 0, end: source.len() })
     }
+}
+
+macro_rules! rows {
+    ($([$($generics:tt)*] $Row:ty, $Shadow:ty;)*) => {$(
+        #[rules]
+        impl<$($generics)* T: Differentiable<Shadow<M> = D> + Clone, D> Table<[$Row], [$Shadow]> {
+            fn concat((rows, shadows): (&[$Row], &[$Shadow])) -> (Vec<T>, Vec<D>) {
+                let entries = rows.iter().zip(shadows).flat_map(|(row, d)| row.iter().zip(&d[..]));
+                (rows.concat(), entries.map(|(value, d)| value.__clone_shadow::<M>(d)).collect())
+            }
+        }
+    )*};
+}
+rows! {
+    [] Vec<T>, Vec<D>;
+    ['a, 'b,] &'a [T], &'b [D];
+    [const N: usize,] [T; N], [D; N];
 }

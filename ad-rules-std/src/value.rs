@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ad_core::__private::*;
 use ad_macros::rules;
 
+use crate::pair::{Unit, cloned};
 use crate::pullbacks::{Copied, SinCos};
 
 #[rules]
@@ -16,6 +17,15 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<T, D> {
     #[forward]
     fn clone(value: &T) -> (T, Copied) {
         (value.clone(), Copied)
+    }
+
+    fn to_owned(source: (&T, &D)) -> (T, D) {
+        cloned::<M, T>(source)
+    }
+
+    fn clone_from((value, shadow): (&mut T, &mut D), (source, d): (&T, &D)) -> Unit {
+        *shadow = source.__clone_shadow::<M>(d);
+        (value.clone_from(source), ())
     }
 }
 

@@ -1,9 +1,38 @@
 //! `Vec`.
 
+use std::iter::Zip;
+use std::ops::RangeBounds;
+use std::vec::{Drain, IntoIter, Splice};
+
 use ad_core::__private::*;
 use ad_macros::rules;
 
+use crate::iterator::{Items, Stored};
+use crate::pair::*;
 use crate::pullbacks::{CopiedInto, Pushed, Shortened};
+
+mirrored! { [T, D] Vec<T>, Vec<D>, []
+    into_boxed_slice() -> Box<[T]>, Box<[D]>;
+}
+mirrored! { [T, D] Vec<T>, Vec<D>, [&]
+    as_slice() -> &'a [T], &'b [D];
+}
+mirrored! { [T, D] Vec<T>, Vec<D>, [&mut]
+    as_mut_slice() -> &'a mut [T], &'b mut [D];
+    pop() -> Option<T>, Option<D>;
+    insert(index: usize; entry: (T, D));
+    remove(index: usize) -> T, D;
+    swap_remove(index: usize) -> T, D;
+    split_off(index: usize) -> Vec<T>, Vec<D>;
+    append(; other: (&mut Vec<T>, &mut Vec<D>));
+    reserve(additional: usize);
+    reserve_exact(additional: usize);
+    shrink_to(capacity: usize);
+    shrink_to_fit();
+}
+mirrored! { [T, D, const N: usize] Vec<[T; N]>, Vec<[D; N]>, []
+    into_flattened() -> Vec<T>, Vec<D>;
+}
 
 #[rules]
 impl<T, D> Table<Vec<T>, Vec<D>> {
@@ -38,6 +67,24 @@ impl<T, D> Table<Vec<T>, Vec<D>> {
 
 #[rules]
 impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<Vec<T>, Vec<D>> {
+    fn resize(
+        (values, shadows): (&mut Vec<T>, &mut Vec<D>),
+        (len, _): Plain<usize>,
+        (value, shadow): (T, D),
+    ) -> Unit {
+        shadows.resize_with(len, || value.__clone_shadow::<M>(&shadow));
+        (values.resize(len, value), ())
+    }
+
+    fn extend_from_within<R: RangeBounds<usize>>(
+        (values, shadows): (&mut Vec<T>, &mut Vec<D>),
+        (range, _): (R, impl Sized),
+    ) -> Unit {
+        let range = bounds(range);
+        shadows.extend(values[range].pointee_clone_shadow::<M>(&shadows[range]));
+        (values.extend_from_within(range), ())
+    }
+
     fn extend_from_slice(
         (values, shadows): (&mut Vec<T>, &mut Vec<D>),
         (source, d): (&[T], &[D]),
@@ -49,5 +96,113 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<Vec<T>, Vec<D>> {
     fn extend_from_slice(values: &mut Vec<T>, source: &[T]) -> ((), CopiedInto<true>) {
         let start = values.len();
         (values.extend_from_slice(source), CopiedInto { start, end: values.len() })
+    }
+}
+
+/// Makes a change that removes entries, on the entries' pairs.
+fn thin<T, D>(
+    (values, shadows): (&mut Vec<T>, &mut Vec<D>),
+    change: impl FnOnce(&mut Vec<(T, D)>),
+) -> Unit {
+    let mut entries = values.drain(..).zip(shadows.drain(..)).collect();
+    change(&mut entries);
+    (append(values, shadows, entries.into_iter()), ())
+}
+
+#[inline]
+fn append<T, D>(values: &mut Vec<T>, shadows: &mut Vec<D>, entries: impl Iterator<Item = (T, D)>) {
+    let count = entries.size_hint().0;
+    values.reserve(count);
+    shadows.reserve(count);
+    entries.for_each(|(value, shadow)| {
+        values.push(value);
+        shadows.push(shadow);
+    });
+}
+
+#[rules]
+impl<T, D> Table<Vec<T>, Vec<D>> {
+    fn extend<C: IntoIterator, DC: IntoPairs<M, C>>(
+        (values, shadows): (&mut Vec<T>, &mut Vec<D>),
+        items: (C, DC),
+    ) -> Unit
+    where
+        (C::Item, DC::Item): Stored<M, T, D>,
+    {
+        (append(values, shadows, pairs::<M, _, _>(items).map(Stored::stored)), ())
+    }
+
+    fn resize_with(
+        (values, shadows): (&mut Vec<T>, &mut Vec<D>),
+        (len, _): Plain<usize>,
+        (_, mut f): (impl FnMut() -> T, impl FnMut(()) -> (T, D)),
+    ) -> Unit {
+        append(values, shadows, (values.len()..len).map(|_| f(())));
+        (values.truncate(len), shadows.truncate(len))
+    }
+
+    fn drain<'a, 'b, R: RangeBounds<usize>>(
+        (values, shadows): (&'a mut Vec<T>, &'b mut Vec<D>),
+        (range, _): (R, impl Sized),
+    ) -> Items<Zip<Drain<'a, T>, Drain<'b, D>>> {
+        let range = bounds(range);
+        paired(values.drain(range).zip(shadows.drain(range)))
+    }
+
+    // Unlike std's, this reads the replacement at once: two splices cannot share one iterator.
+    fn splice<'a, 'b, R: RangeBounds<usize>, C: IntoIterator<Item = T>>(
+        (values, shadows): (&'a mut Vec<T>, &'b mut Vec<D>),
+        (range, _): (R, impl Sized),
+        items: (C, impl IntoPairs<M, C, Item = D>),
+    ) -> Items<Zip<Splice<'a, IntoIter<T>>, Splice<'b, IntoIter<D>>>> {
+        let (range, (new, d)): (_, (Vec<T>, Vec<D>)) =
+            (bounds(range), pairs::<M, _, _>(items).unzip());
+        paired(values.splice(range, new).zip(shadows.splice(range, d)))
+    }
+
+    fn pop_if(
+        (values, shadows): (&mut Vec<T>, &mut Vec<D>),
+        (_, f): (impl FnOnce(&mut T) -> bool, impl FnOnce(((&mut T, &mut D),)) -> Plain<bool>),
+    ) -> Maybe<T, D> {
+        let popped = values.last_mut().zip(shadows.last_mut()).is_some_and(|last| f((last,)).0);
+        if popped { (values.pop(), shadows.pop()) } else { (None, None) }
+    }
+
+    fn retain(
+        vec: (&mut Vec<T>, &mut Vec<D>),
+        (_, mut f): (impl FnMut(&T) -> bool, impl FnMut(((&T, &D),)) -> Plain<bool>),
+    ) -> Unit {
+        thin(vec, |entries| entries.retain(|entry| f((borrowed(entry),)).0))
+    }
+
+    fn retain_mut(
+        vec: (&mut Vec<T>, &mut Vec<D>),
+        (_, mut f): (impl FnMut(&mut T) -> bool, impl FnMut(((&mut T, &mut D),)) -> Plain<bool>),
+    ) -> Unit {
+        thin(vec, |entries| entries.retain_mut(|entry| f((borrowed_mut(entry),)).0))
+    }
+
+    fn dedup(vec: (&mut Vec<T>, &mut Vec<D>)) -> Unit
+    where
+        T: PartialEq,
+    {
+        thin(vec, |entries| entries.dedup_by(|a, b| a.0 == b.0))
+    }
+
+    fn dedup_by(
+        vec: (&mut Vec<T>, &mut Vec<D>),
+        (_, mut f): (
+            impl FnMut(&mut T, &mut T) -> bool,
+            impl FnMut(((&mut T, &mut D), (&mut T, &mut D))) -> Plain<bool>,
+        ),
+    ) -> Unit {
+        thin(vec, |entries| entries.dedup_by(|a, b| f((borrowed_mut(a), borrowed_mut(b))).0))
+    }
+
+    fn dedup_by_key<K: PartialEq, DK>(
+        vec: (&mut Vec<T>, &mut Vec<D>),
+        (_, mut f): (impl FnMut(&mut T) -> K, impl FnMut(((&mut T, &mut D),)) -> (K, DK)),
+    ) -> Unit {
+        thin(vec, |entries| entries.dedup_by_key(|entry| f((borrowed_mut(entry),)).0))
     }
 }
