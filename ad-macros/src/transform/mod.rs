@@ -4,6 +4,8 @@
 
 mod build;
 mod flow;
+#[cfg(test)]
+mod print;
 mod replay;
 mod stream;
 

@@ -1,0 +1,97 @@
+//! A plan as text, for the snapshot tests. Actions are in the order in which they run.
+
+use super::*;
+use crate::ir::Body;
+
+struct Printer<'a> {
+    plan: &'a Plan<'a>,
+    body: &'a Body,
+}
+
+impl Plan<'_> {
+    pub fn print(&self, body: &Body) -> String {
+        Printer { plan: self, body }.frame(FrameId(0)).join("\n")
+    }
+}
+
+fn nested(head: String, lines: Vec<String>) -> Vec<String> {
+    [head].into_iter().chain(lines.into_iter().map(|line| format!("  {line}"))).collect()
+}
+
+impl Printer<'_> {
+    fn frame(&self, id: FrameId) -> Vec<String> {
+        let segments = self.plan.frames[id.0].segments.iter().rev();
+        segments.fold(Vec::new(), |later, segment| {
+            let mut lines: Vec<_> = segment.values.iter().filter_map(|&id| self.value(id)).collect();
+            if !later.is_empty() {
+                lines.extend(nested("if it went on".to_owned(), later));
+            }
+            lines.extend(segment.actions.iter().rev().flat_map(|action| self.action(action)));
+            lines
+        })
+    }
+
+    fn value(&self, id: ValueId) -> Option<String> {
+        let value = &self.plan.values[id.0];
+        let place = self.body.place(&value.place);
+        let source = match (value.source, &value.recipe) {
+            (Source::Unneeded, _) => return None,
+            (Source::Stored(_), Recipe::Length) => format!("stored length of {place}"),
+            (Source::Stored(_), _) => format!("stored {place}"),
+            (Source::Counted, _) => "position".to_owned(),
+            (_, Recipe::Load(load)) => format!("{place}, read again from {}", self.body.name(load.parameter)),
+            (_, Recipe::Arithmetic(_, [a, b])) => format!("{place}, replayed from v{} and v{}", a.1.0, b.1.0),
+            _ => format!("{place}, replayed"),
+        };
+        Some(format!("v{} = {source}", id.0))
+    }
+
+    fn root(&self, root: Root) -> String {
+        match root {
+            Root::Local(id, _) | Root::Lent(id) => self.body.name(id),
+            Root::Seed => "seed".to_owned(),
+        }
+    }
+
+    fn path(&self, path: &Path) -> String {
+        path.steps.iter().fold(self.root(path.root), |base, step| match step {
+            PathStep::Field(..) => format!("{base}.field"),
+            PathStep::Index(index) => format!("{base}[v{}]", index.0),
+            PathStep::Position(index) => format!("{base}[{index}]"),
+            PathStep::Range(..) => format!("{base}[range]"),
+        })
+    }
+
+    fn sink(&self, sink: &Sink) -> String {
+        let list = |sinks: Vec<&Sink>| sinks.into_iter().map(|sink| self.sink(sink)).collect::<Vec<_>>().join(", ");
+        match sink {
+            Sink::Nowhere => "_".to_owned(),
+            Sink::Place(path) | Sink::Repeated(path) | Sink::Number(path) => self.path(path),
+            Sink::Fields(fields, _) => format!("{{{}}}", list(fields.iter().map(|field| &field.2).collect())),
+            Sink::Entries(entries) => format!("[{}]", list(entries.iter().collect())),
+        }
+    }
+
+    fn action(&self, action: &Action) -> Vec<String> {
+        vec![match action {
+            Action::Move(path, sink) => format!("move {} to {}", self.path(path), self.sink(sink)),
+            Action::Spread(sum, terms) | Action::SpreadOver(sum, terms) => format!("add {} to {}", self.root(*sum), self.path(terms)),
+            Action::Rule { result, arguments, .. } => {
+                let arguments = arguments.iter().map(|argument| match argument {
+                    Argument::Constant => "_".to_owned(),
+                    Argument::Place(path) => self.path(path),
+                    Argument::Overlapping(path) => format!("{} set aside", self.path(path)),
+                    Argument::Aggregate(_, sink) => self.sink(sink),
+                });
+                let result = result.map_or("_".to_owned(), |root| self.root(root));
+                format!("pull {result} to {}", arguments.collect::<Vec<_>>().join(", "))
+            }
+            Action::Branch(_, frames) => return frames.iter().flat_map(|&arm| nested("arm".to_owned(), self.frame(arm))).collect(),
+            Action::Nested(frame) => return nested("block".to_owned(), self.frame(*frame)),
+            Action::Loop { body, sized, .. } => {
+                let sized = sized.iter().map(|(root, _)| format!(", with {} sized", self.root(*root)));
+                return nested(format!("each trip{}", sized.collect::<String>()), self.frame(*body));
+            }
+        }]
+    }
+}
