@@ -27,7 +27,10 @@ pub mod __private {
     pub use crate::rules::*;
     pub use crate::tangent::{Layout, take as take_tangent};
     pub use crate::types::*;
-    pub use crate::{__constant_type as constant_type, __derived_shadow as derived_shadow};
+    pub use crate::{
+        __constant_type as constant_type, __derived_shadow as derived_shadow,
+        __trait_object as trait_object,
+    };
     pub use crate::{Mismatch, NoTangent, Tangent};
 
     /// The traits whose methods generated code calls. Their names all start with two underscores.

@@ -12,7 +12,9 @@ use crate::{analyse, transform};
 fn lowered(function: TokenStream) -> Body {
     let function: syn::ItemFn = syn::parse2(function).unwrap();
     let parameter = |input: &syn::FnArg| match input {
-        syn::FnArg::Typed(typed) => Parameter { pattern: (*typed.pat).clone(), ty: Some((*typed.ty).clone()), skip: false },
+        syn::FnArg::Typed(typed) => {
+            Parameter { pattern: (*typed.pat).clone(), ty: Some((*typed.ty).clone()), skip: false }
+        }
         syn::FnArg::Receiver(_) => unreachable!("these are free functions"),
     };
     let parameters: Vec<_> = function.sig.inputs.iter().map(parameter).collect();
@@ -27,7 +29,8 @@ fn analysed(function: TokenStream) -> Body {
 
 fn planned(function: TokenStream) -> String {
     let body = analysed(function);
-    transform::plan(&body, false).map_or_else(|obstacle| obstacle.reason.to_owned(), |plan| plan.print(&body))
+    transform::plan(&body, false)
+        .map_or_else(|obstacle| obstacle.reason.to_owned(), |plan| plan.print(&body))
 }
 
 fn pretty(block: &TokenStream) -> String {
@@ -124,12 +127,20 @@ fn the_plan_turns_a_chain_into_a_loop() {
 
 #[test]
 fn the_plan_names_its_obstacle() {
-    let reason = planned(quote!(fn f(x: f64) -> f64 { (|t| t * x)(2.0) }));
+    let reason = planned(quote!(
+        fn f(x: f64) -> f64 {
+            (|t| t * x)(2.0)
+        }
+    ));
     assert_eq!(reason, "a closure or a function is used as a value");
 }
 
 fn product() -> Body {
-    analysed(quote!(fn f(x: &[f64], k: f64) -> f64 { x[0] * k }))
+    analysed(quote!(
+        fn f(x: &[f64], k: f64) -> f64 {
+            x[0] * k
+        }
+    ))
 }
 
 #[test]

@@ -80,8 +80,17 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
     let generics = code!(<#(#parameters,)* M: __ad::Mode>);
     let general = entry(function, &code!(general), &code!());
     let first = code!(_: &mut __ad::Stack, _: __ad::Flags,);
+    // Nothing but its result settles the parameters of a constructor's type.
+    let (free, result) = match (&*table.self_ty, mark(function, "associated")) {
+        (Type::Path(path), Some(_))
+            if function.sig.ident == "new" || function.sig.ident == "from_iter" =>
+        {
+            (code!(), names::type_arguments(&path.path)[0].to_token_stream())
+        }
+        _ => (code!(V), code!(V)),
+    };
     let forward = forward.map_or(
-        code!(pub fn forward<A, V>(self, #first _: A) -> (V, __ad::NotCompiled<__ad::NoRule>) { __ad::never() }),
+        code!(pub fn forward<A, #free>(self, #first _: A) -> (#result, __ad::NotCompiled<__ad::NoRule>) { __ad::never() }),
         |forward| entry(forward, &code!(forward), &first),
     );
     let is_loose = count(function.sig.output.to_token_stream(), "Items") > 0

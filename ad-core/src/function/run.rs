@@ -62,6 +62,7 @@ pub(super) fn forward<X, Y, P, const N: usize>(
     ) -> Request<'a, P::Passing, X, Y>,
 ) -> Result<(Y, Vec<Y::Tangent>), Error>
 where
+    Lanes<N>: Mode,
     X: Pointee + ?Sized,
     Y: Differentiable,
     P: Program<X, Y>,

@@ -1,5 +1,6 @@
 //! The general tier: each operation is done on a value and on its shadow, in program order.
 
+mod dynamic;
 mod forward;
 mod iterate;
 mod mode;
@@ -9,6 +10,7 @@ mod resolve;
 mod shadow;
 mod tape;
 
+pub use dynamic::*;
 pub(crate) use forward::Lanes;
 pub use iterate::*;
 pub use mode::*;

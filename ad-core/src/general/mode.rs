@@ -1,5 +1,7 @@
 //! A mode says what stands in a float's place in a shadow.
 
+use super::Erased;
+use crate::Differentiable;
 use crate::rules::Slopes;
 
 /// The derivative information of one float.
@@ -20,6 +22,11 @@ pub trait Mode: Copy + 'static {
     /// The product with a slope, in which a zero wins over an infinity and a NaN.
     #[must_use]
     fn times(self, slope: f64) -> Self;
+
+    /// Prepares a shadow to cross a vtable.
+    fn erase<T: Differentiable>(shadow: T::Shadow<Self>) -> Erased<T>;
+    /// Undoes that.
+    fn recover<T: Differentiable>(erased: Erased<T>) -> T::Shadow<Self>;
 
     /// The chain rule, for the function whose rule is `R` and which mapped `inputs` to `output`.
     #[inline(always)]

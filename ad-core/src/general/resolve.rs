@@ -382,6 +382,18 @@ impl<'a, L: Lifter<T, Shadow: 'a>, T: ?Sized, R: MayCut<L::Shadow>>
     }
 }
 
+/// The same in an arm that is not taken, where there is nothing to check.
+pub trait NoScratch<D> {}
+impl<D> NoScratch<D> for Dead {}
+impl<L, T: ?Sized> NoScratch<()> for Lift<L, T> {}
+
+impl Dead {
+    /// See [`NoScratch`].
+    pub fn scratch<A, R, D>(self, _lift: impl NoScratch<D>, _value: A, _root: R) -> D {
+        match self {}
+    }
+}
+
 /// A variable under which a derivative of shape `D` may be dropped.
 #[diagnostic::on_unimplemented(
     message = "an active value may be stored in a type that has no tangent",

@@ -102,6 +102,7 @@ impl Mode for Slot {
     const ZERO: Self = Self { node: 0, factor: 0.0 };
     const ZERO_REF: &'static Float<Self> = &Float(Self::ZERO);
 
+    super::dynamic::listed_as!(Taped);
     #[inline(always)]
     fn is_zero(self) -> bool {
         self.node == 0

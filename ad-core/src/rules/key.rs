@@ -91,7 +91,6 @@ accept! { Dead:
     absent<A, R>(A) -> R;
     discard<A, B>(A, B) -> ();
     receive<A, B, R>(A, B) -> R;
-    scratch<A, B, C, R>(A, B, C) -> R;
     call<A, B, R>(A, B) -> R;
     call_mut<A, B, R>(A, B) -> R;
     no_rule<>() -> Dead;

@@ -1,13 +1,13 @@
 //! Finds a method's rule from the receiver's type, in the order in which rustc finds the method.
 
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Dead, Key, NoRule, Rule};
 use crate::compiled::Survey;
 use crate::evaluation::fail;
-use crate::general::Scratch;
+use crate::general::{NoScratch, Scratch};
 
 /// The name of a method.
 pub struct Name<const KEY: u64>;
@@ -33,6 +33,10 @@ pub struct ByMut;
 pub struct Static;
 /// The method takes `self`, which is copied from behind a pointer.
 pub struct ByCopy;
+
+/// The method belongs to a trait object behind this pointer, and has this form. Coercing the
+/// pointer to the object would try to unsize it instead.
+pub struct Through<Form>(Form);
 
 /// The receiver expression is a reference.
 pub struct Borrowed;
@@ -110,6 +114,9 @@ receive! {
     ByCopy, [Copy], &'a T, &'b D => T, D, |x| *x;
     ByRef, [?Sized], &'a T, &'b D => &'a T, &'b D, |x| x;
     ByMut, [?Sized], &'a mut T, &'b mut D => &'a mut T, &'b mut D, |x| x;
+    Through<ByRef>, [Deref], &'a T, &'b D => &'a T::Target, &'b D::Target, |x| &**x;
+    Through<ByMut>, [DerefMut], &'a mut T, &'b mut D
+        => &'a mut T::Target, &'b mut D::Target, |x| &mut **x;
 }
 
 impl<Form, T: ?Sized, D: ?Sized> Receive<Form, T, D> {
@@ -136,13 +143,8 @@ impl Unreceived {
     /// See [`Receive`].
     pub fn value<T>(self, _value: T) {}
     /// See [`Receive`].
-    pub fn scratch<'a, U: ?Sized, R, E>(
-        &self,
-        lift: impl Scratch<'a, U, R, E>,
-        value: &U,
-        root: R,
-    ) -> E {
-        lift.scratch(value, root)
+    pub fn scratch<A, R, D>(&self, _lift: impl NoScratch<D>, _value: A, _root: R) -> D {
+        super::never()
     }
 }
 
@@ -190,6 +192,12 @@ reaches! {
     ByMut, Direct => Unique ByMut, Unique ByMut;
     ByMut, Borrowed => Value ByMut, Unique ByMut;
     ByMut, Owned => Unique ByMut, Unique ByMut;
+    Through<ByRef>, Direct => Shared Through<ByRef>, Shared Through<ByRef>;
+    Through<ByRef>, Borrowed => Value Through<ByRef>, Shared Through<ByRef>;
+    Through<ByRef>, Owned => Shared Through<ByRef>, Shared Through<ByRef>;
+    Through<ByMut>, Direct => Unique Through<ByMut>, Unique Through<ByMut>;
+    Through<ByMut>, Borrowed => Value Through<ByMut>, Unique Through<ByMut>;
+    Through<ByMut>, Owned => Unique Through<ByMut>, Unique Through<ByMut>;
 }
 
 /// The outcome of a lookup that found the rule `R`. `Way` says how it gets its receiver.
@@ -253,8 +261,9 @@ pub fn is_function<F>(path: &str) -> bool {
     rest.is_some_and(|rest| matches!(rest.as_bytes(), [] | [b'<', ..]))
 }
 
+/// Fails because `function` has no rule, but would be given its namesake's.
 #[cold]
-fn hidden(function: &str) -> ! {
+pub fn hidden(function: &str) -> ! {
     fail(format!(
         "`{function}` has no derivative rule, and hides a `#[differentiable]` function of the same \
          name; add `#[differentiable]` to it, or rename it"

@@ -171,9 +171,9 @@ impl Analysis<'_> {
             }
         }
         for &parameter in &closure.parameters {
-            let variable = &mut self.variables[parameter];
-            variable.holds_mut |= variable.ty.is_none();
             if Some(parameter) != constant_item {
+                let variable = &mut self.variables[parameter];
+                variable.holds_mut |= variable.ty.is_none();
                 self.vary(parameter);
             }
         }

@@ -106,14 +106,19 @@ impl Shadow<'_> {
         };
         let active = || model.variants.iter().flat_map(Variant::active);
         let copied: Vec<_> = active().map(field_type).collect();
-        let class = if active().any(|field| count(field.ty.to_token_stream(), "mut") > 0) {
-            code!(Unique)
-        } else {
-            code!(Shared)
-        };
+        let holds_mut = active().any(|field| count(field.ty.to_token_stream(), "mut") > 0);
+        // A destructor could write through the `&mut`, where no derivative follows.
+        let no_drop = holds_mut.then(|| { let own = &model.ty; code! {model.input.ident.span()=>
+            trait ADifferentiableTypeThatHoldsAMutReferenceCannotImplementDrop {}
+            #[allow(drop_bounds)]
+            impl<__T: ::core::ops::Drop> ADifferentiableTypeThatHoldsAMutReferenceCannotImplementDrop for __T {}
+            impl<#parameters> ADifferentiableTypeThatHoldsAMutReferenceCannotImplementDrop for #own where #predicates {}
+        }});
+        let class = if holds_mut { code!(Unique) } else { code!(Shared) };
         let own = &model.ty;
         code! {
             #item
+            #no_drop
 
             impl<#parameters __M: __ad::Mode> ::core::clone::Clone for #ty where #predicates #(#copied: ::core::marker::Copy,)* {
                 #[inline(always)]

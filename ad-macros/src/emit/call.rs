@@ -5,7 +5,7 @@ use quote::ToTokens;
 use syn::{ExprPath, PathArguments};
 
 use super::closure::Position;
-use super::{Emitter, Target, code, name, shadow_name};
+use super::{Emitter, Target, code, name};
 use crate::ir::*;
 use crate::names::{self, name_key};
 
@@ -95,7 +95,7 @@ impl Emitter<'_> {
             Callee::Path(path) => self.find_path(path, &code!(__ad::AnyMode)),
             Callee::Method(receiver, name, _) => {
                 let (key, value) =
-                    (name_key(name), super::shadow::unevaluated_key(&self.peek(&receiver.place)));
+                    (name_key(name), self.unevaluated_key(&self.peek(&receiver.place)));
                 code! {self.span=>
                     { let __key = #value; __ad::lookup::<#key, __ad::AnyMode, _, _>(__key, (&__key).__kind().shadow::<__ad::AnyMode>()).__find() }
                 }
@@ -157,7 +157,7 @@ impl Emitter<'_> {
                     code!(span=> { let (__value, __shadow) = #passed; (__value, __shadow) }),
                 );
                 let shadow_key = match &shadow {
-                    ReceiverShadow::Place(shadow) => super::shadow::unevaluated_key(shadow),
+                    ReceiverShadow::Place(shadow) => self.unevaluated_key(shadow),
                     ReceiverShadow::Site(site) => code!(span=> #site.key()),
                 };
                 if self.has_shadow(place.root) {
@@ -165,7 +165,7 @@ impl Emitter<'_> {
                     constant_receiver =
                         shadow.site().filter(|_| self.only_changes_receiver(call)).cloned();
                 }
-                let value = super::shadow::unevaluated_key(&self.peek(&place));
+                let value = self.unevaluated_key(&self.peek(&place));
                 code!(span=> __ad::lookup::<#key, __M, _, _>(#value, #shadow_key).__find())
             }
         };
@@ -217,7 +217,7 @@ impl Emitter<'_> {
             match argument.variable().filter(|&id| self.has_shadow(id) && !call.discarded) {
                 // A query may be given a `&mut` parameter, which it takes as a `&`.
                 Some(id) if self.variable(id).form.reference == Some(true) => {
-                    let shadow = shadow_name(id);
+                    let shadow = self.shadow_name(id);
                     classes.push(code!(span=> __ad::key(&#shadow)));
                     *value = code!(span=> __w.share(&mut *#value));
                 }

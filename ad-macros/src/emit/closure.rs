@@ -9,7 +9,6 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::ReturnType;
 
-use super::shadow::find_root;
 use super::{Emitter, Enclosing, Sink, code, name, types};
 use crate::ir::*;
 
@@ -65,7 +64,7 @@ impl Emitter<'_> {
             closure.parameters.iter().map(|&id| self.closure_parameter(id)).unzip();
         let (body, enclosing) = self.closure_body(closure, position, Sink::Pair, first);
         for root in enclosing.roots {
-            let (name, found) = (name("r", root.0), find_root(root));
+            let (name, found) = (name("r", root.0), self.find_root(root));
             prelude.extend(code!(let #name = #found;));
         }
 

@@ -199,7 +199,7 @@ impl Emitter<'_> {
         let (flags, keep) = self.recording(statement);
         let rule = rule_path(self.span, rule, &code!(__ad::AnyMode));
         keep(
-            code!(self.span=> if false { __ad::echo(#plain) } else { #rule::forward(__stack, #flags, (#operands,)) }),
+            code!(self.span=> if false { __ad::echo(#plain) } else { #rule::forward(&mut *__stack, #flags, (#operands,)) }),
         )
     }
 
@@ -251,7 +251,7 @@ impl Emitter<'_> {
                 let __found = #found;
                 #verify
                 match __found.route() {
-                    ::core::result::Result::Ok(__rule) => __ad::live(__rule).forward(__stack, #flags, (#receiver #(#values,)*)),
+                    ::core::result::Result::Ok(__rule) => __ad::live(__rule).forward(&mut *__stack, #flags, (#receiver #(#values,)*)),
                     ::core::result::Result::Err(__w) => __ad::live(__w).plain(#plain),
                 }
             }

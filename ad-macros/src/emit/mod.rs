@@ -68,7 +68,7 @@ pub enum Returns {
 pub fn general(body: &Body, returns: Returns) -> (TokenStream, TokenStream) {
     let mut emitter = Emitter::new(body, Target::General, returns);
     let pairs = body.parameters.iter().map(|&id| {
-        let (value, shadow) = (emitter.binding(id), shadow_name(id));
+        let (value, shadow) = (emitter.binding(id), emitter.shadow_name(id));
         code!((#value, mut #shadow))
     });
     let pattern = code!((#(#pairs,)*));
@@ -116,8 +116,10 @@ fn name(prefix: &str, index: usize) -> Ident {
     format_ident!("__{prefix}{index}", span = Span::mixed_site())
 }
 
-fn shadow_name(id: VarId) -> Ident {
-    name("d", id.0)
+/// A name of the macro's own, whose errors point at `span`.
+fn located(mut name: Ident, span: Span) -> Ident {
+    name.set_span(span.resolved_at(Span::mixed_site()));
+    name
 }
 
 #[derive(Clone, Copy)]
@@ -187,7 +189,11 @@ impl<'a> Emitter<'a> {
 
     fn local(&mut self) -> Ident {
         self.locals += 1;
-        name("x", self.locals)
+        located(name("x", self.locals), self.span)
+    }
+
+    fn shadow_name(&self, id: VarId) -> Ident {
+        located(name("d", id.0), self.span)
     }
 
     fn value(&self, id: VarId) -> TokenStream {

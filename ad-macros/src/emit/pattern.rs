@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::{Emitter, Target, code, shadow_name};
+use super::{Emitter, Target, code};
 use crate::ir::*;
 use crate::names::{member_key, name_key};
 
@@ -147,7 +147,7 @@ impl Emitter<'_> {
 
     /// The pattern and the first statements of a closure's parameter.
     pub(super) fn closure_parameter(&self, id: VarId) -> (TokenStream, TokenStream) {
-        let (binding, shadow) = (self.binding(id), shadow_name(id));
+        let (binding, shadow) = (self.binding(id), self.shadow_name(id));
         (code!((#binding, #shadow)), self.settle(id, &shadow, true))
     }
 }

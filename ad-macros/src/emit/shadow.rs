@@ -4,18 +4,23 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::closure::Position;
 use super::statement::{rule_path, rule_trait};
-use super::{Emitter, code, name, shadow_name};
+use super::{Emitter, code, located, name};
 use crate::ir::*;
 use crate::names::{self, member_key, name_key};
 
-/// The key of the type of `place`, which is not evaluated.
-pub(super) fn unevaluated_key(place: &TokenStream) -> TokenStream {
-    code!((if false { __ad::never(); __ad::key(&#place) } else { __ad::Key::NEW }))
-}
-
 impl Emitter<'_> {
+    /// The key of the type of `place`, which is not evaluated.
+    pub(super) fn unevaluated_key(&self, place: &TokenStream) -> TokenStream {
+        code!(self.span=> (if false { __ad::never(); __ad::key(&#place) } else { __ad::Key::NEW }))
+    }
+
+    pub(super) fn find_root(&self, id: VarId) -> TokenStream {
+        let key = self.unevaluated_key(&self.shadow_place(&id.into()));
+        code!(self.span=> (&#key).__root())
+    }
+
     pub(super) fn shadow_place(&self, place: &Place) -> TokenStream {
-        let (mut value, name) = (self.value(place.root), shadow_name(place.root));
+        let (mut value, name) = (self.value(place.root), self.shadow_name(place.root));
         let mut shadow = code!(#name);
         for step in &place.steps {
             shadow =
@@ -46,7 +51,8 @@ impl Emitter<'_> {
             return code!(self.span=> __ad::probe_constant::<__M, _>(&#value).__resolve());
         }
         // Indexing may be the user's code, so the probe does not run it.
-        let (value, shadow) = (unevaluated_key(&value), unevaluated_key(&self.shadow_place(place)));
+        let (value, shadow) =
+            (self.unevaluated_key(&value), self.unevaluated_key(&self.shadow_place(place)));
         code!(self.span=> __ad::probe::<__M, _, _>(#value, #shadow).__resolve())
     }
 
@@ -66,10 +72,10 @@ impl Emitter<'_> {
         let root = match self.closures.get_mut(self.body.variables[id].depth) {
             Some(closure) => {
                 closure.roots.insert(id);
-                let name = name("r", id.0);
+                let name = located(name("r", id.0), self.span);
                 code!(#name)
             }
-            None => find_root(id),
+            None => self.find_root(id),
         };
         code!(self.span=> *#root)
     }
@@ -174,7 +180,7 @@ impl Emitter<'_> {
         if !self.has_shadow(id) {
             return TokenStream::new();
         }
-        let (value, name) = (self.value(id), shadow_name(id));
+        let (value, name) = (self.value(id), self.shadow_name(id));
         let is_skipped = statement
             .uses()
             .into_iter()
@@ -189,7 +195,7 @@ impl Emitter<'_> {
         if !self.has_shadow(id) {
             return TokenStream::new();
         }
-        let (value, name) = (self.value(id), shadow_name(id));
+        let (value, name) = (self.value(id), self.shadow_name(id));
         let resolve = if binding {
             code!(self.span=> __resolve_binding)
         } else {
@@ -270,7 +276,7 @@ impl Emitter<'_> {
     pub(super) fn shadowed(&mut self, target: VarId, op: &Op) -> TokenStream {
         let (span, mut prelude) = (self.span, TokenStream::new());
         let (binding, name, shadow) =
-            (self.binding(target), self.value(target), shadow_name(target));
+            (self.binding(target), self.value(target), self.shadow_name(target));
         let mut pair = |this: &mut Self, operand: &Operand, position| {
             this.pair(operand, position, &mut prelude)
         };
@@ -363,7 +369,7 @@ impl Emitter<'_> {
             None => code!(::core::option::Option::None),
         };
         let (binding, name, shadow) =
-            (self.binding(target), self.value(target), shadow_name(target));
+            (self.binding(target), self.value(target), self.shadow_name(target));
         let (value, key) =
             (self.construct(construct, &values), name_key(names::last(&construct.path.path)));
         code! {self.span=>
@@ -373,10 +379,4 @@ impl Emitter<'_> {
             let mut #shadow = __builder.finish(&#name, #base);
         }
     }
-}
-
-pub(super) fn find_root(id: VarId) -> TokenStream {
-    let shadow = shadow_name(id);
-    let key = unevaluated_key(&code!(#shadow));
-    code!((&#key).__root())
 }

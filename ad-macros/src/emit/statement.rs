@@ -5,7 +5,7 @@ use quote::{ToTokens, format_ident};
 use syn::spanned::Spanned;
 
 use super::closure::Position;
-use super::{Emitter, Returns, Sink, Target, code, shadow_name, types};
+use super::{Emitter, Returns, Sink, Target, code, types};
 use crate::ir::*;
 use crate::transform::Site;
 
@@ -92,7 +92,7 @@ impl Emitter<'_> {
             (Sink::Value, _) | (_, Operand::Never) => self.operand(operand),
             (Sink::Into(target), _) => {
                 let (value, shadow) = self.pair(operand, Position::Stored, &mut prelude);
-                let name = shadow_name(target);
+                let name = self.shadow_name(target);
                 code!(self.span=> #prelude #name = #shadow; #value)
             }
             (Sink::Pair, _) => {
@@ -118,7 +118,7 @@ impl Emitter<'_> {
 
     pub(super) fn shadow_declaration(&self, target: VarId) -> TokenStream {
         let (name, ty) = (
-            shadow_name(target),
+            self.shadow_name(target),
             self.variable(target).ty.as_ref().map(types::shadow_hint).into_iter(),
         );
         code!(self.span=> let mut #name #(: #ty)*)
@@ -266,8 +266,10 @@ impl Emitter<'_> {
                     Iterable::Value(values)
                         if statement.active && matches!(self.target, Target::General) =>
                     {
-                        let ((value, shadow), name) =
-                            (self.pair(values, Position::Stored, &mut prelude), shadow_name(*item));
+                        let ((value, shadow), name) = (
+                            self.pair(values, Position::Stored, &mut prelude),
+                            self.shadow_name(*item),
+                        );
                         binding = code!((#binding, #name));
                         (
                             code!(self.span=> __ad::pairs::<__M, _, _>((#value, #shadow))),

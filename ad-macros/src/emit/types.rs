@@ -77,7 +77,7 @@ impl Shadows {
 
     fn is_special(&self, ty: &Type) -> bool {
         let tokens = ty.to_token_stream();
-        let names = ["Fn", "FnMut", "FnOnce", "fn"].map(str::to_owned).into_iter();
+        let names = ["Fn", "FnMut", "FnOnce", "fn", "dyn"].map(str::to_owned).into_iter();
         let mut names = names.chain(self.callables.keys().map(Ident::to_string));
         names.any(|name| count(tokens.clone(), &name) > 0)
     }
@@ -86,6 +86,7 @@ impl Shadows {
         let (ad, span) = (&self.ad, syn::spanned::Spanned::span(ty));
         match bare_type(ty) {
             Type::Reference(reference) => {
+                let reference = &with_object_lifetime(reference);
                 let (lifetime, mutability, target) =
                     (&reference.lifetime, &reference.mutability, self.behind(&reference.elem));
                 if self.holes && target.to_string() == "_" {
@@ -150,7 +151,8 @@ impl Shadows {
             Type::TraitObject(object) if call_bound(&object.bounds).is_some() => {
                 self.callable(code!(dyn), object.bounds.iter())
             }
-            Type::Path(_) | Type::TraitObject(_) if !self.holes && !self.is_special(ty) => {
+            Type::TraitObject(_) => code!(span=> #ad::PointeeShadow<#ty, __M>),
+            Type::Path(_) if !self.holes && !self.is_special(ty) => {
                 code!(span=> #ad::PointeeShadow<#ty, __M>)
             }
             _ => self.of(ty),
@@ -249,6 +251,20 @@ impl Shadows {
         let (item, abilities) = (self.pair(item), Self::abilities(&opaque.bounds));
         code!((#ad::Paired<impl ::core::iter::Iterator<Item = #item> #(+ #abilities)*>, #ad::Carried))
     }
+}
+
+/// Behind a reference an object's lifetime defaults to the reference's, but as a type's argument,
+/// which it is about to become, to `'static`.
+fn with_object_lifetime(reference: &syn::TypeReference) -> syn::TypeReference {
+    let mut reference = reference.clone();
+    if let Type::TraitObject(object) = &mut *reference.elem
+        && call_bound(&object.bounds).is_none()
+        && !object.bounds.iter().any(|bound| matches!(bound, TypeParamBound::Lifetime(_)))
+        && let Some(lifetime) = &reference.lifetime
+    {
+        object.bounds.push(TypeParamBound::Lifetime(lifetime.clone()));
+    }
+    reference
 }
 
 /// Gives each elided lifetime of a type a name, by its position among them.

@@ -9,7 +9,7 @@ use syn::{Generics, Ident, ImplItem, ImplItemFn, ItemImpl, Type, parse_quote};
 use super::receiver::{RenameReceiver, ReplaceSelf};
 use super::rule::Function;
 use super::signature::{Signature, access, is_operator, name_lifetimes};
-use super::{place_rule, trait_block};
+use super::{guards, place_rule, trait_block};
 use crate::emit::code;
 use crate::ir::Access;
 use crate::lower::Context;
@@ -158,7 +158,11 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
             }
             Some(name) if is("Index IndexMut Deref DerefMut") => place_rule::rule(name, &header, &function),
             Some(name) if is_special => Ok(function.rule(&trait_rule(name, &header, &function))),
-            _ => Ok(function.rule(&method_rule(&header.replace.ty, &function))),
+            _ => {
+                let mut registration = method_rule(&header.replace.ty, &function);
+                registration.extend(trait_name.is_none().then(|| guards::witness(&header.replace.ty, &function)));
+                Ok(function.rule(&registration))
+            }
         });
         tokens.extend(conditions(&method.attrs));
         tokens.extend(

@@ -1,6 +1,7 @@
 //! The items that the attributes go on, and the rules that are made for them.
 
 mod diff;
+mod guards;
 mod impl_block;
 mod inactive;
 mod place_rule;
@@ -8,6 +9,7 @@ mod receiver;
 mod rule;
 mod signature;
 mod trait_block;
+mod trait_object;
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;

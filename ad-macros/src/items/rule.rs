@@ -278,26 +278,49 @@ impl Function {
             && self.outer.type_params().next().is_none()
             && Self::consts(&self.signature.generics).is_empty();
         let walk = body.filter(|_| is_concrete).map(|body| {
-            let Parts { keys, forward: (pattern, block), survey: (_, reached), .. } = emit::uncompiled(body, Returns::InSome);
-            let (types, output, clause) = (self.signature.types(), &self.signature.output, &generics.where_clause);
+            let Parts { keys, forward: (pattern, block), survey: (_, reached), .. } =
+                emit::uncompiled(body, Returns::InSome);
+            let (types, output, clause) =
+                (self.signature.types(), &self.signature.output, &generics.where_clause);
             items.extend(code! {
-                fn __walk #generics(__survey: &mut __ad::Survey) -> ::core::option::Option<#output> #clause {
+                fn __walk #generics(
+                    __survey: &mut __ad::Survey,
+                    __call: ::core::option::Option<(#(#types,)*)>,
+                ) -> ::core::option::Option<#output> #clause {
                     #keys
                     if false {
-                        let #pattern: (#(#types,)*) = __ad::never();
+                        __ad::never();
+                        let #pattern = __call?;
                         return ::core::option::Option::Some(#block);
                     }
                     #reached
                     ::core::option::Option::None
                 }
             });
-            code!(__walk::<#(#names),*>(__survey);)
+            code!(__walk::<#(#names),*>(__survey, ::core::option::Option::None);)
         });
         Compiled {
             items,
-            forward: code!(pub fn forward<__A, __V>(self, _: &mut __ad::Stack, _: __ad::Flags, _: __A) -> (__V, #saved) { __ad::never() }),
+            forward: self.typed_stub(&saved),
             survey: code!(__survey.function::<Self>(#site, |__survey| { #report #walk });),
         }
+    }
+
+    /// A `forward` that is never run. A function with no receiver keeps its signature if it can,
+    /// since nothing else settles the parameters of its type.
+    fn typed_stub(&self, saved: &TokenStream) -> TokenStream {
+        let (signature, first) =
+            (&self.signature, code!(self, _: &mut __ad::Stack, _: __ad::Flags));
+        if signature.receiver.is_some() || self.is_free || signature.returns_opaque() {
+            return code!(pub fn forward<__A, __V>(#first, _: __A) -> (__V, #saved) { __ad::never() });
+        }
+        let (generics, clause, types, output) = (
+            &signature.generics,
+            &signature.generics.where_clause,
+            signature.types(),
+            &signature.output,
+        );
+        code!(pub fn forward #generics(#first, _: (#(#types,)*)) -> (#output, #saved) #clause { __ad::never() })
     }
 
     /// The type of the place of each parameter's cotangent, and of the result's cotangent.

@@ -273,6 +273,10 @@ pub fn with_bounds(
         {
             let rules =
                 types::trait_bounds(&bounds).filter_map(|bound| rule_bound(&ty, &bound.path, ad));
+            // The rule of `into` is for values that carry a derivative.
+            if types::trait_bounds(&bounds).any(|bound| names::last(&bound.path) == "Into") {
+                added.push(parse_quote!(#ad::Shadow<#ty, __M>: #ad::Carrier<Class = #ad::Shared>));
+            }
             added.extend(rules.map(|rule| -> WherePredicate { parse_quote!(#binder #rule) }));
         }
     }
@@ -290,6 +294,7 @@ fn rule_bound(ty: &Type, bound: &syn::Path, ad: &TokenStream) -> Option<TokenStr
         "Neg" => code!(#ty: #ad::NegRule<__M>),
         "From" => code!(#ty: #ad::FromRule<#argument, __M>),
         "Into" => code!(#argument: #ad::FromRule<#ty, __M>),
+
         "Sum" => code!(#ty: #ad::FoldRule<false, #argument, __M>),
         "Product" => code!(#ty: #ad::FoldRule<true, #argument, __M>),
         _ if is_operator(name) => code!(#ty: #ad::#rule<#argument, __M>),

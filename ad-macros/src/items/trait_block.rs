@@ -10,19 +10,20 @@ use super::impl_block::{conditions, context, method_rule, methods};
 use super::receiver::{RenameReceiver, ReplaceSelf};
 use super::rule::{Function, analysed, general_parts};
 use super::signature::{Signature, merged, parameter_names, with_bounds, with_mode};
+use super::{guards, trait_object};
 use crate::emit::{allow_lints, code, imports};
 use crate::lower::Context;
 use crate::options::{Options, Treatment};
 use crate::transform::Obstacle;
 
-fn twin_name(method: &Ident) -> Ident {
+pub fn twin_name(method: &Ident) -> Ident {
     format_ident!(
         "__differentiable_{method}",
         span = method.span().resolved_at(proc_macro2::Span::mixed_site())
     )
 }
 
-fn private(options: &Options) -> TokenStream {
+pub fn private(options: &Options) -> TokenStream {
     let krate = &options.krate;
     code!(#krate::__private)
 }
@@ -68,6 +69,7 @@ fn twin(
 
 pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStream> {
     let (ad, name) = (private(options), block.ident.clone());
+    let (allows_objects, mut methods) = (trait_object::is_possible(block), Vec::new());
     let arguments = parameter_names(&block.generics.params);
     let path = code!(#name<#(#arguments),*>);
     let mut replace = ReplaceSelf::new(parse_quote!(__Self));
@@ -109,6 +111,7 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
             (options.for_method(&mut method.attrs)?, conditions(&method.attrs));
         let twin =
             twin(&method.sig, method.default.as_ref(), (&context, &options), &first, &extra)?;
+        methods.push((method.sig.clone(), options.clone()));
         twins.push(TraitItem::Verbatim(code!(#conditions #twin)));
         let (mut signature, method) = (Signature::new(&method.sig)?, &method.sig.ident);
         signature.visit(&mut replace);
@@ -125,6 +128,9 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
         };
         tokens.extend(conditions);
         tokens.extend(dispatch(&function, &path));
+    }
+    if allows_objects {
+        tokens.extend(trait_object::rules(block, &methods, options)?);
     }
     block.items.extend(twins);
     block.items.push(TraitItem::Verbatim(marker(false)));
@@ -165,15 +171,28 @@ fn dispatch(function: &Function, path: &TokenStream) -> TokenStream {
 /// Adds the twins to an impl of such a trait.
 pub fn implementation(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream> {
     let context = context(methods(block).map(|method| &method.sig));
+    let (ty, owner) =
+        ((*block.self_ty).clone(), block.trait_.clone().expect("it implements a trait").0);
+    let mut tokens = TokenStream::new();
+    // The guard needs types that can be named outside the impl.
+    let is_nameable = block.generics.params.is_empty()
+        && matches!(&ty, syn::Type::Path(path) if path.path.segments.iter().all(|segment| segment.arguments.is_none()));
     let mut twins = Vec::new();
     for method in methods(block) {
         let (options, conditions, none) =
             (options.for_method(&mut method.attrs)?, conditions(&method.attrs), TokenStream::new());
-        let twin = twin(&method.sig, Some(&method.block), (&context, &options), &none, &none)?;
+        let is_guarded = is_nameable
+            && !Signature::new(&method.sig)?.is_generic()
+            && method.sig.generics.const_params().next().is_none();
+        let guard = is_guarded
+            .then(|| guards::not_hidden(&owner, &ty, &method.sig.ident, &private(&options)));
+        let (items, guard) = guard.unwrap_or_default();
+        tokens.extend(items);
+        let twin = twin(&method.sig, Some(&method.block), (&context, &options), &guard, &none)?;
         twins.push(ImplItem::Verbatim(code!(#conditions #twin)));
     }
     block.items.extend(twins);
     block.items.push(ImplItem::Verbatim(marker(true)));
     block.generics = with_bounds(&block.generics, &private(options), false, |_| false);
-    Ok(TokenStream::new())
+    Ok(tokens)
 }

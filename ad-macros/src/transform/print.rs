@@ -22,7 +22,8 @@ impl Printer<'_> {
     fn frame(&self, id: FrameId) -> Vec<String> {
         let segments = self.plan.frames[id.0].segments.iter().rev();
         segments.fold(Vec::new(), |later, segment| {
-            let mut lines: Vec<_> = segment.values.iter().filter_map(|&id| self.value(id)).collect();
+            let mut lines: Vec<_> =
+                segment.values.iter().filter_map(|&id| self.value(id)).collect();
             if !later.is_empty() {
                 lines.extend(nested("if it went on".to_owned(), later));
             }
@@ -39,8 +40,12 @@ impl Printer<'_> {
             (Source::Stored(_), Recipe::Length) => format!("stored length of {place}"),
             (Source::Stored(_), _) => format!("stored {place}"),
             (Source::Counted, _) => "position".to_owned(),
-            (_, Recipe::Load(load)) => format!("{place}, read again from {}", self.body.name(load.parameter)),
-            (_, Recipe::Arithmetic(_, [a, b])) => format!("{place}, replayed from v{} and v{}", a.1.0, b.1.0),
+            (_, Recipe::Load(load)) => {
+                format!("{place}, read again from {}", self.body.name(load.parameter))
+            }
+            (_, Recipe::Arithmetic(_, [a, b])) => {
+                format!("{place}, replayed from v{} and v{}", a.1.0, b.1.0)
+            }
             _ => format!("{place}, replayed"),
         };
         Some(format!("v{} = {source}", id.0))
@@ -63,11 +68,15 @@ impl Printer<'_> {
     }
 
     fn sink(&self, sink: &Sink) -> String {
-        let list = |sinks: Vec<&Sink>| sinks.into_iter().map(|sink| self.sink(sink)).collect::<Vec<_>>().join(", ");
+        let list = |sinks: Vec<&Sink>| {
+            sinks.into_iter().map(|sink| self.sink(sink)).collect::<Vec<_>>().join(", ")
+        };
         match sink {
             Sink::Nowhere => "_".to_owned(),
             Sink::Place(path) | Sink::Repeated(path) | Sink::Number(path) => self.path(path),
-            Sink::Fields(fields, _) => format!("{{{}}}", list(fields.iter().map(|field| &field.2).collect())),
+            Sink::Fields(fields, _) => {
+                format!("{{{}}}", list(fields.iter().map(|field| &field.2).collect()))
+            }
             Sink::Entries(entries) => format!("[{}]", list(entries.iter().collect())),
         }
     }
@@ -75,7 +84,9 @@ impl Printer<'_> {
     fn action(&self, action: &Action) -> Vec<String> {
         vec![match action {
             Action::Move(path, sink) => format!("move {} to {}", self.path(path), self.sink(sink)),
-            Action::Spread(sum, terms) | Action::SpreadOver(sum, terms) => format!("add {} to {}", self.root(*sum), self.path(terms)),
+            Action::Spread(sum, terms) | Action::SpreadOver(sum, terms) => {
+                format!("add {} to {}", self.root(*sum), self.path(terms))
+            }
             Action::Rule { result, arguments, .. } => {
                 let arguments = arguments.iter().map(|argument| match argument {
                     Argument::Constant => "_".to_owned(),
@@ -86,11 +97,20 @@ impl Printer<'_> {
                 let result = result.map_or("_".to_owned(), |root| self.root(root));
                 format!("pull {result} to {}", arguments.collect::<Vec<_>>().join(", "))
             }
-            Action::Branch(_, frames) => return frames.iter().flat_map(|&arm| nested("arm".to_owned(), self.frame(arm))).collect(),
+            Action::Branch(_, frames) => {
+                return frames
+                    .iter()
+                    .flat_map(|&arm| nested("arm".to_owned(), self.frame(arm)))
+                    .collect();
+            }
             Action::Nested(frame) => return nested("block".to_owned(), self.frame(*frame)),
             Action::Loop { body, sized, .. } => {
-                let sized = sized.iter().map(|(root, _)| format!(", with {} sized", self.root(*root)));
-                return nested(format!("each trip{}", sized.collect::<String>()), self.frame(*body));
+                let sized =
+                    sized.iter().map(|(root, _)| format!(", with {} sized", self.root(*root)));
+                return nested(
+                    format!("each trip{}", sized.collect::<String>()),
+                    self.frame(*body),
+                );
             }
         }]
     }

@@ -1,0 +1,192 @@
+//! `dyn Trait`, for a trait whose syntax shows that it allows one. A hidden supertrait puts a way
+//! to each method's twin in the vtable.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident};
+use syn::{ItemTrait, TraitItem, TypeParamBound, parse_quote};
+
+use super::impl_block::method_rule;
+use super::receiver::ReplaceSelf;
+use super::rule::Function;
+use super::signature::Signature;
+use super::trait_block::{private, twin_name};
+use crate::emit::{allow_lints, code};
+use crate::ir::Access;
+use crate::lower::{Context, count};
+use crate::names;
+use crate::options::{Options, Treatment};
+use crate::transform::Obstacle;
+
+/// A method that the vtable leaves out.
+fn needs_size(method: &syn::Signature) -> bool {
+    count(method.generics.where_clause.to_token_stream(), "Sized") > 0
+}
+
+pub fn is_possible(block: &ItemTrait) -> bool {
+    let is_plain_bound = |bound: &TypeParamBound| match bound {
+        TypeParamBound::Trait(bound) => {
+            names::is_one_of("Debug Display Send Sync Any", names::last(&bound.path))
+        }
+        _ => true,
+    };
+    let fits = |item: &TraitItem| {
+        let TraitItem::Fn(method) = item else { return false };
+        let (signature, inputs, output) = (&method.sig, &method.sig.inputs, &method.sig.output);
+        let rest = quote::quote!(#inputs #output);
+        needs_size(signature)
+            || matches!(super::signature::access(signature), Some(Access::Shared | Access::Unique))
+                && signature.generics.params.len() == signature.generics.lifetimes().count()
+                && ["Self", "impl", "Fn", "FnMut", "FnOnce", "fn"]
+                    .iter()
+                    .all(|name| count(rest.clone(), name) == 0)
+                && !method.attrs.iter().any(|attribute| attribute.path().is_ident("cfg"))
+    };
+    block.generics.params.is_empty()
+        && block.generics.where_clause.is_none()
+        && block.supertraits.iter().all(is_plain_bound)
+        && block.items.iter().all(fits)
+}
+
+/// Adds the supertrait, and gives its items and the rules of the object's methods.
+pub fn rules(
+    block: &mut ItemTrait,
+    methods: &[(syn::Signature, Options)],
+    options: &Options,
+) -> syn::Result<TokenStream> {
+    let (ad, name, visibility) = (private(options), &block.ident, &block.vis);
+    let vtable = format_ident!("__{name}Object", span = Span::mixed_site());
+    let object: syn::Type = parse_quote!((dyn #name + '__object));
+    let (mut declarations, mut definitions, mut rules) =
+        (Vec::new(), Vec::new(), TokenStream::new());
+    for (method, options) in methods.iter().filter(|(method, _)| !needs_size(method)) {
+        let mut signature = Signature::new(method)?;
+        let (head, body, call) = entry(&signature, &method.ident, name, &ad);
+        if options.treatment != Treatment::Inactive {
+            declarations.push(code!(#head;));
+            definitions.push(code!(#head #body));
+        }
+        signature.visit(&mut ReplaceSelf::new(object.clone()));
+        let method = &method.ident;
+        let function = Function {
+            name: method.clone(),
+            title: format!("dyn {name}::{method}"),
+            path: code!(<#object as #name>::#method),
+            outer: parse_quote!(<'__object>),
+            signature,
+            block: parse_quote!({}),
+            context: Context::default(),
+            options: options.clone(),
+            is_free: false,
+        };
+        let registration = [method_rule(&object, &function), pointer_rule(&object, &function)]
+            .into_iter()
+            .collect();
+        rules.extend(if options.treatment == Treatment::Inactive {
+            function.rule(&registration)
+        } else {
+            let obstacle = Obstacle { span: method.span(), reason: "it is called on a `dyn` type" };
+            function.assemble(
+                &function.general(&call.0, &call.1),
+                function.uncompiled(None, &obstacle),
+                &registration,
+            )
+        });
+    }
+    let allow = allow_lints();
+    let items = code! {
+        #[doc(hidden)]
+        #allow
+        #visibility trait #vtable: #ad::Object { #(#declarations)* }
+        #allow
+        impl<__T: #name> #vtable for __T { #(#definitions)* }
+        #ad::trait_object!('__object, #object);
+        #rules
+    };
+    block.supertraits.push(parse_quote!(#vtable));
+    Ok(items)
+}
+
+/// The signature and the body of a method's entry in the vtable, and the parameter's pattern and
+/// the body of the rule that calls it.
+fn entry(
+    signature: &Signature,
+    method: &syn::Ident,
+    owner: &syn::Ident,
+    ad: &TokenStream,
+) -> (TokenStream, TokenStream, (TokenStream, TokenStream)) {
+    let (name, twin) =
+        (format_ident!("__object_{owner}_{method}", span = Span::mixed_site()), twin_name(method));
+    let (generics, clause, output) =
+        (&signature.generics, &signature.generics.where_clause, &signature.output);
+    let Some(syn::Type::Reference(syn::TypeReference { lifetime, mutability, .. })) =
+        signature.types().next()
+    else {
+        unreachable!("`is_possible` has seen the receiver")
+    };
+    let (mut values, mut types, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut shadows, mut shadowed) = (Vec::new(), Vec::new());
+    for (i, (parameter, ty)) in
+        signature.parameters.iter().zip(signature.types()).enumerate().skip(1)
+    {
+        let [value, shadow] =
+            ["a", "d"].map(|prefix| format_ident!("__{prefix}{i}", span = Span::mixed_site()));
+        if parameter.skip {
+            pairs.push((code!((#value, _)), code!((#value, ()))));
+        } else {
+            pairs.push((code!((#value, #shadow)), code!((#value, #shadow))));
+            shadows.push(shadow);
+            shadowed.push(ty);
+        }
+        values.push(value);
+        types.push(ty);
+    }
+    let (patterns, pairs): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+    let head = code! {
+        fn #name #generics(
+            &#lifetime #mutability self,
+            __own: &#lifetime #mutability (dyn #ad::AnyShadow + '_),
+            __shadows: #ad::Erased<(#(#shadowed,)*)>,
+            #(#values: #types),*
+        ) -> (#output, #ad::Erased<#output>) #clause
+    };
+    let downcast = if mutability.is_some() { code!(downcast_mut) } else { code!(downcast) };
+    let arms = [code!(Narrow), code!(Wide), code!(Taped)].map(|mode| code! {
+        #ad::Erased::#mode((#(#shadows,)*)) => {
+            // The object's shadow was made for this value.
+            let __own = unsafe { #ad::#downcast(__own) };
+            let (__value, __shadow) = <__T as #owner>::#twin::<#ad::#mode>(((self, __own), #(#pairs,)*));
+            (__value, #ad::Erased::#mode(__shadow))
+        }
+    });
+    let call = code!({
+        let (__value, __shadow) = __self.#name(__own, __M::erase((#(#shadows,)*)), #(#values),*);
+        (__value, __M::recover(__shadow))
+    });
+    (
+        head,
+        code!({ match __shadows { #(#arms)* } }),
+        (code!(((__self, __own), #(#patterns,)*)), call),
+    )
+}
+
+/// Lets a call find the rule from a pointer to the object.
+fn pointer_rule(object: &syn::Type, function: &Function) -> TokenStream {
+    let (key, rule) = (names::name_key(&function.name), function.rule_type());
+    let form = if function.signature.receiver == Some(Access::Unique) {
+        code!(ByMut)
+    } else {
+        code!(ByRef)
+    };
+    code! {
+        pub struct __PointerOwner;
+
+        impl<'__object, '__shadow, __M: __ad::Mode, __P, __Q> __ad::Method<__PointerOwner, __M, __P, __Q> for __ad::Name<#key>
+        where
+            __P: ::core::ops::Deref<Target = #object>,
+            __Q: ::core::ops::Deref<Target = dyn __ad::AnyShadow + '__shadow>,
+        {
+            type Form = __ad::Through<__ad::#form>;
+            type Rule = #rule;
+        }
+    }
+}
