@@ -40,3 +40,7 @@ pub mod __private {
     pub use ad_macros::diff;
     pub use ad_rules_std::functions;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/usage.md")]
+mod usage {}

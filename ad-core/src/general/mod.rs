@@ -3,6 +3,7 @@
 mod dynamic;
 mod forward;
 mod iterate;
+mod lift;
 mod mode;
 mod parts;
 mod place;
@@ -13,6 +14,7 @@ mod tape;
 pub use dynamic::*;
 pub(crate) use forward::Lanes;
 pub use iterate::*;
+pub use lift::*;
 pub use mode::*;
 pub use parts::*;
 pub use place::*;

@@ -5,6 +5,7 @@ mod inactive;
 mod key;
 mod lookup;
 mod operators;
+mod receive;
 mod scalar;
 mod syntax;
 
@@ -13,6 +14,7 @@ pub use inactive::*;
 pub use key::*;
 pub use lookup::*;
 pub use operators::*;
+pub use receive::*;
 pub use scalar::*;
 pub use syntax::*;
 

@@ -248,7 +248,7 @@ impl Analysis<'_> {
             call.arguments.iter().filter(|a| a.has_code()).flat_map(Operand::sources).collect();
         let is_value = matches!(call.callee, Callee::Value(_));
         for &input in &inputs {
-            if !literals.contains(&input) && !(is_value && Some(input) == callee) {
+            if !(literals.contains(&input) || is_value && Some(input) == callee) {
                 self.carry(input, target);
             }
         }

@@ -1,10 +1,11 @@
 //! Calls: finding the rule, passing the receiver, and the plain call that stands beside the rule.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{ExprPath, PathArguments};
 
 use super::closure::Position;
+use super::receiver::ReceiverShadow;
 use super::{Emitter, Target, code, name};
 use crate::ir::*;
 use crate::names::{self, name_key};
@@ -195,7 +196,7 @@ impl Emitter<'_> {
         code!(span=> (if #site.is_constant() { #plain; } else { #routed; }, ()))
     }
 
-    fn only_changes_receiver(&self, call: &Call) -> bool {
+    pub(super) fn only_changes_receiver(&self, call: &Call) -> bool {
         let can_write = |leaf: &Operand| match leaf {
             Operand::Place(place) => self.variable(place.root).holds_mut,
             Operand::Borrow(mutable, _) => *mutable,
@@ -273,150 +274,5 @@ fn argument_position(call: &Call) -> Position {
     match call.callee {
         Callee::Method(..) => Position::MethodArgument,
         _ => Position::Argument,
-    }
-}
-
-/// How a receiver's shadow is reached.
-enum ReceiverShadow {
-    Place(TokenStream),
-    /// Through this `Live` or `Lift`.
-    Site(Ident),
-}
-
-impl ReceiverShadow {
-    fn site(&self) -> Option<&Ident> {
-        match self {
-            ReceiverShadow::Site(site) => Some(site),
-            ReceiverShadow::Place(_) => None,
-        }
-    }
-}
-
-impl Emitter<'_> {
-    /// A captured `&mut` is borrowed through, since the variable itself may not be `mut`.
-    pub(super) fn receiver_place(&self, receiver: &Receiver) -> Place {
-        let (mut place, root) = (receiver.place.clone(), self.variable(receiver.place.root));
-        if self.is_captured(place.root)
-            && place.steps.is_empty()
-            && root.form.reference == Some(true)
-        {
-            place.steps.push(Step::Deref);
-        }
-        place
-    }
-
-    fn receiver_shadow(&mut self, place: &Place, prelude: &mut TokenStream) -> ReceiverShadow {
-        if self.has_shadow(place.root) && !self.may_be_constant(place) {
-            return ReceiverShadow::Place(self.shadow_place(place));
-        }
-        let local = self.local();
-        if place.steps.is_empty() && self.variable(place.root).is_temporary() {
-            let shadow = self.access(place, Access::Value);
-            prelude.extend(code!(let mut #local = #shadow;));
-            return ReceiverShadow::Place(code!(#local));
-        }
-        let site = self.resolve(place);
-        prelude.extend(code!(let #local = #site;));
-        ReceiverShadow::Site(local)
-    }
-
-    /// How a closure must take a receiver that it captures. The three arms that let types decide
-    /// elsewhere would all count as uses, so here it is a guess; a wrong one does not compile.
-    fn captured_access(&self, call: &Call, place: &Place) -> Option<Access> {
-        let (Callee::Method(receiver, name, _), root) = (&call.callee, self.variable(place.root))
-        else {
-            return None;
-        };
-        if !self.is_captured(place.root) || names::is_consumer(name) && !root.constant {
-            return None;
-        }
-        let can_borrow = root.mutable || root.form.reference == Some(true);
-        let may_mutate = self.closures.get(root.depth).is_some_and(|closure| closure.may_mutate);
-        let is_unique = match receiver.known {
-            Some(known) => known == Access::Unique,
-            None if !root.writable() || names::is_reader(name, call.arguments.len()) => false,
-            None if names::is_writer(name) => true,
-            None => {
-                can_borrow
-                    && (self.only_changes_receiver(call) || may_mutate && !receiver.contended)
-            }
-        };
-        Some(if is_unique { Access::Unique } else { Access::Shared })
-    }
-
-    /// Lets the rule's types choose how the receiver is written. In each arm `__arm` takes it.
-    pub(super) fn receiver_arms(
-        &mut self,
-        call: &Call,
-        place: &Place,
-        mut pass: impl FnMut(&mut Self, Access) -> TokenStream,
-    ) -> TokenStream {
-        let span = self.span;
-        if let Some(access) = self.captured_access(call, place) {
-            let passed = pass(self, access);
-            return code!(span=> { let __arm = __found.borrowing(); #passed });
-        }
-        let (choose, value) = match place.steps.last() {
-            None | Some(Step::Field(_)) => (code!(span=> arm), pass(self, Access::Value)),
-            _ => (code!(span=> borrowed_arm), code!(match __arm {})),
-        };
-        let (shared, unique) = (pass(self, Access::Shared), pass(self, Access::Unique));
-        code! {span=>
-            match __found.#choose() {
-                __ad::Arm::Value(__arm) => { let __arm = __ad::live(__arm); #value }
-                __ad::Arm::Shared(__arm) => { let __arm = __ad::live(__arm); #shared }
-                __ad::Arm::Unique(__arm) => { let __arm = __ad::live(__arm); #unique }
-            }
-        }
-    }
-
-    /// What goes before a receiver.
-    pub(super) fn borrow(&self, place: &Place, access: Access) -> TokenStream {
-        let (span, root) = (self.span, self.variable(place.root));
-        // A variable that is not `mut` and is yet written through must be a `&mut`.
-        let is_through = self.is_captured(place.root) && place.steps.is_empty() && !root.mutable;
-        match access {
-            Access::Value => TokenStream::new(),
-            Access::Shared => code!(span=> &),
-            Access::Unique if is_through => code!(span=> &mut *),
-            Access::Unique => code!(span=> &mut),
-        }
-    }
-
-    fn pass(&mut self, place: &Place, shadow: &ReceiverShadow, access: Access) -> TokenStream {
-        let (span, root, borrow) =
-            (self.span, self.variable(place.root), self.borrow(place, access));
-        let (value, peeked) = (self.place(place), self.peek(place));
-        let shadow = match shadow {
-            ReceiverShadow::Place(shadow) if place.steps.is_empty() => {
-                return code!(span=> __arm.receive(#borrow #value, #borrow #shadow));
-            }
-            ReceiverShadow::Place(shadow) => code!(span=> #borrow #shadow),
-            ReceiverShadow::Site(site) => {
-                let lifted = match access {
-                    Access::Value if root.constant => {
-                        code!(span=> __w.settle(&#peeked, __ad::Skipped))
-                    }
-                    Access::Value => code!(span=> __w.lift(&#peeked)),
-                    Access::Shared => code!(span=> __w.lift_ref(&#peeked)),
-                    Access::Unique => {
-                        let root = self.root(place.root);
-                        code!(span=> __arm.scratch(__w, &#peeked, #root))
-                    }
-                };
-                let live = match (self.has_shadow(place.root), self.shadow_place(place), access) {
-                    (false, ..) => code!(match __w {}),
-                    (true, shadow, Access::Value) => code!(span=> __ad::live(__w).value(#shadow)),
-                    (true, shadow, _) => code!(span=> __ad::live(__w).pass(#borrow #shadow)),
-                };
-                code! {span=>
-                    match #site.split() {
-                        ::core::result::Result::Err(__w) => { let __w = __ad::live(__w); #lifted }
-                        ::core::result::Result::Ok(__w) => #live,
-                    }
-                }
-            }
-        };
-        code!(span=> { let __shadow = #shadow; __arm.receive(#borrow #value, __shadow) })
     }
 }

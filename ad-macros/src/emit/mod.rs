@@ -5,6 +5,8 @@ mod call;
 mod closure;
 mod forward;
 mod pattern;
+mod plain;
+mod receiver;
 mod reverse;
 mod shadow;
 mod statement;

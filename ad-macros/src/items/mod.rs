@@ -2,6 +2,7 @@
 
 mod diff;
 mod guards;
+mod halves;
 mod impl_block;
 mod inactive;
 mod place_rule;

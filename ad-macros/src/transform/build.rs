@@ -52,7 +52,7 @@ pub(super) struct Builder<'a> {
     pub(super) plan: Plan<'a>,
     slots: usize,
     /// The vectors that the enclosing loops have sized.
-    sized: Vec<VarId>,
+    pub(super) sized: Vec<VarId>,
     pub(super) frame: FrameId,
     pub(super) depth: usize,
     /// That of the statement being planned.
@@ -143,7 +143,7 @@ impl<'a> Builder<'a> {
         block.statements.last().map_or(Site::Entry(block), |last| Site::After(last))
     }
 
-    fn frame(
+    pub(super) fn frame(
         &mut self,
         block: &Block,
         build: impl FnOnce(&mut Self) -> Planned,
@@ -389,98 +389,5 @@ impl<'a> Builder<'a> {
         }
         self.act(Action::Branch(taken, frames));
         Ok(())
-    }
-
-    fn for_loop(
-        &mut self,
-        statement: &'a Statement,
-        id: VarId,
-        iterable: &Iterable,
-        body: &'a Block,
-    ) -> Planned {
-        let range = match iterable {
-            Iterable::Counted(range) => range,
-            Iterable::Value(values) => {
-                let item = self.items_of(values, Site::Before(statement))?;
-                return self.item_loop(statement, body, &item, |this| {
-                    this.define_item(id, item.clone(), body)?;
-                    this.statements(body)
-                });
-            }
-        };
-        let recipe = Recipe::Counter {
-            bound: self.value(if range.reversed { range.end } else { range.start }),
-            step: range.step.map(|step| self.value(step)),
-            reversed: range.reversed,
-            inclusive: range.inclusive,
-        };
-        self.repeat(statement, body, &[], |this| {
-            this.number(id, Site::Entry(body), recipe);
-            this.declare(id, Site::Entry(body));
-            this.statements(body)
-        })
-    }
-
-    /// A loop whose `body` is in `statement`. It iterates over `sources`, which were borrowed there.
-    pub(super) fn repeat(
-        &mut self,
-        statement: &'a Statement,
-        body: &'a Block,
-        sources: &[(VarId, Site)],
-        build: impl FnOnce(&mut Self) -> Planned,
-    ) -> Planned {
-        let trips = self.slot_in(self.frame);
-        self.tap(Site::Entry(body), Tap::Count(trips));
-        let outer = self.sized.len();
-        let sized = self.fixed_vectors(statement, body, sources);
-        self.numbering.note_write();
-        self.depth += 1;
-        let frame = self.frame(body, build)?;
-        self.depth -= 1;
-        self.sized.truncate(outer);
-        self.act(Action::Loop { trips, body: frame, sized });
-        Ok(())
-    }
-
-    /// The vectors that a loop only indexes or iterates over, with their lengths.
-    fn fixed_vectors(
-        &mut self,
-        statement: &Statement,
-        body: &Block,
-        sources: &[(VarId, Site)],
-    ) -> Vec<(Root, ValueId)> {
-        let mut indexed: BTreeMap<_, _> = sources.iter().map(|source| (source.0, true)).collect();
-        let mut note = |place: &Place| {
-            let by_entry = matches!(place.steps.first(), Some(Step::Index(_) | Step::Range(..)));
-            *indexed.entry(place.root).or_insert(true) &= by_entry;
-        };
-        body.result.places().into_iter().for_each(&mut note);
-        body.walk(&mut |inner| match inner.kind {
-            StatementKind::Let(_, Op::Observe(_)) => {}
-            StatementKind::Let(_, Op::Negate(_) | Op::Binary(..)) => {
-                inner.uses().into_iter().for_each(|operand| note(&operand.into()));
-            }
-            _ => {
-                let closures = inner.closures().into_iter().map(|closure| &closure.body);
-                let results =
-                    closures.chain(inner.blocks()).flat_map(|block| block.result.places());
-                inner.places().into_iter().chain(results).for_each(&mut note);
-            }
-        });
-        let root_of = |id: &VarId| self.paths.get(id).cloned().flatten().map(|path| path.root);
-        let roots: Vec<_> = indexed.keys().map(root_of).collect();
-        let mut sized = Vec::new();
-        for ((&id, &by_entry), &root) in indexed.iter().zip(&roots) {
-            let is_alone = roots.iter().filter(|&&other| other == root).count() == 1;
-            if let Some(root @ Root::Local(owner, _)) = root
-                && (by_entry && is_alone && owner == id && !self.sized.contains(&id))
-            {
-                let source = sources.iter().find(|source| source.0 == id);
-                let site = source.map_or(Site::Before(statement), |source| source.1);
-                self.sized.push(id);
-                sized.push((root, self.length(id.into(), site)));
-            }
-        }
-        sized
     }
 }

@@ -4,6 +4,7 @@
 
 mod build;
 mod flow;
+mod loops;
 #[cfg(test)]
 mod print;
 mod replay;
