@@ -1,0 +1,11 @@
+//! What cannot be differentiated is one compile error, at the user's tokens, that says what to do.
+//!
+//! Each case's `main` uses its items, so an item that was not emitted would add an error. Run with
+//! `TRYBUILD=overwrite` to renew the `.stderr` files.
+
+#[test]
+fn diagnostics() {
+    let cases = trybuild::TestCases::new();
+    cases.compile_fail("tests/ui/*.rs");
+    cases.pass("tests/ui/pass/*.rs");
+}
