@@ -4,13 +4,16 @@
 //! needs no entry.
 
 mod array;
+mod deque;
 mod float;
 #[doc(hidden)]
 pub mod functions;
 mod iterator;
+mod map;
 mod option;
 mod order;
 mod pair;
+mod pointer;
 mod pullbacks;
 mod result;
 mod slice;

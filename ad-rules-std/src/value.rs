@@ -1,7 +1,4 @@
-//! Methods of every type, and of the floats and the pointers where one line cannot say it.
-
-use std::rc::Rc;
-use std::sync::Arc;
+//! Methods of every type, and of the floats where one line cannot say it.
 
 use ad_core::__private::*;
 use ad_macros::rules;
@@ -55,34 +52,3 @@ macro_rules! sin_cos {
 }
 sin_cos!(f32, f64);
 
-macro_rules! pointers {
-    ($($Pointer:ident),*) => {$(
-        #[rules]
-        impl<T: ?Sized, D: ?Sized> Table<$Pointer<T>, $Pointer<D>> {
-            fn as_ref<'a>((value, shadow): (&'a $Pointer<T>, &'a $Pointer<D>)) -> (&'a T, &'a D) {
-                (value, shadow)
-            }
-        }
-    )*};
-}
-pointers!(Box, Rc, Arc);
-
-#[rules]
-impl<T: ?Sized, D: ?Sized> Table<Box<T>, Box<D>> {
-    fn as_mut<'a>((value, shadow): (&'a mut Box<T>, &'a mut Box<D>)) -> (&'a mut T, &'a mut D) {
-        (value, shadow)
-    }
-}
-
-macro_rules! shared_pointers {
-    ($($Pointer:ident),*) => {$(
-        #[rules]
-        impl<T> Table<$Pointer<T>, ()> {
-            #[associated]
-            fn new<D>((value, shadow): (T, D)) -> ($Pointer<T>, $Pointer<D>) {
-                ($Pointer::new(value), $Pointer::new(shadow))
-            }
-        }
-    )*};
-}
-shared_pointers!(Rc, Arc);

@@ -1,6 +1,7 @@
 //! The types that can be differentiated, one file a family.
 
 mod callables;
+mod collections;
 mod constants;
 mod floats;
 mod pointers;
@@ -9,6 +10,7 @@ mod sums;
 mod tuples;
 
 pub use callables::no_derivative_of_function;
+pub use collections::{MapKey, map_entry};
 pub use constants::FlatRange;
 pub(crate) use tuples::for_each_tuple;
 

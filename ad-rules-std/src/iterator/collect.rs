@@ -1,6 +1,6 @@
 //! The methods of `Iterator` that fill a collection.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -62,6 +62,7 @@ macro_rules! sequences {
 }
 sequences! {
     Vec<T>, Vec<D>;
+    VecDeque<T>, VecDeque<D>;
     Box<[T]>, Box<[D]>;
     Rc<[T]>, Rc<[D]>;
     Arc<[T]>, Arc<[D]>;

@@ -1,0 +1,100 @@
+//! `Box`, `Rc` and `Arc`.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ad_core::__private::*;
+use ad_macros::rules;
+
+use crate::pair::{Maybe, split_result};
+
+macro_rules! pointers {
+    ($($Pointer:ident),*) => {$(
+        #[rules]
+        impl<T: ?Sized, D: ?Sized> Table<$Pointer<T>, $Pointer<D>> {
+            fn as_ref<'a>((value, shadow): (&'a $Pointer<T>, &'a $Pointer<D>)) -> (&'a T, &'a D) {
+                (value, shadow)
+            }
+        }
+    )*};
+}
+pointers!(Box, Rc, Arc);
+
+#[rules]
+impl<T: ?Sized, D: ?Sized> Table<Box<T>, Box<D>> {
+    fn as_mut<'a>((value, shadow): (&'a mut Box<T>, &'a mut Box<D>)) -> (&'a mut T, &'a mut D) {
+        (value, shadow)
+    }
+}
+
+macro_rules! shared_pointers {
+    ($($Pointer:ident),*) => {$(
+        #[rules]
+        impl<T> Table<$Pointer<T>, ()> {
+            #[associated]
+            fn new<D>((value, shadow): (T, D)) -> ($Pointer<T>, $Pointer<D>) {
+                ($Pointer::new(value), $Pointer::new(shadow))
+            }
+        }
+
+        // A shadow may have other owners than its value has, so the value's count decides.
+        #[rules]
+        impl<T: Differentiable> Table<$Pointer<T>, ()> {
+            #[associated]
+            fn make_mut<'a, 'b>(
+                (value, shadow): (&'a mut $Pointer<T>, &'b mut $Pointer<Shadow<T, M>>),
+            ) -> (&'a mut T, &'b mut Shadow<T, M>)
+            where
+                T: Clone,
+            {
+                let value = $Pointer::make_mut(value);
+                let shadow = shared_pointers!(@unshared $Pointer, value, shadow);
+                (value, shadow)
+            }
+
+            #[associated]
+            fn get_mut<'a, 'b>(
+                (value, shadow): (&'a mut $Pointer<T>, &'b mut $Pointer<Shadow<T, M>>),
+            ) -> Maybe<&'a mut T, &'b mut Shadow<T, M>> {
+                let Some(value) = $Pointer::get_mut(value) else { return (None, None) };
+                let shadow = shared_pointers!(@unshared $Pointer, value, shadow);
+                (Some(value), Some(shadow))
+            }
+
+            #[associated]
+            fn unwrap_or_clone((value, shadow): Pair<$Pointer<T>, M>) -> Pair<T, M>
+            where
+                T: Clone,
+            {
+                shared_pointers!(@owned $Pointer, $Pointer::unwrap_or_clone(value), shadow)
+            }
+
+            #[associated]
+            fn into_inner((value, shadow): Pair<$Pointer<T>, M>) -> Pair<Option<T>, M> {
+                let value = $Pointer::into_inner(value);
+                value.map(|value| shared_pointers!(@owned $Pointer, value, shadow)).unzip()
+            }
+
+            #[associated]
+            fn try_unwrap((value, shadow): Pair<$Pointer<T>, M>) -> Pair<Result<T, $Pointer<T>>, M> {
+                split_result(match $Pointer::try_unwrap(value) {
+                    Ok(value) => Ok(shared_pointers!(@owned $Pointer, value, shadow)),
+                    Err(value) => Err((value, shadow)),
+                })
+            }
+        }
+    )*};
+    (@unshared $Pointer:ident, $value:ident, $shadow:ident) => {{
+        if $Pointer::get_mut($shadow).is_none() {
+            *$shadow = $Pointer::new(T::__clone_shadow::<M>($value, $shadow));
+        }
+        $Pointer::get_mut($shadow).expect("it has one owner")
+    }};
+    (@owned $Pointer:ident, $value:expr, $shadow:ident) => {{
+        let value = $value;
+        let shadow = $Pointer::try_unwrap($shadow);
+        let shadow = shadow.unwrap_or_else(|shared| T::__clone_shadow::<M>(&value, &shared));
+        (value, shadow)
+    }};
+}
+shared_pointers!(Rc, Arc);
