@@ -160,7 +160,9 @@ macro_rules! map {
     };
 }
 map!([K: MapKey, T, D] btree_map, BTreeMap<K, T>, BTreeMap<K, D>, [Ord]);
-map!([K: MapKey + Hash, T, D, S: BuildHasher] hash_map, HashMap<K, T, S>, HashMap<K, D>, [Hash + Eq]);
+map! {
+    [K: MapKey + Hash, T, D, S: BuildHasher] hash_map, HashMap<K, T, S>, HashMap<K, D>, [Hash + Eq]
+}
 
 macro_rules! entries {
     ($($module:ident),*) => {$(
@@ -229,7 +231,6 @@ macro_rules! ends {
     ($($name:ident(&$($mut:ident)?) -> $K:ty, $T:ty, $D:ty;)*) => {$(
         #[rules]
         impl<K: MapKey, T, D> Table<BTreeMap<K, T>, BTreeMap<K, D>> {
-            #[allow(clippy::needless_lifetimes)]
             fn $name<'a, 'b>(
                 (map, shadows): (&'a $($mut)? BTreeMap<K, T>, &'b $($mut)? BTreeMap<K, D>),
             ) -> MaybeEntry<$K, $T, $D, M> {
@@ -263,6 +264,11 @@ impl<K: MapKey, T, D> Table<BTreeMap<K, T>, BTreeMap<K, D>> {
         K: Borrow<Q>,
     {
         // A range has no exact size, so a `Zip` of two could not run backwards.
-        paired(map.range(range).map(|entry| map_entry::<M, _, _, _>(entry, shadows.get::<K>(entry.0).unwrap_or_else(|| out_of_step()))))
+        paired(map.range(range).map(|entry| {
+            map_entry::<M, _, _, _>(
+                entry,
+                shadows.get::<K>(entry.0).unwrap_or_else(|| out_of_step()),
+            )
+        }))
     }
 }

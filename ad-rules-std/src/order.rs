@@ -3,7 +3,7 @@
 //! Sorting is done on indices, so that the closure can be given each entry's shadow.
 
 use std::cmp::Ordering;
-use std::ptr;
+use std::{iter, ptr};
 
 use ad_core::__private::*;
 use ad_macros::rules;
@@ -55,7 +55,7 @@ type Around<'a, T> = (&'a mut [T], &'a mut T, &'a mut [T]);
 
 fn around<T>(entries: &mut [T], index: usize) -> Around<'_, T> {
     let (before, rest) = entries.split_at_mut(index);
-    let (middle, after) = rest.split_first_mut().expect("the selection has checked the index");
+    let (middle, after) = rest.split_first_mut().expect("the index is that of an entry");
     (before, middle, after)
 }
 
@@ -182,6 +182,33 @@ impl<T, D> Table<[T], [D]> {
         (_, mut f): (impl FnMut(&'a T) -> K, impl FnMut(((&'a T, &'b D),)) -> (K, DK)),
     ) -> Plain<bool> {
         (slice.0.is_sorted_by_key(|value| f((entry(slice, value),)).0), Flat)
+    }
+
+    fn chunk_by_mut<'a, 'b>(
+        (mut values, mut shadows): (&'a mut [T], &'b mut [D]),
+        (_, mut f): (impl FnMut(&T, &T) -> bool, impl FnMut(((&T, &D), (&T, &D))) -> Plain<bool>),
+    ) -> Items<impl Iterator<Item = (&'a mut [T], &'b mut [D])>> {
+        paired(iter::from_fn(move || {
+            let slice = (&*values, &*shadows);
+            let len = values.chunk_by(|a, b| f((entry(slice, a), entry(slice, b))).0).next()?.len();
+            values.split_off_mut(..len).zip(shadows.split_off_mut(..len))
+        }))
+    }
+
+    fn split_mut<'a, 'b>(
+        slice: (&'a mut [T], &'b mut [D]),
+        (_, mut f): (impl FnMut(&T) -> bool, impl FnMut(((&T, &D),)) -> Plain<bool>),
+    ) -> Items<impl Iterator<Item = (&'a mut [T], &'b mut [D])>> {
+        let mut rest = Some(slice);
+        paired(iter::from_fn(move || {
+            let (values, shadows) = rest.take()?;
+            let Some(end) = values.iter().zip(&*shadows).position(|entry| f((entry,)).0) else {
+                return Some((values, shadows));
+            };
+            let (values, shadows) = (around(values, end), around(shadows, end));
+            rest = Some((values.2, shadows.2));
+            Some((values.0, shadows.0))
+        }))
     }
 
     fn chunk_by<'a, 'b>(

@@ -91,12 +91,12 @@ macro_rules! mirrored {
         mirrored!(@one $generics $T, $D, $borrow $name $N $arguments ((), ()));
     };
     (
-        @one [$($generics:tt)*] $T:ty, $D:ty, [$($and:tt $($mut:ident)?)?] $name:ident [$($N:ident)?]
+        @one [$($generics:tt)*] $T:ty, $D:ty, [$($and:tt $($mut:ident)?)?]
+        $name:ident [$($N:ident)?]
         ($($constant:ident: $C:ty),* $(; $($pair:ident: $P:ty),*)?) $output:ty
     ) => {
         #[ad_macros::rules]
         impl<$($generics)*> Table<$T, $D> {
-            #[allow(clippy::extra_unused_lifetimes)]
             fn $name<'a, 'b, $(const $N: usize)?>(
                 (value, shadow): ($($and 'a $($mut)?)? $T, $($and 'b $($mut)?)? $D),
                 $(($constant, _): ($C, ad_core::__private::Flat),)*

@@ -76,11 +76,35 @@ macro_rules! shared_pointers {
             }
 
             #[associated]
-            fn try_unwrap((value, shadow): Pair<$Pointer<T>, M>) -> Pair<Result<T, $Pointer<T>>, M> {
+            fn try_unwrap(
+                (value, shadow): Pair<$Pointer<T>, M>,
+            ) -> Pair<Result<T, $Pointer<T>>, M> {
                 split_result(match $Pointer::try_unwrap(value) {
                     Ok(value) => Ok(shared_pointers!(@owned $Pointer, value, shadow)),
                     Err(value) => Err((value, shadow)),
                 })
+            }
+
+            // These are not compiled. Their signatures settle the `T` that a path leaves out.
+            #[forward]
+            fn make_mut<V>(_: &mut $Pointer<T>) -> (V, NotCompiled<NoRule>) {
+                never()
+            }
+            #[forward]
+            fn get_mut<V>(_: &mut $Pointer<T>) -> (V, NotCompiled<NoRule>) {
+                never()
+            }
+            #[forward]
+            fn unwrap_or_clone<V>(_: $Pointer<T>) -> (V, NotCompiled<NoRule>) {
+                never()
+            }
+            #[forward]
+            fn into_inner<V>(_: $Pointer<T>) -> (V, NotCompiled<NoRule>) {
+                never()
+            }
+            #[forward]
+            fn try_unwrap<V>(_: $Pointer<T>) -> (V, NotCompiled<NoRule>) {
+                never()
             }
         }
     )*};

@@ -51,4 +51,3 @@ macro_rules! sin_cos {
     )*};
 }
 sin_cos!(f32, f64);
-

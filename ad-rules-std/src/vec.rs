@@ -99,6 +99,16 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<Vec<T>, Vec<D>> {
     }
 }
 
+#[rules]
+impl<T> Table<Vec<T>, ()> {
+    #[associated]
+    fn from_iter<C: IntoIterator<Item = T>, D>(
+        items: (C, impl IntoPairs<M, C, Item = D>),
+    ) -> (Vec<T>, Vec<D>) {
+        pairs::<M, _, _>(items).unzip()
+    }
+}
+
 /// Makes a change that removes entries, on the entries' pairs.
 fn thin<T, D>(
     (values, shadows): (&mut Vec<T>, &mut Vec<D>),

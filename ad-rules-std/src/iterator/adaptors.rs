@@ -170,7 +170,9 @@ macro_rules! copies {
             I: Iterator<Item = &'a T>,
             D: IterShadow<M, I, Item = &'b E>,
         {
-            fn $name(items: (I, D)) -> Items<Map<D::Pairs, impl Rearrange<(&'a T, &'b E), (T, E)>>> {
+            fn $name(
+                items: (I, D),
+            ) -> Items<Map<D::Pairs, impl Rearrange<(&'a T, &'b E), (T, E)>>> {
                 paired(pairs::<M, _, _>(items).map(cloned::<M, T>))
             }
         }

@@ -17,7 +17,8 @@ pub trait Apply<X> {
 macro_rules! ways {
     ($(
         $(#[$doc:meta])*
-        $Way:ident<$($T:ident),*>: $Input:ty => $Result:ty, $Output:ty, |$f:ident, $item:ident| $body:expr;
+        $Way:ident<$($T:ident),*>: $Input:ty => $Result:ty, $Output:ty,
+        |$f:ident, $item:ident| $body:expr;
     )*) => {$(
         $(#[$doc])*
         #[derive(Clone)]
