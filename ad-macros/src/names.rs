@@ -1,8 +1,10 @@
 //! What is assumed from spelling. A wrong assumption gives an error, never a wrong derivative.
 
+use quote::ToTokens;
 use syn::{Expr, ExprPath, GenericArgument, Ident, Path, PathArguments, Type};
 
 use crate::ir::Form;
+use crate::lower::count;
 
 fn listed(list: &str, name: &Ident) -> bool {
     let name = name.to_string();
@@ -98,6 +100,11 @@ pub fn is_observer_macro(name: &Ident) -> bool {
     let checks = "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne";
     let output = "print println eprint eprintln format write writeln";
     listed(checks, name) || listed(output, name) || is_panic_macro(name)
+}
+
+/// One of std's macros that expands to a literal.
+pub fn is_literal_macro(name: &Ident) -> bool {
+    listed("cfg column concat env file include_str line module_path stringify", name)
 }
 
 pub fn is_panic_macro(name: &Ident) -> bool {
@@ -206,7 +213,8 @@ pub fn form_of_type(ty: &Type) -> Form {
     Form {
         reference,
         sequence,
-        numeric: built_of(ty, &|name| listed(INTEGERS, name) || listed("f32 f64", name)),
+        numeric: built_of(ty, &|name| listed(INTEGERS, name) || listed("f32 f64", name))
+            && ["mut", "Option"].iter().all(|name| count(target.to_token_stream(), name) == 0),
     }
 }
 

@@ -60,7 +60,7 @@ pub(crate) fn borrowed_mut<T, D>((value, shadow): &mut (T, D)) -> (&mut T, &mut 
 pub(crate) fn cloned<M: Mode, T: Differentiable + Clone>(
     (value, shadow): (&T, &Shadow<T, M>),
 ) -> Pair<T, M> {
-    (value.clone(), value.__clone_shadow(shadow))
+    (checked_clone(value), value.__clone_shadow(shadow))
 }
 
 pub(crate) fn unzip_array<T, D, const N: usize>(pairs: [(T, D); N]) -> ([T; N], [D; N]) {
@@ -111,3 +111,19 @@ macro_rules! mirrored {
     };
 }
 pub(crate) use mirrored;
+
+/// A clone that is sure to have the value's derivative.
+#[inline(always)]
+pub(crate) fn checked_clone<T: Differentiable + Clone>(value: &T) -> T {
+    let copy = value.clone();
+    check_clones(std::slice::from_ref(value), std::slice::from_ref(&copy));
+    copy
+}
+
+/// The same for a slice.
+#[inline]
+pub(crate) fn checked_to_vec<T: Differentiable + Clone>(values: &[T]) -> Vec<T> {
+    let copies = values.to_vec();
+    check_clones(values, &copies);
+    copies
+}

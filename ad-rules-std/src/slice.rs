@@ -8,7 +8,7 @@ use ad_core::__private::*;
 use ad_macros::rules;
 
 use crate::iterator::Items;
-use crate::pair::{Maybe, Plain, Unit, bounds, mirrored};
+use crate::pair::{Maybe, Plain, Unit, bounds, checked_to_vec, mirrored};
 use crate::pullbacks::{Copied, CopiedInto, Filled, SwappedEntries};
 
 mirrored! { [T, D] [T], [D], [&]
@@ -135,15 +135,15 @@ impl<T, D> Table<[T], [D]> {
 #[rules]
 impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<[T], [D]> {
     fn to_vec((values, shadows): (&[T], &[D])) -> (Vec<T>, Vec<D>) {
-        (values.to_vec(), values.pointee_clone_shadow::<M>(shadows).into_vec())
+        (checked_to_vec(values), values.pointee_clone_shadow::<M>(shadows).into_vec())
     }
     #[forward]
     fn to_vec(values: &[T]) -> (Vec<T>, Copied) {
-        (values.to_vec(), Copied)
+        (checked_to_vec(values), Copied)
     }
 
     fn to_owned((values, shadows): (&[T], &[D])) -> (Vec<T>, Vec<D>) {
-        (values.to_vec(), values.pointee_clone_shadow::<M>(shadows).into_vec())
+        (checked_to_vec(values), values.pointee_clone_shadow::<M>(shadows).into_vec())
     }
 
     fn clone_from_slice(

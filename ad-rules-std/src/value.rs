@@ -3,17 +3,17 @@
 use ad_core::__private::*;
 use ad_macros::rules;
 
-use crate::pair::{Unit, cloned};
+use crate::pair::{Unit, checked_clone, cloned};
 use crate::pullbacks::{Copied, SinCos};
 
 #[rules]
 impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<T, D> {
     fn clone((value, shadow): (&T, &D)) -> (T, D) {
-        (value.clone(), value.__clone_shadow::<M>(shadow))
+        cloned::<M, T>((value, shadow))
     }
     #[forward]
     fn clone(value: &T) -> (T, Copied) {
-        (value.clone(), Copied)
+        (checked_clone(value), Copied)
     }
 
     fn to_owned(source: (&T, &D)) -> (T, D) {

@@ -1,4 +1,5 @@
 //! Tests that span the crates of ad-host.
 
 pub mod check;
+mod corpus;
 pub mod workloads;

@@ -3,13 +3,11 @@
 use crate::general::{Inert, Lanes, Mode};
 use crate::rules::Key;
 use crate::tangent::Layout;
+use crate::types::Search;
 use crate::{NoTangent, Pointee, Tangent};
 
 /// The mode in which the compiled tier looks for rules. It never makes a shadow.
 pub type AnyMode = Lanes<1>;
-
-/// How deep to look for a `&mut` in a type.
-const DEPTH: u8 = 6;
 
 /// A type, as the compiled tier sees it.
 pub trait Kind {
@@ -17,8 +15,8 @@ pub trait Kind {
     type Tangent: Tangent;
     /// The value if it is a number, and otherwise `()`.
     type Lite: Lite;
-    /// Whether it is or holds a `&mut`.
-    fn holds_mut() -> bool;
+    /// Whether it is or holds a reference of some kind.
+    fn holds(search: Search) -> bool;
     /// Whether it is `usize`.
     #[inline(always)]
     fn is_index() -> bool {
@@ -34,8 +32,8 @@ pub struct Unknown<T: ?Sized>(Key<T>);
 impl<T: Pointee + ?Sized> Kind for Known<T> {
     type Tangent = T::Tangent;
     type Lite = T::Lite;
-    fn holds_mut() -> bool {
-        T::pointee_holds_mut(DEPTH)
+    fn holds(search: Search) -> bool {
+        T::pointee_holds(search)
     }
     #[inline(always)]
     fn is_index() -> bool {
@@ -46,7 +44,7 @@ impl<T: Pointee + ?Sized> Kind for Known<T> {
 impl<T: ?Sized> Kind for Unknown<T> {
     type Tangent = NoTangent;
     type Lite = ();
-    fn holds_mut() -> bool {
+    fn holds(_: Search) -> bool {
         false
     }
 }

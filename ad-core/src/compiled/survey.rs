@@ -3,6 +3,7 @@
 use super::{Arguments, Cotangent, Iterates, Kind, Parameter, Reverse, flows};
 use crate::rules::{Key, Outcome};
 use crate::tangent::Layout;
+use crate::types::Search;
 use crate::{NoTangent, Tangent};
 
 /// Where a function is defined.
@@ -100,8 +101,16 @@ impl Survey {
     /// A variable that is treated as a copy of what it was given.
     pub fn copy<K: Kind>(&mut self, _: Key<K>) {
         self.require(
-            !K::holds_mut(),
+            !K::holds(Search::UNIQUE),
             "a `&mut` is held in a variable whose target is only known at run time",
+        );
+    }
+
+    /// A variable that can be written, and a part of which is borrowed.
+    pub fn frozen<K: Kind>(&mut self, _: Key<K>) {
+        self.require(
+            !K::holds(Search::SHARED),
+            "a borrow may lead through a reference that can be reassigned",
         );
     }
 

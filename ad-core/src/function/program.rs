@@ -181,6 +181,16 @@ pub fn signature<A, Y>(_function: impl FnOnce(A) -> Y) -> Key<(A, Y)> {
     Key::NEW
 }
 
+/// The path that `diff!` was given.
+pub struct Named<F, A, Y>(pub F, pub Key<(A, Y)>);
+
+impl<A, Y, F: FnOnce(A) -> Y> Named<F, A, Y> {
+    /// See [`signature`]. The name is the headline of the error if the bound fails.
+    pub fn diff_takes_a_closure_or_a_function_of_one_parameter(self) -> Key<(A, Y)> {
+        self.1
+    }
+}
+
 /// Finds the input type and the [`Passing`], from a [`signature`].
 pub trait FindInput {
     /// A [`Maker`].
@@ -208,12 +218,15 @@ impl<C, X: ?Sized, Y> Default for Maker<C, X, Y> {
     }
 }
 
-impl<C, X: ?Sized, Y> Maker<C, X, Y> {
-    /// Does so.
-    pub fn make<F>(self, _generated: Generated, program: F) -> Function<X, Y, Closure<C, F>>
+// With the bounds here, a type that has no tangent gives one error, and silences what follows.
+impl<C, X: Pointee + ?Sized, Y: Differentiable> Maker<C, X, Y> {
+    /// Does so. The name is the headline of that error.
+    pub fn the_input_and_the_result_must_derive_differentiable<F>(
+        self,
+        _generated: Generated,
+        program: F,
+    ) -> Function<X, Y, Closure<C, F>>
     where
-        X: Pointee,
-        Y: Differentiable,
         C: Passing<X>,
         F: Fn(Request<'_, C, X, Y>),
     {

@@ -239,6 +239,10 @@ containers! {
 }
 
 /// `#[differentiable]` on `impl Iterator`, for the shadow `D`.
+#[diagnostic::on_unimplemented(
+    message = "iterating over `{Self}` has no derivative rule",
+    note = "add `#[differentiable]` to its `impl Iterator`"
+)]
 pub trait IteratorRule<M, D>: Iterator {
     /// The shadow of an item.
     type Shadow;

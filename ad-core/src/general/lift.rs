@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use super::{Absent, Carrier, Constant, Inert, Mode, Skipped, Tracked, Void, ZeroItems, Zeros};
 use crate::rules::{Dead, Key, NoRule};
+use crate::types::Search;
 use crate::{Differentiable, Pointee, evaluation};
 
 /// A way to make the shadow of a constant `T`.
@@ -60,7 +61,11 @@ impl<M: Mode, T: Differentiable> OwnedLifter<T> for Zero<M> {
     }
     #[inline(always)]
     fn scratch(value: &T) -> T::Shadow<M> {
-        if T::__holds_mut(1) { value.__shadow(&mut || M::ZERO) } else { Self::owned(value) }
+        if T::__holds(Search::UNIQUE) {
+            value.__shadow(&mut || M::ZERO)
+        } else {
+            Self::owned(value)
+        }
     }
 }
 
@@ -192,7 +197,9 @@ impl Dead {
 #[diagnostic::on_unimplemented(
     message = "an active value may be stored in a type that has no tangent",
     label = "the derivative would be lost here",
-    note = "add `#[derive(Differentiable)]` to the type, or wrap the value in `stop_gradient`"
+    note = "add `#[derive(Differentiable)]` to the type, or wrap the value in `stop_gradient`",
+    note = "if this calls a `&mut self` method that is named like one of std's that only reads, \
+            write the call as `Type::method(&mut value, ..)`"
 )]
 pub trait MayCut<D: ?Sized> {}
 
@@ -205,9 +212,10 @@ impl<D: ?Sized> MayCut<D> for Root<Skipped> {}
 #[diagnostic::do_not_recommend]
 impl<D: Carrier<Class: IsConstant> + ?Sized> MayCut<D> for Root<Void> {}
 
-/// Holds for [`Constant`] alone.
+/// Holds for the classes that carry no derivative.
 pub trait IsConstant {}
 impl IsConstant for Constant {}
+impl IsConstant for super::Shaped {}
 
 /// Finds a variable's [`Root`], from the key of its shadow.
 pub trait FindRoot {

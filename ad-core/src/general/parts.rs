@@ -281,29 +281,30 @@ pub trait Construct<const KEY: u64, M: Mode, P: Parts>: Differentiable + Sized {
 }
 
 /// The shadow of a struct literal, while its fields are being set.
-pub struct Builder<const KEY: u64, M, T, P>(P, Key<(M, T)>);
+// It has no bounds, so that a type with no tangent gives one error, at `builder`.
+pub struct Builder<T, D, P>(P, fn(&T, P, Option<&D>) -> D);
 
 /// Starts the shadow of `value`.
 #[inline(always)]
 pub fn builder<const KEY: u64, M: Mode, T: Construct<KEY, M, P>, P: Parts>(
     _value: &T,
-) -> Builder<KEY, M, T, P> {
-    Builder(P::BLANK, Key::NEW)
+) -> Builder<T, T::Shadow<M>, P> {
+    Builder(P::BLANK, T::__construct)
 }
 
-impl<const KEY: u64, M: Mode, T: Construct<KEY, M, P>, P: Parts> Builder<KEY, M, T, P> {
+impl<T, D, P> Builder<T, D, P> {
     /// The field with this key.
     #[inline(always)]
-    pub fn field<const FIELD: u64, Position>(&mut self) -> Field<'_, FIELD, P, Position>
+    pub fn field<const KEY: u64, Position>(&mut self) -> Field<'_, KEY, P, Position>
     where
-        P: Has<FIELD, Position>,
+        P: Has<KEY, Position>,
     {
         Field(&mut self.0, PhantomData)
     }
     /// The finished shadow.
     #[inline(always)]
-    pub fn finish(self, value: &T, base: Option<&T::Shadow<M>>) -> T::Shadow<M> {
-        value.__construct(self.0, base)
+    pub fn finish(self, value: &T, base: Option<&D>) -> D {
+        (self.1)(value, self.0, base)
     }
 }
 

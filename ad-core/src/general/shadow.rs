@@ -92,44 +92,48 @@ pub trait Carrier {
     type Class: Class;
 }
 
-/// How much of a derivative an argument exposes: [`Constant`], [`Shared`] or [`Unique`].
+/// How much an argument exposes: in rising order, [`Constant`], [`Shaped`], [`Shared`] or [`Unique`].
 pub trait Class {
-    /// The class of two arguments together.
+    /// The higher of two classes.
     type Join<Other: Class>: Class;
     /// The class behind a `&`.
     type Shared: Class;
     /// The class behind a `&mut`.
     type Unique: Class;
-    /// The class together with a [`Shared`] argument.
+    /// The class of a receiver, which rustc is made to check is only read unless it is constant.
+    type Receiver: Class;
+    /// The higher of this and [`Shaped`].
+    type AtLeastShaped: Class;
+    /// The higher of this and [`Shared`].
     type AtLeastShared: Class;
 }
 
 /// Carries no derivative.
 pub enum Constant {}
+/// Carries none, but has a length or a variant that its shadow must keep in step with.
+pub enum Shaped {}
 /// Carries a derivative that the callee can only read.
 pub enum Shared {}
-/// Carries a derivative that the callee can change.
+/// The callee could change it in a way that its shadow would miss.
 pub enum Unique {}
 
-impl Class for Constant {
-    type Join<Other: Class> = Other;
-    type Shared = Constant;
-    type Unique = Constant;
-    type AtLeastShared = Shared;
+macro_rules! classes {
+    ($($class:ty => $join:ty, $shared:ty, $unique:ty, $receiver:ty, $shaped:ty, $least:ty;)*) => {$(
+        impl Class for $class {
+            type Join<Other: Class> = $join;
+            type Shared = $shared;
+            type Unique = $unique;
+            type Receiver = $receiver;
+            type AtLeastShaped = $shaped;
+            type AtLeastShared = $least;
+        }
+    )*};
 }
-
-impl Class for Shared {
-    type Join<Other: Class> = Other::AtLeastShared;
-    type Shared = Shared;
-    type Unique = Unique;
-    type AtLeastShared = Shared;
-}
-
-impl Class for Unique {
-    type Join<Other: Class> = Unique;
-    type Shared = Shared;
-    type Unique = Unique;
-    type AtLeastShared = Unique;
+classes! {
+    Constant => Other, Constant, Constant, Constant, Shaped, Shared;
+    Shaped => Other::AtLeastShaped, Constant, Unique, Shaped, Shaped, Shared;
+    Shared => Other::AtLeastShared, Shared, Unique, Shared, Shared, Shared;
+    Unique => Unique, Shared, Unique, Shared, Unique, Unique;
 }
 
 impl Carrier for Void {
@@ -165,10 +169,10 @@ shadows! {
     [D: ?Sized] Rc<D> => D::Class;
     [D: ?Sized] Arc<D> => D::Class;
     [D] [D] => D::Class;
-    [D] Vec<D> => D::Class;
+    [D] Vec<D> => <D::Class as Class>::AtLeastShaped;
     [D; const N: usize] [D; N] => D::Class;
-    [D] Option<D> => D::Class;
-    [D, E] Result<D, E> => join!(D E);
+    [D] Option<D> => <D::Class as Class>::AtLeastShaped;
+    [D, E] Result<D, E> => <join!(D E) as Class>::AtLeastShaped;
 }
 
 macro_rules! tuple {

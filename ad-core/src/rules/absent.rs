@@ -2,7 +2,7 @@
 
 use super::{Dead, Key};
 use crate::compiled::Nothing;
-use crate::general::{Carrier, Class, Constant, Shared, Unique, Void};
+use crate::general::{Carrier, Class, Constant, Shaped, Shared, Unique, Void};
 use crate::types::for_each_tuple;
 
 /// The outcome of a lookup that found no rule.
@@ -25,6 +25,11 @@ impl Access for Constant {
     const ARM: Self::Arms = Ok(Given(Key::NEW));
 }
 
+impl Access for Shaped {
+    type Arms = Result<Dead, Given<Shaped>>;
+    const ARM: Self::Arms = Err(Given(Key::NEW));
+}
+
 impl Access for Shared {
     type Arms = Result<Dead, Given<Shared>>;
     const ARM: Self::Arms = Err(Given(Key::NEW));
@@ -37,7 +42,7 @@ impl Access for Unique {
 }
 
 impl<D: Carrier + ?Sized> Carrier for Key<D> {
-    type Class = <D::Class as Class>::Shared;
+    type Class = <D::Class as Class>::Receiver;
 }
 
 /// Stands for a shadow of type `D`, with its class. A [`Key`] stands for a shared borrow of one.
@@ -95,6 +100,7 @@ pub trait Allows<V> {}
 
 impl<V> Allows<V> for Dead {}
 impl<V> Allows<V> for Given<Constant> {}
+impl<V> Allows<V> for Given<Shaped> {}
 #[diagnostic::do_not_recommend]
 impl<V: FloatFree> Allows<V> for Given<Shared> {}
 

@@ -1,7 +1,7 @@
 //! The rules of casts, `?`, repetition and conversion.
 
 use crate::Differentiable;
-use crate::general::{Carrier, Constant, Flat, Float, Inert, Mode, Shared, Void, out_of_step};
+use crate::general::{Carrier, Flat, Float, Inert, IsConstant, Mode, Shared, Void, out_of_step};
 use crate::rules::OwnedNumber;
 use crate::types::{Pair, Shadow, constant};
 
@@ -137,7 +137,9 @@ pub trait ConvertError<M, E, F, Error> {
     fn convert(error: E, shadow: F) -> (Error, Self::Shadow);
 }
 
-impl<M: Mode, E, F, Error: Differentiable + From<E>> ConvertError<M, E, F, Error> for Constant {
+impl<M: Mode, E, F, Error: Differentiable + From<E>, C: IsConstant> ConvertError<M, E, F, Error>
+    for C
+{
     type Shadow = Shadow<Error, M>;
     fn convert(error: E, _: F) -> Pair<Error, M> {
         constant(error.into())

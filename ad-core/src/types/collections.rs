@@ -12,6 +12,7 @@ use std::vec;
 
 use crate::general::{At, Carrier, IntoPairs, Mode, Seeds, Tracked, Unique, Zeros, out_of_step};
 use crate::rules::{FloatFree, FromRule};
+use crate::types::Search;
 use crate::types::{Pair, Shadow};
 use crate::{Differentiable, Mismatch};
 
@@ -55,8 +56,8 @@ macro_rules! by_entries {
         fn __fixed_shape() -> bool {
             false
         }
-        fn __holds_mut(depth: u8) -> bool {
-            depth > 0 && T::__holds_mut(depth - 1)
+        fn __holds(search: Search) -> bool {
+            search.depth > 0 && T::__holds(search.deeper())
         }
         fn __len(&$self) -> usize {
             $self.len()
@@ -80,7 +81,7 @@ impl<T: Differentiable> Differentiable for VecDeque<T> {
 
 impl<D: Tracked> Tracked for VecDeque<D> {}
 impl<D: Carrier> Carrier for VecDeque<D> {
-    type Class = D::Class;
+    type Class = <D::Class as crate::general::Class>::AtLeastShaped;
 }
 impl<T: FloatFree> FloatFree for VecDeque<T> {}
 
@@ -156,7 +157,7 @@ macro_rules! maps {
 
         impl<K, D: Tracked> Tracked for $Map<K, D> {}
         impl<K, D: Carrier> Carrier for $Map<K, D> {
-            type Class = D::Class;
+            type Class = <D::Class as crate::general::Class>::AtLeastShaped;
         }
         impl<K: FloatFree, T: FloatFree, $($S)?> FloatFree for $Map<K, T, $($S)?> {}
 

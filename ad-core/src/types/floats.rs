@@ -31,6 +31,12 @@ macro_rules! float {
                 visit(f64::from(*self), shadow.0);
             }
             #[inline(always)]
+            fn __digest(&self, in_derived: bool, digest: &mut u64) {
+                if in_derived {
+                    *digest = digest.rotate_left(7).wrapping_add(self.to_bits().into());
+                }
+            }
+            #[inline(always)]
             fn __fixed_shape() -> bool {
                 true
             }

@@ -76,14 +76,22 @@ pub trait Differentiable {
         Self: Sized,
     {
     }
+    /// Mixes the floats that lie inside derived types into a digest.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __digest(&self, _in_derived: bool, _digest: &mut u64)
+    where
+        Self: Sized,
+    {
+    }
     /// Whether all values have one shape. Pointers and sequences say no, which ends recursion.
     #[doc(hidden)]
     fn __fixed_shape() -> bool
     where
         Self: Sized;
-    /// Whether a `&mut` lies within `depth` levels. The limit ends recursion.
+    /// Whether a value may hold the kind of reference that is searched for.
     #[doc(hidden)]
-    fn __holds_mut(_depth: u8) -> bool
+    fn __holds(_search: Search) -> bool
     where
         Self: Sized,
     {
@@ -147,7 +155,7 @@ pub trait Pointee {
     #[doc(hidden)]
     fn pointee_shape(&self, _shape: &mut Vec<usize>) {}
     #[doc(hidden)]
-    fn pointee_holds_mut(_depth: u8) -> bool {
+    fn pointee_holds(_search: Search) -> bool {
         false
     }
     #[doc(hidden)]
@@ -191,8 +199,8 @@ impl<T: Differentiable> Pointee for T {
     fn pointee_shape(&self, shape: &mut Vec<usize>) {
         self.__shape(shape);
     }
-    fn pointee_holds_mut(depth: u8) -> bool {
-        T::__holds_mut(depth)
+    fn pointee_holds(search: Search) -> bool {
+        T::__holds(search)
     }
     #[inline(always)]
     fn pointee_lite(&self) -> T::Lite {
@@ -208,6 +216,24 @@ impl<T: Differentiable> Pointee for T {
     }
 }
 
+/// A search of a type for references.
+#[derive(Clone, Copy)]
+pub struct Search {
+    /// For `&mut`, and otherwise for `&`.
+    pub(crate) unique: bool,
+    /// How many more pointers to follow. The limit ends recursion.
+    pub(crate) depth: u8,
+}
+
+impl Search {
+    pub(crate) const UNIQUE: Self = Self { unique: true, depth: 6 };
+    pub(crate) const SHARED: Self = Self { unique: false, ..Self::UNIQUE };
+
+    pub(crate) fn deeper(self) -> Self {
+        Self { depth: self.depth - 1, ..self }
+    }
+}
+
 /// The shadow of a `T` in mode `M`.
 pub type Shadow<T, M> = <T as Differentiable>::Shadow<M>;
 /// The shadow behind a reference to a `T`.
@@ -215,9 +241,45 @@ pub type PointeeShadow<T, M> = <T as Pointee>::Shadow<M>;
 /// A value with its shadow.
 pub type Pair<T, M> = (T, Shadow<T, M>);
 
+/// Fails unless `copies` have the floats of `originals`, as the rule of `Clone` assumes. Only a
+/// hand-written `Clone` of a derived type can differ, so for other types this does nothing.
+#[inline(always)]
+pub fn check_clones<T: Differentiable>(originals: &[T], copies: &[T]) {
+    let digest = |values: &[T]| {
+        let mut digest = 0;
+        values.iter().for_each(|value| value.__digest(false, &mut digest));
+        digest
+    };
+    if digest(originals) != digest(copies) {
+        evaluation::fail(format!(
+            "cloning a `{}` changed its floats; do that in a `#[differentiable]` method instead",
+            std::any::type_name::<T>()
+        ));
+    }
+}
+
 /// A constant, with its zero shadow.
 #[inline(always)]
 pub fn constant<T: Differentiable, M: Mode>(value: T) -> Pair<T, M> {
     let shadow = value.__shadow(&mut Zeros);
     (value, shadow)
+}
+
+/// Passes a type on as `Checked::Type`, once the constant has been evaluated. If that constant is
+/// [`has_tangent`] and does not compile, the type becomes an error, about which rustc says no more.
+pub struct Gate<const OPEN: bool>;
+
+/// See [`Gate`].
+pub trait Checked<T: ?Sized> {
+    /// `T`.
+    type Type: ?Sized;
+}
+
+impl<T: ?Sized> Checked<T> for Gate<true> {
+    type Type = T;
+}
+
+/// See [`Gate`].
+pub const fn has_tangent<T: Pointee + ?Sized>() -> bool {
+    true
 }

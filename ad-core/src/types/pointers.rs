@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::evaluation::{self, fail};
 use crate::general::{Mode, Seeds, out_of_step};
+use crate::types::Search;
 use crate::{Differentiable, Mismatch, Pointee};
 
 /// The methods that a pointer takes from its target.
@@ -61,6 +62,9 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a T {
     fn __clone_shadow<M: Mode>(&self, shadow: &Self::Shadow<M>) -> Self::Shadow<M> {
         shadow
     }
+    fn __holds(search: Search) -> bool {
+        !search.unique
+    }
 }
 
 impl<'a, T: Pointee + ?Sized> Differentiable for &'a mut T {
@@ -81,8 +85,8 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a mut T {
     fn __clone_shadow<M: Mode>(&self, _: &Self::Shadow<M>) -> Self::Shadow<M> {
         out_of_step()
     }
-    fn __holds_mut(_: u8) -> bool {
-        true
+    fn __holds(search: Search) -> bool {
+        search.unique || search.depth > 0 && T::pointee_holds(search.deeper())
     }
 }
 
@@ -106,8 +110,8 @@ macro_rules! owner {
                 let $value = self;
                 $clone
             }
-            fn __holds_mut(depth: u8) -> bool {
-                depth > 0 && T::pointee_holds_mut(depth - 1)
+            fn __holds(search: Search) -> bool {
+                search.depth > 0 && T::pointee_holds(search.deeper())
             }
         }
     )*};

@@ -1,6 +1,7 @@
 //! Slices, vectors and arrays.
 
 use crate::general::{Mode, Seeds};
+use crate::types::Search;
 use crate::{Differentiable, Mismatch, Pointee};
 
 #[inline]
@@ -43,8 +44,8 @@ impl<T: Differentiable> Pointee for [T] {
             self.iter().for_each(|value| value.__shape(shape));
         }
     }
-    fn pointee_holds_mut(depth: u8) -> bool {
-        depth > 0 && T::__holds_mut(depth - 1)
+    fn pointee_holds(search: Search) -> bool {
+        search.depth > 0 && T::__holds(search.deeper())
     }
     #[inline(always)]
     fn pointee_len(&self) -> usize {
@@ -63,11 +64,15 @@ macro_rules! like_a_slice {
         fn __read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
             self[..].pointee_read(shadow, visit);
         }
+        #[inline]
+        fn __digest(&self, in_derived: bool, digest: &mut u64) {
+            self.iter().for_each(|value| value.__digest(in_derived, digest));
+        }
         fn __shape(&self, shape: &mut Vec<usize>) {
             self[..].pointee_shape(shape);
         }
-        fn __holds_mut(depth: u8) -> bool {
-            <[T]>::pointee_holds_mut(depth)
+        fn __holds(search: Search) -> bool {
+            <[T]>::pointee_holds(search)
         }
         #[inline(always)]
         fn __len(&self) -> usize {

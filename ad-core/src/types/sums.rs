@@ -1,6 +1,7 @@
 //! `Option` and `Result`.
 
 use crate::general::{Mode, Seeds, out_of_step};
+use crate::types::Search;
 use crate::{Differentiable, Mismatch};
 
 impl<T: Differentiable> Differentiable for Option<T> {
@@ -31,6 +32,9 @@ impl<T: Differentiable> Differentiable for Option<T> {
             value.__read(d, visit);
         }
     }
+    fn __digest(&self, in_derived: bool, digest: &mut u64) {
+        self.iter().for_each(|value| value.__digest(in_derived, digest));
+    }
     fn __shape(&self, shape: &mut Vec<usize>) {
         shape.push(usize::from(self.is_some()));
         self.iter().for_each(|value| value.__shape(shape));
@@ -38,8 +42,8 @@ impl<T: Differentiable> Differentiable for Option<T> {
     fn __fixed_shape() -> bool {
         false
     }
-    fn __holds_mut(depth: u8) -> bool {
-        T::__holds_mut(depth)
+    fn __holds(search: Search) -> bool {
+        T::__holds(search)
     }
 }
 
@@ -89,7 +93,7 @@ impl<T: Differentiable, E: Differentiable> Differentiable for Result<T, E> {
     fn __fixed_shape() -> bool {
         false
     }
-    fn __holds_mut(depth: u8) -> bool {
-        T::__holds_mut(depth) || E::__holds_mut(depth)
+    fn __holds(search: Search) -> bool {
+        T::__holds(search) || E::__holds(search)
     }
 }

@@ -1,6 +1,7 @@
 //! Tuples, of up to 12 fields like std's own trait impls.
 
 use crate::general::{Mode, Seeds};
+use crate::types::Search;
 use crate::{Differentiable, Mismatch};
 
 /// Calls a macro once for each length, with an index and two type names for each field.
@@ -50,14 +51,18 @@ macro_rules! tuple {
             fn __read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
                 $(self.$index.__read(&shadow.$index, visit);)*
             }
+            #[inline]
+            fn __digest(&self, in_derived: bool, digest: &mut u64) {
+                $(self.$index.__digest(in_derived, digest);)*
+            }
             fn __shape(&self, shape: &mut Vec<usize>) {
                 $(self.$index.__shape(shape);)*
             }
             fn __fixed_shape() -> bool {
                 true $(&& $T::__fixed_shape())*
             }
-            fn __holds_mut(depth: u8) -> bool {
-                false $(|| $T::__holds_mut(depth))*
+            fn __holds(search: Search) -> bool {
+                false $(|| $T::__holds(search))*
             }
         }
     };

@@ -102,9 +102,11 @@ impl Analysis<'_> {
     fn lenders(&self, operand: &Operand) -> Vec<VarId> {
         let lender = |leaf: &Operand| match leaf {
             Operand::Borrow(true, place) => Some(place.root),
-            // What is read through a `*` or an index is a copy.
-            Operand::Place(place) if matches!(place.steps.last(), None | Some(Step::Field(_))) => {
-                self.variables[place.root].holds_mut.then_some(place.root)
+            // What is read out of numbers is a copy; anything else may be a reborrow.
+            Operand::Place(place) => {
+                let root = &self.variables[place.root];
+                (root.holds_mut && (place.steps.is_empty() || !root.form.numeric))
+                    .then_some(place.root)
             }
             _ => None,
         };
@@ -238,7 +240,7 @@ impl Analysis<'_> {
         let mut lenders: Vec<_> = call.arguments.iter().flat_map(|a| self.lenders(a)).collect();
         if let Callee::Method(receiver, name, _) = &call.callee
             && self.variables[receiver.place.root].writable()
-            && !names::is_reader(name, call.arguments.len())
+            && (call.discarded || !names::is_reader(name, call.arguments.len()))
         {
             lenders.push(receiver.place.root);
         }

@@ -9,7 +9,7 @@ use syn::{
     Data, DeriveInput, GenericParam, Generics, Ident, Member, Type, WherePredicate, parse_quote,
 };
 
-use crate::emit::code;
+use crate::emit::{code, types};
 use crate::items::{ReplaceSelf, parameter_names};
 use crate::lower::count;
 use crate::names::{self, bare_type};
@@ -43,6 +43,8 @@ pub struct Field<'a> {
     pub skip: bool,
     /// The type whose tangent this field has: `ty`, rid of the lifetimes that make no difference.
     pub source: Type,
+    /// `ty` and `source`, in the form that gives one error if there is no tangent.
+    pub checked: [TokenStream; 2],
     position: usize,
 }
 
@@ -54,8 +56,8 @@ impl Field<'_> {
 
     /// The field's type as the trait sees it, with errors at the field.
     pub fn as_differentiable(&self) -> TokenStream {
-        let ty = &self.ty;
-        code!(ty.span()=> <#ty as __ad::Differentiable>)
+        let ty = &self.checked[0];
+        code!(self.ty.span()=> <#ty as __ad::Differentiable>)
     }
 }
 
@@ -90,12 +92,6 @@ fn mentions(tokens: &impl ToTokens, parameter: &GenericParam) -> bool {
 /// A gradient must not borrow from the input, so lifetimes are dropped wherever that is sure to
 /// be well formed.
 fn tangent_source(ty: &Type, generics: &Generics) -> Type {
-    struct Static;
-    impl VisitMut for Static {
-        fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
-            *lifetime = syn::Lifetime::new("'static", lifetime.span());
-        }
-    }
     let mut ty = ty.clone();
     while let Type::Reference(reference) = bare_type(&ty) {
         ty = (*reference.elem).clone();
@@ -105,7 +101,7 @@ fn tangent_source(ty: &Type, generics: &Generics) -> Type {
         .iter()
         .any(|parameter| matches!(parameter, GenericParam::Type(_)) && mentions(&ty, parameter))
     {
-        Static.visit_type_mut(&mut ty);
+        ty = types::with_static_lifetimes(&ty);
     }
     ty
 }
@@ -152,17 +148,21 @@ impl<'a> Model<'a> {
         }
         let (name, arguments) = (&input.ident, parameter_names(&input.generics.params));
         let ty: Type = parse_quote!(#name<#(#arguments),*>);
+        let ad = code!(#krate::__private);
         let variant = |name, syntax: &'a syn::Fields| {
             let field = |(position, (member, field)): (usize, (Member, &'a syn::Field))| {
                 let mut own = field.ty.clone();
                 ReplaceSelf::new(ty.clone()).visit_type_mut(&mut own);
                 let source = tangent_source(&own, &input.generics);
+                let checked = [&own, &source]
+                    .map(|ty| types::checked(ty, &types::parameters_of(&input.generics), &ad));
                 Ok(Field {
                     member,
                     visibility: &field.vis,
                     ty: own,
                     skip: is_skipped(&field.attrs)?,
                     source,
+                    checked,
                     position,
                 })
             };
@@ -196,7 +196,6 @@ impl<'a> Model<'a> {
                 ));
             }
         };
-        let ad = code!(#krate::__private);
         let generics = bounded(&input.generics, &variants, &ad);
         let tangent_generics = used_by_tangent(&generics, &variants);
         Ok(Self {

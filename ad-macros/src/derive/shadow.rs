@@ -12,8 +12,12 @@ use crate::lower::count;
 use crate::names::{member_key, name_key};
 
 fn field_type(field: &Field<'_>) -> TokenStream {
-    let ty = &field.ty;
-    if field.skip { code!(__ad::Inert<#ty>) } else { code!(ty.span()=> __ad::Shadow<#ty, __M>) }
+    let (ty, checked) = (&field.ty, &field.checked[0]);
+    if field.skip {
+        code!(__ad::Inert<#ty>)
+    } else {
+        code!(ty.span()=> __ad::Shadow<#checked, __M>)
+    }
 }
 
 /// The code that differs from type to type, and is shared by the items below.
@@ -176,6 +180,7 @@ impl Shadow<'_> {
             code!(#reset.map_err(|__mismatch| __mismatch.under(#step))?)
         });
         let reads = each(&|field| call(field, code!(__read::<__M>), &|d| code!(#d, __visit)));
+        let digests = each(&|field| call(field, code!(__digest), &|_| code!(true, __digest)));
         let shapes = each(&|field| call(field, code!(__shape), &|_| code!(__shape)));
         let titles: Vec<_> = variants
             .iter()
@@ -216,11 +221,15 @@ impl Shadow<'_> {
                 fn __shape(&self, __shape: &mut ::std::vec::Vec<usize>) {
                     match self { #(#values => { if !#is_struct { __shape.push(#positions); } #shapes })* }
                 }
+                #[inline]
+                fn __digest(&self, _: bool, __digest: &mut u64) {
+                    match self { #(#values => { #digests })* }
+                }
                 fn __fixed_shape() -> bool {
                     #is_struct #(&& #types::__fixed_shape())*
                 }
-                fn __holds_mut(__depth: u8) -> bool {
-                    false #(|| #types::__holds_mut(__depth))*
+                fn __holds(__search: __ad::Search) -> bool {
+                    false #(|| #types::__holds(__search))*
                 }
             }
         }
@@ -270,7 +279,7 @@ impl Shadow<'_> {
             code!(__ad::Part(#part, #rest))
         });
         let built = self.build(variant, |field| {
-            let (ty, [a, b, d]) = (&field.ty, ["a", "b", "d"].map(|prefix| field.variable(prefix)));
+            let (ty, [a, b, d]) = (&field.checked[0], ["a", "b", "d"].map(|prefix| field.variable(prefix)));
             code!(ty.span()=> __ad::field_shadow::<#ty, __M>(#a, #d, match __base { Some(#base) => Some(#b), _ => None }))
         });
         let (own, generics) = (&model.ty, code!(#parameters #key_parameter __M: __ad::Mode));

@@ -10,7 +10,7 @@ use crate::lower::count;
 use crate::names::member_key;
 
 fn field_type(field: &Field<'_>, ad: &TokenStream) -> TokenStream {
-    let source = &field.source;
+    let source = &field.checked[1];
     if field.skip {
         code!(#ad::NoTangent)
     } else {

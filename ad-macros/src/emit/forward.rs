@@ -197,7 +197,7 @@ impl Emitter<'_> {
         operands: &TokenStream,
     ) -> TokenStream {
         let (flags, keep) = self.recording(statement);
-        let rule = rule_path(self.span, rule, &code!(__ad::AnyMode));
+        let rule = rule_path(self.span, rule, &code!(__M));
         keep(
             code!(self.span=> if false { __ad::echo(#plain) } else { #rule::forward(&mut *__stack, #flags, (#operands,)) }),
         )

@@ -78,7 +78,7 @@ impl Emitter<'_> {
             tokens.extend(self.statement(statement));
             tokens.extend(self.taps(Site::After(statement)));
         }
-        self.span = block.statements.last().map_or(span, |last| last.span);
+        self.span = block.span.unwrap_or(span);
         tokens.extend(self.leave(frames));
         tokens.extend(self.result(&block.result, sink));
         tokens

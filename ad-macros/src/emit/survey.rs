@@ -65,6 +65,10 @@ fn check(plan: &Plan<'_>, check: &Check) -> TokenStream {
             let key = key_name(*key);
             code!(__survey.copy(#key);)
         }
+        Check::Frozen(key) => {
+            let key = key_name(*key);
+            code!(__survey.frozen(#key);)
+        }
         Check::Same(key, path) => {
             let (key, place) = (tangent(*key), place(path));
             code!(__survey.flow(#key, #place);)

@@ -54,6 +54,46 @@ pub fn shadow_hint(ty: &Type) -> TokenStream {
     Shadows { holes: true, ..Shadows::in_body() }.of(ty)
 }
 
+/// A cotangent or a check has no use for lifetimes, so any will do.
+pub fn with_static_lifetimes(ty: &Type) -> Type {
+    struct Static;
+    impl VisitMut for Static {
+        fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
+            *lifetime = syn::Lifetime::new("'static", lifetime.span());
+        }
+    }
+    let mut ty = ty.clone();
+    Static.visit_type_mut(&mut ty);
+    ty
+}
+
+/// A constant that is true, or does not compile if the type has no tangent. There is none for a
+/// type that needs no check, or that names one of the `parameters`.
+fn check(ty: &Type, parameters: &[Ident], ad: &TokenStream) -> Option<TokenStream> {
+    let is_named = |name: &str| count(ty.to_token_stream(), name) > 0;
+    let is_generic = is_named("Self")
+        || is_named("impl")
+        || parameters.iter().any(|name| is_named(&name.to_string()));
+    let (span, concrete) = (syn::spanned::Spanned::span(ty), with_static_lifetimes(ty));
+    (!is_generic && !names::form_of_type(ty).numeric && !names::is_float_free(ty))
+        .then(|| code!(span=> #ad::has_tangent::<#concrete>()))
+}
+
+/// The type, in a form that gives one error in all if it has no tangent.
+pub fn checked(ty: &Type, parameters: &[Ident], ad: &TokenStream) -> TokenStream {
+    let span = syn::spanned::Spanned::span(ty);
+    check(ty, parameters, ad).map_or(
+        ty.to_token_stream(),
+        |check| code!(span=> <#ad::Gate<{ #check }> as #ad::Checked<#ty>>::Type),
+    )
+}
+
+/// The names of the type and const parameters.
+pub fn parameters_of(generics: &syn::Generics) -> Vec<Ident> {
+    let types = generics.type_params().map(|parameter| parameter.ident.clone());
+    types.chain(generics.const_params().map(|parameter| parameter.ident.clone())).collect()
+}
+
 /// Maps types to those of their shadows in mode `__M`.
 #[derive(Clone)]
 pub struct Shadows {
@@ -63,16 +103,22 @@ pub struct Shadows {
     pub callables: HashMap<Ident, Vec<TypeParamBound>>,
     /// Leaves to inference what syntax does not decide.
     pub holes: bool,
+    /// The generic parameters in scope, if all are known, so that types can be [`checked`].
+    pub parameters: Option<Vec<Ident>>,
 }
 
 impl Shadows {
     pub fn in_body() -> Self {
-        Self { ad: code!(__ad), callables: HashMap::new(), holes: false }
+        Self { ad: code!(__ad), callables: HashMap::new(), holes: false, parameters: None }
     }
 
     pub fn pair(&self, ty: &Type) -> TokenStream {
         let shadow = self.of(ty);
         code!((#ty, #shadow))
+    }
+
+    pub fn checked(&self, ty: &Type) -> TokenStream {
+        self.parameters.as_ref().map_or(ty.to_token_stream(), |names| checked(ty, names, &self.ad))
     }
 
     fn is_special(&self, ty: &Type) -> bool {
@@ -135,8 +181,13 @@ impl Shadows {
                 code!(#outer<#(#inner),*>)
             }
             Type::Never(_) | Type::Infer(_) => ty.to_token_stream(),
-            _ if self.holes => code!(_),
-            _ => code!(span=> #ad::Shadow<#ty, __M>),
+            // `Ok(x)` alone does not show the type of the error's shadow.
+            Type::Path(path) if self.holes && names::last(&path.path) != "Result" => code!(_),
+            _ if self.holes && !matches!(bare_type(ty), Type::Path(_)) => code!(_),
+            _ => {
+                let ty = self.checked(ty);
+                code!(span=> #ad::Shadow<#ty, __M>)
+            }
         }
     }
 
@@ -153,6 +204,7 @@ impl Shadows {
             }
             Type::TraitObject(_) => code!(span=> #ad::PointeeShadow<#ty, __M>),
             Type::Path(_) if !self.holes && !self.is_special(ty) => {
+                let ty = self.checked(ty);
                 code!(span=> #ad::PointeeShadow<#ty, __M>)
             }
             _ => self.of(ty),
@@ -179,7 +231,7 @@ impl Shadows {
                 NameLifetimes(&mut name, 0).apply(ty);
             }
         }
-        let exact = Self { holes: false, ..self.clone() };
+        let exact = Self { holes: false, parameters: None, ..self.clone() };
         let mut pairs: Vec<_> = types.iter().map(|ty| exact.pair(ty)).collect();
         let output = pairs.pop();
         (

@@ -103,6 +103,8 @@ impl Variable {
 pub struct Block {
     pub statements: Vec<Statement>,
     pub result: Operand,
+    /// That of the result, if it is an expression.
+    pub span: Option<Span>,
 }
 
 pub struct Statement {

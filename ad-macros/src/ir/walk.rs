@@ -3,6 +3,13 @@
 use super::*;
 
 impl Place {
+    /// Whether `part` lies strictly inside this place.
+    pub fn contains(&self, part: &Place) -> bool {
+        self.root == part.root
+            && self.steps.len() < part.steps.len()
+            && part.steps.starts_with(&self.steps)
+    }
+
     /// The variables that its indices are.
     pub fn indices(&self) -> impl Iterator<Item = VarId> {
         self.steps
@@ -233,6 +240,10 @@ impl Statement {
                 exits.push(Some(*target));
             }
             StatementKind::Jump(Jump::Return(_)) | StatementKind::Let(_, Op::Try(_)) => {
+                exits.push(None)
+            }
+            // A macro may hide a jump.
+            StatementKind::Let(_, Op::Opaque(..)) | StatementKind::Verbatim(_, Some(_)) => {
                 exits.push(None)
             }
             StatementKind::Let(target, _) => exits.retain(|exit| *exit != Some(*target)),

@@ -23,11 +23,14 @@ pub fn diff(tokens: TokenStream) -> syn::Result<TokenStream> {
     let (original, closure) = match bare(&function) {
         Expr::Path(path) => {
             let input = syn::Ident::new("__input", proc_macro2::Span::mixed_site());
-            (function.clone(), parse_quote_spanned!(path.span()=> |#input| #path(#input)))
+            (
+                code!(path.span()=> __ad::Named(#path, __ad::Key::NEW).diff_takes_a_closure_or_a_function_of_one_parameter()),
+                parse_quote_spanned!(path.span()=> |#input| #path(#input)),
+            )
         }
         Expr::Closure(closure) => {
             let closure = with_one_parameter(closure)?;
-            (Expr::Closure(closure.clone()), closure)
+            (code!(__ad::signature(#closure)), closure)
         }
         other => {
             return Err(syn::Error::new(
@@ -38,12 +41,12 @@ pub fn diff(tokens: TokenStream) -> syn::Result<TokenStream> {
     };
     let (arms, capture) = (program(&closure)?, &closure.capture);
     let (allow, imports) = (allow_lints(), imports(&krate));
-    let make = code!(function.span()=> make);
+    let make = code!(function.span()=> the_input_and_the_result_must_derive_differentiable);
     Ok(code! {{
         #allow
         let __made = {
             #imports
-            let __signature = if false { __ad::never(); __ad::signature(#original) } else { __ad::Key::NEW };
+            let __signature = if false { __ad::never(); #original } else { __ad::Key::NEW };
             // The program below keeps no shadow.
             let __generated = unsafe { __ad::Generated::new() };
             (&__signature).__input().#make(__generated, #capture |__request| match __request { #arms })
@@ -114,6 +117,7 @@ fn program(closure: &ExprClosure) -> syn::Result<TokenStream> {
             __job.run(|#pairs| #general)
         })*
         __ad::Request::Compiled(__job) => {
+            type __M = __ad::AnyMode;
             #keys
             let __flags = __ad::Flags::new(1, 1);
             __job.run(

@@ -3,10 +3,9 @@
 use proc_macro2::{Span, TokenStream};
 use syn::Type;
 use syn::spanned::Spanned;
-use syn::visit_mut::VisitMut;
 
 use super::signature::{bare_parameters, merged, parameter_names};
-use crate::emit::{Parts, code};
+use crate::emit::{Parts, code, types};
 use crate::ir::{Body, Op, StatementKind};
 use crate::names::{self, bare_type};
 
@@ -15,17 +14,10 @@ use super::rule::{Compiled, Function};
 impl Function {
     /// The type of the place of each parameter's cotangent, and of the result's cotangent.
     fn cotangent_types(&self, body: &Body) -> (Vec<TokenStream>, TokenStream) {
-        /// A cotangent has no lifetimes, so any will do.
-        struct Static;
-        impl VisitMut for Static {
-            fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
-                *lifetime = syn::Lifetime::new("'static", lifetime.span());
-            }
-        }
+        let shadows = self.signature.shadows(&code!(__ad));
         let tangent = |ty: &Type| {
-            let mut ty = ty.clone();
-            Static.visit_type_mut(&mut ty);
-            code!(ty.span()=> <#ty as __ad::Pointee>::Tangent)
+            let checked = shadows.checked(&types::with_static_lifetimes(ty));
+            code!(ty.span()=> <#checked as __ad::Pointee>::Tangent)
         };
         let places = self.signature.types().zip(&body.parameters).map(|(ty, &id)| {
             match (slice_entry(ty), bare_type(ty)) {
@@ -49,7 +41,7 @@ impl Function {
             survey: (_, survey),
         } = parts;
         let generics = merged(&self.outer, &self.signature.generics);
-        let phased = merged(&generics, &syn::parse_quote!(<const __PHASE: u8>));
+        let phased = merged(&generics, &syn::parse_quote!(<const __PHASE: u8, __M: __ad::Mode>));
         let (consts, clause) = (Self::consts(&generics), &generics.where_clause);
         let (const_parameters, consts) =
             (bare_parameters(consts.iter().copied()), parameter_names(consts));
@@ -122,7 +114,7 @@ impl Function {
             #inline
             fn __forward #generics(__stack: &mut __ad::Stack, __flags: __ad::Flags, #(#values: #types),*) -> #output #clause {
                 let __call = ::core::option::Option::Some((__flags, (#(#values,)*)));
-                __body::<#(#consts,)* { __ad::phase::FORWARD }>(__stack, __call, #none, #none).unwrap_or_else(|| __ad::never())
+                __body::<#(#consts,)* { __ad::phase::FORWARD }, __ad::AnyMode>(__stack, __call, #none, #none).unwrap_or_else(|| __ad::never())
             }
 
             #inline
@@ -131,13 +123,13 @@ impl Function {
                 __seed: #seed,
                 #(#cotangents: ::core::option::Option<&mut #places>),*
             ) {
-                __body::<#(#consts,)* __PHASE>(__stack, #none, ::core::option::Option::Some((__seed, (#(#cotangents,)*))), #none);
+                __body::<#(#consts,)* __PHASE, __ad::AnyMode>(__stack, #none, ::core::option::Option::Some((__seed, (#(#cotangents,)*))), #none);
             }
 
             fn __survey_body<#(#const_parameters),*>(__survey: &mut __ad::Survey) {
                 __survey.function::<__Saved<#(#consts),*>>(#site, |__survey| {
                     let __stack = &mut ::core::default::Default::default();
-                    __body::<#(#consts,)* { __ad::phase::SURVEY }>(__stack, #none, #none, ::core::option::Option::Some(__survey));
+                    __body::<#(#consts,)* { __ad::phase::SURVEY }, __ad::AnyMode>(__stack, #none, #none, ::core::option::Option::Some(__survey));
                 });
             }
 

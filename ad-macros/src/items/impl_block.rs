@@ -10,7 +10,7 @@ use super::receiver::{RenameReceiver, ReplaceSelf};
 use super::rule::Function;
 use super::signature::{Signature, access, is_operator, name_lifetimes};
 use super::{guards, place_rule, trait_block};
-use crate::emit::code;
+use crate::emit::{code, types};
 use crate::ir::Access;
 use crate::lower::Context;
 use crate::names::{self, name_key};
@@ -87,6 +87,7 @@ impl Header {
     ) -> syn::Result<Function> {
         let (mut signature, mut block) = (Signature::new(&method.sig)?, method.block.clone());
         signature.visit(&mut self.replace);
+        signature.outer = Some(types::parameters_of(&self.generics));
         RenameReceiver.visit_block_mut(&mut block);
         self.replace.visit_block_mut(&mut block);
         let (ty, name, as_trait) = (&self.replace.ty, &method.sig.ident, self.trait_path.iter());
@@ -206,7 +207,8 @@ pub fn method_rule(ty: &Type, function: &Function) -> TokenStream {
                 generics.params.push(parse_quote!(__D: ?::core::marker::Sized));
                 (ty, code!(__D))
             } else {
-                (ty, code!(ty.span()=> __ad::PointeeShadow<#ty, __M>))
+                let checked = function.signature.shadows(&code!(__ad)).checked(ty);
+                (ty, code!(ty.span()=> __ad::PointeeShadow<#checked, __M>))
             }
         }
     };

@@ -68,10 +68,14 @@ impl VisitMut for RemoveMarks {
 
 /// Declares a type with the function's name, so that every `use` of the one brings the other.
 fn free_function(item: &ItemFn, options: &Options) -> syn::Result<TokenStream> {
-    if let Some(receiver) = item.sig.receiver() {
+    if item.sig.receiver().is_some() || crate::lower::count(item.sig.to_token_stream(), "Self") > 0
+    {
         let message = "put `#[differentiable]` on this method's impl block; `#[inactive]` then marks \
                        single methods in it";
-        return Err(syn::Error::new(receiver.span(), message));
+        return Err(syn::Error::new(
+            item.sig.receiver().map_or(item.sig.ident.span(), Spanned::span),
+            message,
+        ));
     }
     let (name, visibility) = (&item.sig.ident, &item.vis);
     let function = Function::free(item, options)?;

@@ -84,7 +84,7 @@ impl Function {
             title: name.to_string(),
             path: name.to_token_stream(),
             outer: Generics::default(),
-            signature: Signature::new(&item.sig)?,
+            signature: Signature { outer: Some(Vec::new()), ..Signature::new(&item.sig)? },
             block: (*item.block).clone(),
             context: Context::default(),
             options: options.clone(),

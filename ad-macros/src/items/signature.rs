@@ -25,6 +25,8 @@ pub struct Signature {
     pub parameters: Vec<Parameter>,
     pub output: Type,
     pub receiver: Option<Access>,
+    /// The type and const parameters of the enclosing item, if they are known.
+    pub outer: Option<Vec<Ident>>,
 }
 
 pub fn access(signature: &syn::Signature) -> Option<Access> {
@@ -132,7 +134,7 @@ impl Signature {
         {
             NameLifetimes(&mut |_| source.clone(), 0).apply(&mut output);
         }
-        Ok(Self { generics, parameters, output, receiver: access(signature) })
+        Ok(Self { generics, parameters, output, receiver: access(signature), outer: None })
     }
 
     pub fn visit(&mut self, visitor: &mut impl VisitMut) {
@@ -157,7 +159,9 @@ impl Signature {
         });
         let callables: HashMap<_, _> =
             parameters.filter(|(_, bounds)| is_callable(bounds)).collect();
-        Shadows { ad: ad.clone(), callables, holes: false }
+        let parameters =
+            self.outer.clone().map(|outer| [outer, types::parameters_of(&self.generics)].concat());
+        Shadows { ad: ad.clone(), callables, holes: false, parameters }
     }
 
     /// The generics, with the bounds that a derivative in mode `__M` needs.

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{Expr, ExprPath, Pat, ReturnType, parse_quote_spanned};
 
-use super::expr::{arithmetic, is_place};
+use super::expr::arithmetic;
 use super::{Lowering, Parameter, count, expectation};
 use crate::ir::*;
 use crate::names::{self, bare};
@@ -41,6 +41,11 @@ fn effects(expr: &Expr) -> Effects {
     let mut effects = Effects::default();
     effects.visit_expr(expr);
     effects
+}
+
+pub(super) fn has_effects(expr: &Expr) -> bool {
+    let effects = effects(expr);
+    effects.writes || effects.calls
 }
 
 pub(super) fn writes(expr: &Expr) -> bool {
@@ -170,7 +175,7 @@ impl Lowering<'_> {
     pub(super) fn hold(&mut self, place: &Place, later: &[&Expr]) -> Option<VarId> {
         let root = &self.variables[place.root];
         let risky = root.form.reference != Some(false)
-            && later.iter().any(|expr| effects(expr).calls && self.mentions(expr, place.root));
+            && later.iter().any(|expr| has_effects(expr) && self.mentions(expr, place.root));
         let span = root.span;
         risky.then(|| self.observe(span, Observed::Hold, vec![place.clone()]))
     }
@@ -193,21 +198,12 @@ impl Lowering<'_> {
             *last = closure;
         }
 
-        let mut place = match bare(&call.receiver) {
+        let place = match bare(&call.receiver) {
             Expr::Range(range) if name == "contains" => self.range(range, false).into(),
             receiver => self.place(receiver),
         };
         if name == "len" && place.steps.is_empty() && self.variables[place.root].form.sequence {
             return self.observe(span, Observed::Len, vec![place]).into();
-        }
-        let touches = |expr: &&Expr| self.mentions(expr, place.root);
-        let by_value = names::is_float_method(name, arguments.len());
-        let changed = |expr: &&Expr| writes(expr) || by_value && effects(expr).calls;
-        if is_place(&call.receiver)
-            && arguments.iter().any(|expr| touches(expr) && changed(expr))
-            && !names::is_writer(name)
-        {
-            place = self.spill(Operand::Place(place), span).into();
         }
         let hold = if names::is_writer(name) { None } else { self.hold(&place, &arguments) };
         let mut arguments = self.operands(&arguments);

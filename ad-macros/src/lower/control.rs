@@ -3,11 +3,12 @@
 use proc_macro2::Span;
 use quote::ToTokens;
 use syn::spanned::Spanned;
+use syn::visit::Visit;
 use syn::{BinOp, Expr, Lifetime, Pat, RangeLimits, Type};
 
 use super::{Lowering, Parameter, Target, pattern};
 use crate::ir::*;
-use crate::names::bare;
+use crate::names::{self, bare};
 
 /// The operands of a chain of `&&` that has a `let` in it; otherwise the condition alone.
 fn conjuncts(condition: &Expr) -> Vec<&Expr> {
@@ -21,6 +22,35 @@ fn conjuncts(condition: &Expr) -> Vec<&Expr> {
     }
     let parts = split(condition);
     if parts.iter().any(|part| matches!(part, Expr::Let(_))) { parts } else { vec![condition] }
+}
+
+/// The first part of a guard that could not be left as written.
+fn obscure_part(guard: &Expr) -> Option<Span> {
+    struct Search(Option<Span>);
+    impl Visit<'_> for Search {
+        fn visit_expr(&mut self, expr: &Expr) {
+            match expr {
+                Expr::Closure(_) => {}
+                Expr::Macro(call)
+                    if names::is_one_of("matches cfg", names::last(&call.mac.path)) => {}
+                Expr::Let(_)
+                | Expr::Break(_)
+                | Expr::Continue(_)
+                | Expr::Return(_)
+                | Expr::Try(_)
+                | Expr::Macro(_) => {
+                    self.0.get_or_insert(expr.span());
+                }
+                _ => syn::visit::visit_expr(self, expr),
+            }
+        }
+        fn visit_stmt_macro(&mut self, call: &syn::StmtMacro) {
+            self.0.get_or_insert(call.span());
+        }
+    }
+    let mut search = Search(None);
+    search.visit_expr(guard);
+    search.0
 }
 
 fn unit() -> Type {
@@ -231,14 +261,8 @@ impl<'a> Lowering<'a> {
         for alternative in pattern::alternatives(pattern) {
             let names = self.scope.len();
             let pattern = self.pattern(&alternative);
-            if let Some(guard) = guard
-                && let [first, ..] = conjuncts(guard)[..]
-                && (conjuncts(guard).len() > 1 || matches!(first, Expr::Let(_)))
-            {
-                self.refuse(
-                    guard.span(),
-                    "an `if let` guard cannot be differentiated; move the test into the arm",
-                );
+            if let Some(span) = guard.and_then(|guard| obscure_part(guard)) {
+                self.refuse(span, "a guard with `let`, a jump, `?` or a macro of yours cannot be differentiated; move the test into the arm");
             }
             let guard = guard.map(ToTokens::to_token_stream);
             let guard = guard.map(|tokens| (tokens.clone(), self.names_in(tokens)));

@@ -57,6 +57,7 @@ impl Lowering<'_> {
         let start = self.statements.len();
         let operand = self.lower(bare(expr), expected);
         let statements = self.statements.len() - start;
+        self.latest = Some(expr.span());
         // Arithmetic and reads stay in the IR even if constant, for the compiled tier to replay.
         let replayable =
             matches!(bare(expr), Expr::Lit(_) | Expr::Cast(_) | Expr::Unary(_) | Expr::Range(_))
@@ -96,14 +97,22 @@ impl Lowering<'_> {
 
     /// Lowers expressions that are evaluated in order, and then used together.
     pub(super) fn operands(&mut self, exprs: &[&Expr]) -> Vec<Operand> {
-        let lower = |(i, expr): (usize, &&Expr)| {
+        let mut operands = Vec::new();
+        for (i, expr) in exprs.iter().enumerate() {
             let mut operand = self.operand(expr);
+            // Rust lets `f(v, v[0])` read through a `&mut` that it has already reborrowed.
+            let is_part = matches!(&operand, Operand::Place(part) if operands.iter().any(|earlier| {
+                matches!(earlier, Operand::Place(whole) if whole.contains(part))
+            }));
             self.protect(&mut operand, expr.span(), &|this, root| {
-                exprs[i + 1..].iter().any(|later| !is_place(later) && this.mentions(later, root))
+                is_part
+                    || exprs[i + 1..]
+                        .iter()
+                        .any(|later| !is_place(later) && this.mentions(later, root))
             });
-            operand
-        };
-        exprs.iter().enumerate().map(lower).collect()
+            operands.push(operand);
+        }
+        operands
     }
 
     /// Reads now each place in `operand` whose variable is `touched` before the operand is used.

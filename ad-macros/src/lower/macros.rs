@@ -60,6 +60,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn macro_call(&mut self, call: &Macro, expected: Option<&Type>) -> Operand {
+        if names::is_literal_macro(names::last(&call.path)) {
+            return self.plain(&parse_quote_spanned!(call.span()=> #call), expected);
+        }
         let lowered = self.std_macro(call).and_then(|name| match &*name.to_string() {
             "vec" => self.vec_macro(call),
             "matches" => {
@@ -118,7 +121,7 @@ impl Lowering<'_> {
             value => (None, value),
         };
         // What cannot have an effect stays as written, and so does the text of a failed assertion.
-        if matches!(bare(value), Expr::Macro(inner) if names::is_one_of("concat stringify", names::last(&inner.mac.path)))
+        if matches!(bare(value), Expr::Macro(inner) if names::is_literal_macro(names::last(&inner.mac.path)))
             || super::call::is_pure(value)
         {
             return MacroArgument::Verbatim(argument.to_token_stream());

@@ -51,6 +51,7 @@ pub fn lower(
         enclosing: TokenStream::new(),
         local_macros: Vec::new(),
         has_items: false,
+        latest: None,
         error: None,
     };
     let mut ids = Vec::new();
@@ -123,6 +124,8 @@ struct Lowering<'a> {
     /// The body's own `macro_rules!`, with the variables that each can see by name.
     local_macros: Vec<(Ident, Vec<VarId>)>,
     has_items: bool,
+    /// That of the expression that was last lowered.
+    latest: Option<Span>,
     error: Option<syn::Error>,
 }
 
@@ -210,7 +213,11 @@ impl Lowering<'_> {
         let (outer, names) = (std::mem::take(&mut self.statements), self.scope.len());
         let result = build(self);
         self.scope.truncate(names);
-        Block { statements: std::mem::replace(&mut self.statements, outer), result }
+        Block {
+            statements: std::mem::replace(&mut self.statements, outer),
+            result,
+            span: self.latest.take(),
+        }
     }
 
     fn parameter(&mut self, parameter: &Parameter) -> VarId {

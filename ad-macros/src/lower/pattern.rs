@@ -129,7 +129,7 @@ impl Lowering<'_> {
                 Shape::Slice(before, rest, after)
             }
             Pat::Or(_) if binds(pattern) => {
-                self.refuse(pattern.span(), "an or-pattern that binds names is differentiated only in a `match` or a lone `if let`");
+                self.refuse(pattern.span(), "an or-pattern that binds names is differentiated only in a `match` or a lone `if let`; use one of those");
                 Shape::Ignored
             }
             Pat::Macro(_) | Pat::Verbatim(_) => {

@@ -240,9 +240,7 @@ impl Lowering<'_> {
             let mut value =
                 self.expect(right, declared.as_ref().and_then(super::expectation).as_ref());
             self.protect(&mut value, right.span(), &|this, root| {
-                matches!(bare(left), Expr::Index(_))
-                    && super::call::writes(left)
-                    && this.mentions(left, root)
+                super::call::has_effects(left) && this.mentions(left, root)
             });
             let place = self.place(left);
             self.push(left.span(), StatementKind::Assign(place, value));

@@ -39,6 +39,7 @@ pub fn plan(body: &Body, is_root: bool) -> Planned<Plan<'_>> {
     builder.frame(&body.block, |this| {
         body.parameters.iter().for_each(|&parameter| this.parameter(parameter));
         this.statements(&body.block)?;
+        this.span = body.block.span.unwrap_or(this.span);
         this.give(Root::Seed.into(), &body.block.result, this.end_of(&body.block))
     })?;
     builder.streams_consumed()?;
@@ -223,6 +224,11 @@ impl<'a> Builder<'a> {
         self.span = statement.span;
         let (before, after) = (Site::Before(statement), Site::After(statement));
         match &statement.kind {
+            StatementKind::Let(_, Op::Opaque(..)) | StatementKind::Verbatim(_, Some(_))
+                if self.depth > 0 =>
+            {
+                return obstacle(self.span, "a macro in a loop may hide a `break` or a `continue`");
+            }
             StatementKind::Let(target, op) => return self.op(statement, *target, op),
             StatementKind::Declare(id) => drop(self.declare(*id, after)),
             StatementKind::Bind(pattern, place, None) if self.items.contains_key(&place.root) => {
@@ -281,7 +287,9 @@ impl<'a> Builder<'a> {
                 self.numbering.note_write();
                 return Ok(());
             }
-            Op::Observe(Observation { kind: Observed::Range { start: true, .. }, places }) => {
+            Op::Observe(Observation { kind: Observed::Range { start: true, .. }, places })
+                if !self.variable(target).mutable =>
+            {
                 self.ranges.insert(target, self.value(places[0].root));
             }
             Op::Use(value) if self.alias(target, value, statement) => return Ok(()),
@@ -340,7 +348,7 @@ impl<'a> Builder<'a> {
         let result = self.declare(target, after);
         let fill = |this: &mut Self, block: &'a Block| {
             this.statements(block)?;
-            this.span = statement.span;
+            this.span = block.span.unwrap_or(statement.span);
             result.map_or(Ok(()), |result| {
                 this.give(result.into(), &block.result, this.end_of(block))
             })
@@ -361,6 +369,9 @@ impl<'a> Builder<'a> {
             }
             Op::Match(place, arms) => {
                 let source = self.scrutinee(statement, place)?;
+                if arms.iter().any(|arm| arm.guard.is_some()) {
+                    self.numbering.note_write();
+                }
                 self.branch(&statement.blocks(), |this, i| {
                     let Arm { pattern, body, .. } = &arms[i];
                     this.bind(&pattern.shape, source.clone(), Site::Entry(body))?;

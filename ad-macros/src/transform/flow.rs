@@ -70,6 +70,13 @@ impl<'a> Builder<'a> {
         let (before, after) = (Site::Before(statement), Site::After(statement));
         let place = match value {
             _ if self.variable(target).mutable => return false,
+            // The variable may be pointed elsewhere while the borrow lives on.
+            Operand::Borrow(false, place)
+                if self.variable(place.root).mutable
+                    && self.variable(place.root).form.reference == Some(false) =>
+            {
+                return false;
+            }
             Operand::Borrow(_, place) => place,
             Operand::Place(place) if place.steps.is_empty() && self.is_fixed_borrow(place.root) => {
                 place
@@ -84,8 +91,29 @@ impl<'a> Builder<'a> {
             let key = self.key_of(target);
             self.check(Check::Same(key, path.clone()));
         }
+        if path.is_some() {
+            self.check_frozen(place);
+        }
         self.paths.insert(target, path);
         true
+    }
+
+    /// The variable that holds the cotangent of `place`, if something under it can be written.
+    pub(super) fn writable_owner(&self, place: &Place) -> Option<VarId> {
+        let (Root::Local(owner, _) | Root::Lent(owner)) =
+            self.paths.get(&place.root)?.as_ref()?.root
+        else {
+            return None;
+        };
+        (self.variable(owner).mutable || self.variable(owner).writable()).then_some(owner)
+    }
+
+    /// A borrow keeps its owner from changing, unless it leads through a shared reference there.
+    pub(super) fn check_frozen(&mut self, place: &Place) {
+        if let Some(owner) = self.writable_owner(place) {
+            let key = self.key_of(owner);
+            self.check(Check::Frozen(key));
+        }
     }
 
     fn is_fixed_borrow(&self, id: VarId) -> bool {

@@ -270,6 +270,7 @@ pub enum Action {
 /// Something that the types must allow, beyond what each [`Action`] needs.
 pub enum Check {
     Copy(KeyId),
+    Frozen(KeyId),
     Same(KeyId, Path),
     Field(Path, u64, KeyId),
     Index(KeyId, KeyId),

@@ -30,6 +30,8 @@ pub(super) struct Entries {
     width: Option<Width>,
     /// Whether the item is a shared reference into `place`.
     shared: bool,
+    /// Whether the item is a copy, which may be used after its entry has changed.
+    copied: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -79,6 +81,7 @@ impl<'a> Builder<'a> {
         let key = self.key(place, site);
         self.check(Check::Sequence(key));
         let path = self.path(place, site);
+        self.check_frozen(place);
         Entries {
             place: place.clone(),
             site,
@@ -86,6 +89,7 @@ impl<'a> Builder<'a> {
             position: Position::default(),
             width: None,
             shared,
+            copied: false,
         }
     }
 
@@ -104,9 +108,9 @@ impl<'a> Builder<'a> {
                 return Ok(start.map_or(Item::Constant, |&start| Item::Counted(start)));
             }
             Operand::Borrow(mutable, place) => (place, !mutable),
-            // An array is copied, so its variable could change while the loop runs.
+            // An array is copied, so its owner could change while the loop runs.
             Operand::Place(place)
-                if !self.variable(place.root).writable()
+                if self.writable_owner(place).is_none()
                     || place.steps.is_empty() && !self.variable(place.root).mutable =>
             {
                 (place, place.steps.is_empty() && self.numbering.is_shared_borrow(place.root))
@@ -158,7 +162,9 @@ impl<'a> Builder<'a> {
                     .map(|()| true);
             }
             ("map", ..) if closure.is_some() => stream.map = closure,
-            ("copied" | "cloned", [], Item::Entry(entries), _) => entries.shared = false,
+            ("copied" | "cloned", [], Item::Entry(entries), _) => {
+                (entries.shared, entries.copied) = (false, true)
+            }
             ("take", [_], ..) => {}
             ("enumerate", [], item, _) => {
                 *item = Item::Pair(Box::new([Item::Count(Position::default()), item.clone()]))
@@ -220,21 +226,6 @@ impl<'a> Builder<'a> {
                     Width::Exact(size)
                 });
                 Item::Entry(Box::new(entries))
-            }
-            // An array's `map` is a whole chain.
-            ("map", [Operand::Closure(closure)])
-                if !closure.body.mentions().contains(&place.root)
-                    || !self.variable(place.root).writable() =>
-            {
-                let item = Item::Entry(Box::new(self.entries(place, site, false)));
-                return self
-                    .consume(
-                        statement,
-                        target,
-                        Stream { item, map: Some((closure, statement)), span },
-                        false,
-                    )
-                    .map(|()| true);
             }
             _ => return Ok(false),
         };
@@ -453,8 +444,14 @@ impl<'a> Builder<'a> {
             Shape::Binding(id, inner)
                 if !self.variable(*id).mutable && inner.bindings().is_empty() =>
             {
-                self.note_definition(*id, site);
-                self.paths.insert(*id, path.filter(|_| self.variable(*id).active));
+                if (derefs || entries.copied) && entries.width.is_none() {
+                    if let (Some(copy), Some(path)) = (self.declare(*id, site), path) {
+                        self.act(Action::Move(copy.into(), Sink::Place(path)));
+                    }
+                } else {
+                    self.note_definition(*id, site);
+                    self.paths.insert(*id, path.filter(|_| self.variable(*id).active));
+                }
                 self.number_item(
                     *id,
                     site,

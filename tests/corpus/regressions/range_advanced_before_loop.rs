@@ -1,0 +1,14 @@
+//! A range is advanced before a chain runs over it.
+
+use ad::prelude::*;
+
+pub fn point() -> Vec<f64> {
+    vec![0.7, -1.3, 2.1, 0.4, 1.6, -0.9]
+}
+
+#[differentiable]
+pub fn objective(x: &[f64]) -> f64 {
+    let mut r = 0..4;
+    r.next();
+    r.into_iter().map(|i| x[i] * x[i]).sum::<f64>()
+}

@@ -1,0 +1,19 @@
+//! A range of two variables is advanced before a loop runs over it.
+
+use ad::prelude::*;
+
+pub fn point() -> Vec<f64> {
+    vec![0.7, -1.3, 2.1, 0.4, 1.6, -0.9]
+}
+
+#[differentiable]
+pub fn objective(x: &[f64]) -> f64 {
+    let (lo, hi) = (0usize, 4usize);
+    let mut r = lo..hi;
+    r.next();
+    let mut s = 0.0;
+    for i in r {
+        s += x[i] * x[i];
+    }
+    s
+}
