@@ -74,6 +74,10 @@ fn differentiate(counts: &[Populations]) -> ad::Function<[f64], f64, impl ad::Pr
 
 /// Minimises the loss from `start`. Returns the parameters' logarithms and the iterations taken.
 fn fit(start: &[f64], counts: &[Populations]) -> Result<(Vec<f64>, u64), Error> {
+    // No step improves on NaN, so the line search would never end.
+    if !loss(start, counts).is_finite() {
+        return Err(Error::msg("the loss is not finite at the starting guess"));
+    }
     let f = differentiate(counts);
     // argmin asks for gradients through `&self`, and a prepared gradient reuses its buffers.
     let prepared = RefCell::new(f.prepare(start)?);
@@ -206,7 +210,7 @@ mod tests {
     #[test]
     fn a_start_that_overflows_is_an_error() {
         let error = fit(&[50.0; 6], &counts()).unwrap_err();
-        assert!(error.to_string().contains("stopped short"), "{error}");
+        assert!(error.to_string().contains("not finite at the starting guess"), "{error}");
     }
 
     #[test]

@@ -115,7 +115,6 @@ corpus! {
     own_iter_method: "../corpus/traps/own_iter_method.rs",
 }
 
-#[rustfmt::skip]
 #[path = "../corpus/traps/shadowed_function.rs"]
 mod shadowed_function;
 

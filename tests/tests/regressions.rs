@@ -110,10 +110,10 @@ corpus! {
     ref_item_is_not_stable: "../corpus/regressions/ref_item_is_not_stable.rs",
     returned_reference: "../corpus/regressions/returned_reference.rs",
     rows_of_mut_slices: "../corpus/regressions/rows_of_mut_slices.rs",
-    shadowed_std_method: "../corpus/regressions/shadowed_std_method.rs",
     split_at_mut_halves: "../corpus/regressions/split_at_mut_halves.rs",
     struct_with_iter_method: "../corpus/regressions/struct_with_iter_method.rs",
     struct_with_map_method: "../corpus/regressions/struct_with_map_method.rs",
     user_index_matrix: "../corpus/regressions/user_index_matrix.rs",
     write_in_constant_closure_item: "../corpus/regressions/write_in_constant_closure_item.rs",
+    sum_of_results: "../corpus/regressions/sum_of_results.rs",
 }

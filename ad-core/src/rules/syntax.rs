@@ -237,3 +237,31 @@ folds!(f32, f64, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 pub fn unwrapped<C: IntoIterator>(_: C) -> C::Item {
     super::never()
 }
+
+impl<const PRODUCT: bool, T, S, E, M: Mode> FoldRule<PRODUCT, Result<T, E>, M> for Result<S, E>
+where
+    T: Differentiable,
+    S: FoldRule<PRODUCT, T, M>,
+    E: Differentiable,
+{
+    fn general(pairs: impl Iterator<Item = Pair<Result<T, E>, M>>) -> Pair<Self, M> {
+        let mut failure = None;
+        let items =
+            pairs.map_while(|pair| pair.branch().map_err(|error| failure = Some(error)).ok());
+        let (total, shadow) = S::general(items);
+        failure.map_or((Ok(total), Ok(shadow)), |(error, shadow)| (Err(error), Err(shadow)))
+    }
+}
+
+impl<const PRODUCT: bool, T, S, M: Mode> FoldRule<PRODUCT, Option<T>, M> for Option<S>
+where
+    T: Differentiable,
+    S: FoldRule<PRODUCT, T, M>,
+{
+    fn general(pairs: impl Iterator<Item = Pair<Option<T>, M>>) -> Pair<Self, M> {
+        let mut whole = true;
+        let total =
+            S::general(pairs.map_while(|pair| pair.branch().map_err(|()| whole = false).ok()));
+        whole.then_some(total).unzip()
+    }
+}

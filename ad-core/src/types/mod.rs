@@ -4,6 +4,7 @@ mod callables;
 mod collections;
 mod constants;
 mod floats;
+mod gate;
 mod pointers;
 mod sequences;
 mod sums;
@@ -12,6 +13,7 @@ mod tuples;
 pub use callables::no_derivative_of_function;
 pub use collections::{MapKey, map_entry};
 pub use constants::FlatRange;
+pub use gate::*;
 pub(crate) use tuples::for_each_tuple;
 
 use crate::compiled::Lite;
@@ -175,7 +177,6 @@ pub trait Pointee {
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: Differentiable> Pointee for T {
     type Tangent = T::Tangent;
     type Shadow<M: Mode> = T::Shadow<M>;
@@ -263,23 +264,4 @@ pub fn check_clones<T: Differentiable>(originals: &[T], copies: &[T]) {
 pub fn constant<T: Differentiable, M: Mode>(value: T) -> Pair<T, M> {
     let shadow = value.__shadow(&mut Zeros);
     (value, shadow)
-}
-
-/// Passes a type on as `Checked::Type`, once the constant has been evaluated. If that constant is
-/// [`has_tangent`] and does not compile, the type becomes an error, about which rustc says no more.
-pub struct Gate<const OPEN: bool>;
-
-/// See [`Gate`].
-pub trait Checked<T: ?Sized> {
-    /// `T`.
-    type Type: ?Sized;
-}
-
-impl<T: ?Sized> Checked<T> for Gate<true> {
-    type Type = T;
-}
-
-/// See [`Gate`].
-pub const fn has_tangent<T: Pointee + ?Sized>() -> bool {
-    true
 }

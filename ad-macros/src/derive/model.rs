@@ -45,6 +45,8 @@ pub struct Field<'a> {
     pub source: Type,
     /// `ty` and `source`, in the form that gives one error if there is no tangent.
     pub checked: [TokenStream; 2],
+    /// `ty`, or `()` if it has no tangent, so that the shadow's `Copy` adds no error.
+    pub shadowed: TokenStream,
     position: usize,
 }
 
@@ -154,6 +156,7 @@ impl<'a> Model<'a> {
                 let mut own = field.ty.clone();
                 ReplaceSelf::new(ty.clone()).visit_type_mut(&mut own);
                 let source = tangent_source(&own, &input.generics);
+                let shadowed = types::or_unit(&own, &types::parameters_of(&input.generics), &ad);
                 let checked = [&own, &source]
                     .map(|ty| types::checked(ty, &types::parameters_of(&input.generics), &ad));
                 Ok(Field {
@@ -163,6 +166,7 @@ impl<'a> Model<'a> {
                     skip: is_skipped(&field.attrs)?,
                     source,
                     checked,
+                    shadowed,
                     position,
                 })
             };

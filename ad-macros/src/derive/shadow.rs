@@ -12,7 +12,7 @@ use crate::lower::count;
 use crate::names::{member_key, name_key};
 
 fn field_type(field: &Field<'_>) -> TokenStream {
-    let (ty, checked) = (&field.ty, &field.checked[0]);
+    let (ty, checked) = (&field.ty, &field.shadowed);
     if field.skip {
         code!(__ad::Inert<#ty>)
     } else {

@@ -117,10 +117,13 @@ impl Emitter<'_> {
     }
 
     pub(super) fn shadow_declaration(&self, target: VarId) -> TokenStream {
-        let (name, ty) = (
-            self.shadow_name(target),
-            self.variable(target).ty.as_ref().map(types::shadow_hint).into_iter(),
-        );
+        let (name, variable) = (self.shadow_name(target), self.variable(target));
+        let hint = |ty| {
+            types::result_hint(ty)
+                .filter(|_| !variable.is_temporary())
+                .unwrap_or_else(|| types::shadow_hint(ty))
+        };
+        let ty = variable.ty.iter().map(hint);
         code!(self.span=> let mut #name #(: #ty)*)
     }
 

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
+use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{GenericArgument, Ident, PathArguments, ReturnType, TraitBound, Type, TypeParamBound};
 
@@ -54,6 +55,14 @@ pub fn shadow_hint(ty: &Type) -> TokenStream {
     Shadows { holes: true, ..Shadows::in_body() }.of(ty)
 }
 
+/// The same for a `Result`, since `Ok(x)` alone does not show the type of the error's shadow.
+pub fn result_hint(ty: &Type) -> Option<TokenStream> {
+    let Type::Path(path) = bare_type(ty) else { return None };
+    let [_, error] = names::type_arguments(&path.path)[..] else { return None };
+    let is_known = names::last(&path.path) == "Result" && count(error.to_token_stream(), "_") == 0;
+    is_known.then(|| code!(::core::result::Result<_, __ad::Shadow<#error, __M>>))
+}
+
 /// A cotangent or a check has no use for lifetimes, so any will do.
 pub fn with_static_lifetimes(ty: &Type) -> Type {
     struct Static;
@@ -67,24 +76,37 @@ pub fn with_static_lifetimes(ty: &Type) -> Type {
     ty
 }
 
-/// A constant that is true, or does not compile if the type has no tangent. There is none for a
-/// type that needs no check, or that names one of the `parameters`.
-fn check(ty: &Type, parameters: &[Ident], ad: &TokenStream) -> Option<TokenStream> {
+/// The type behind a gate that `open` gives the constant of. A constant cannot name the
+/// `parameters`, so a type that does goes without, as does one that is sure to have a tangent.
+fn gated(
+    ty: &Type,
+    parameters: &[Ident],
+    ad: &TokenStream,
+    open: impl Fn(Type) -> TokenStream,
+) -> TokenStream {
     let is_named = |name: &str| count(ty.to_token_stream(), name) > 0;
     let is_generic = is_named("Self")
         || is_named("impl")
         || parameters.iter().any(|name| is_named(&name.to_string()));
-    let (span, concrete) = (syn::spanned::Spanned::span(ty), with_static_lifetimes(ty));
-    (!is_generic && !names::form_of_type(ty).numeric && !names::is_float_free(ty))
-        .then(|| code!(span=> #ad::has_tangent::<#concrete>()))
+    if is_generic || names::form_of_type(ty).numeric || names::is_float_free(ty) {
+        return ty.to_token_stream();
+    }
+    let open = open(with_static_lifetimes(ty));
+    code!(ty.span()=> <#ad::Gate<{ #open }> as #ad::Checked<#ty>>::Type)
 }
 
 /// The type, in a form that gives one error in all if it has no tangent.
 pub fn checked(ty: &Type, parameters: &[Ident], ad: &TokenStream) -> TokenStream {
-    let span = syn::spanned::Spanned::span(ty);
-    check(ty, parameters, ad).map_or(
-        ty.to_token_stream(),
-        |check| code!(span=> <#ad::Gate<{ #check }> as #ad::Checked<#ty>>::Type),
+    gated(ty, parameters, ad, |concrete| code!(ty.span()=> #ad::has_tangent::<#concrete>()))
+}
+
+/// The type, or `()` if it has no tangent.
+pub fn or_unit(ty: &Type, parameters: &[Ident], ad: &TokenStream) -> TokenStream {
+    gated(
+        ty,
+        parameters,
+        ad,
+        |concrete| code!(use #ad::Otherwise as _; #ad::Offers::<#concrete>::TANGENT),
     )
 }
 
@@ -129,7 +151,7 @@ impl Shadows {
     }
 
     pub fn of(&self, ty: &Type) -> TokenStream {
-        let (ad, span) = (&self.ad, syn::spanned::Spanned::span(ty));
+        let (ad, span) = (&self.ad, ty.span());
         match bare_type(ty) {
             Type::Reference(reference) => {
                 let reference = &with_object_lifetime(reference);
@@ -181,9 +203,7 @@ impl Shadows {
                 code!(#outer<#(#inner),*>)
             }
             Type::Never(_) | Type::Infer(_) => ty.to_token_stream(),
-            // `Ok(x)` alone does not show the type of the error's shadow.
-            Type::Path(path) if self.holes && names::last(&path.path) != "Result" => code!(_),
-            _ if self.holes && !matches!(bare_type(ty), Type::Path(_)) => code!(_),
+            _ if self.holes => code!(_),
             _ => {
                 let ty = self.checked(ty);
                 code!(span=> #ad::Shadow<#ty, __M>)
@@ -193,7 +213,7 @@ impl Shadows {
 
     /// The same for a type that may have no size.
     fn behind(&self, ty: &Type) -> TokenStream {
-        let (ad, span) = (&self.ad, syn::spanned::Spanned::span(ty));
+        let (ad, span) = (&self.ad, ty.span());
         match bare_type(ty) {
             Type::Slice(slice) => {
                 let entry = self.of(&slice.elem);

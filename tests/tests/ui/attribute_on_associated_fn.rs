@@ -1,3 +1,4 @@
+//! The attribute on an associated function of a plain impl block.
 use ad::prelude::*;
 #[derive(Differentiable)]
 struct N(f64);
