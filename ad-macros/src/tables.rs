@@ -28,7 +28,11 @@ fn entry(function: &ImplItemFn, name: &TokenStream, first: &TokenStream) -> Toke
     let (patterns, types): (Vec<_>, Vec<_>) = typed.unzip();
     let (generics, output, block) = (&function.sig.generics, &function.sig.output, &function.block);
     let clause = &generics.where_clause;
-    code!(#[inline] pub fn #name #generics(self, #first (#(#patterns,)*): (#(#types,)*)) #output #clause #block)
+    code! {
+        #[inline] pub fn #name #generics(
+            self, #first (#(#patterns,)*): (#(#types,)*)
+        ) #output #clause #block
+    }
 }
 
 fn form(function: &ImplItemFn) -> TokenStream {
@@ -90,7 +94,11 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
         _ => (code!(V), code!(V)),
     };
     let forward = forward.map_or(
-        code!(pub fn forward<A, #free>(self, #first _: A) -> (#result, __ad::NotCompiled<__ad::NoRule>) { __ad::never() }),
+        code! {
+            pub fn forward<A, #free>(self, #first _: A) -> (
+                #result, __ad::NotCompiled<__ad::NoRule>
+            ) { __ad::never() }
+        },
         |forward| entry(forward, &code!(forward), &first),
     );
     let is_loose = count(function.sig.output.to_token_stream(), "Items") > 0
@@ -113,7 +121,11 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
         (None, Type::Path(path)) => {
             let (types, key, form) =
                 (names::type_arguments(&path.path), name_key(name), form(function));
-            let method = code!(impl #generics __ad::Method<Owner, M, #(#types),*> for __ad::Name<#key> #clause { type Form = __ad::#form; type Rule = #rule; });
+            let method = code! {
+                impl #generics __ad::Method<Owner, M, #(#types),*> for __ad::Name<#key> #clause {
+                    type Form = __ad::#form; type Rule = #rule;
+                }
+            };
             (code!(), code!(), code!(pub struct Owner; #method))
         }
         _ => (code!(), code!(), code!(::core::compile_error!("expected `Table<Type, Shadow>`");)),

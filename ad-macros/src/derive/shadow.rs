@@ -101,7 +101,11 @@ impl Shadow<'_> {
                     model.variants.iter().map(|variant| variant.name),
                     model.variants.iter().map(fields),
                 );
-                code!(pub enum #head where #predicates { #(#names #fields,)* __Mode(__ad::Dead, __ad::Key<__M>) })
+                code! {
+                    pub enum #head where #predicates {
+                        #(#names #fields,)* __Mode(__ad::Dead, __ad::Key<__M>)
+                    }
+                }
             }
             (false, syn::Fields::Named(_), fields) => {
                 code!(pub struct #head where #predicates #fields)
@@ -215,8 +219,12 @@ impl Shadow<'_> {
                 fn __clone_shadow<__M: __ad::Mode>(&self, __shadow: &#ty) -> #ty {
                     match (self, __shadow) { #((#values, #shadows) => #cloned,)* _ => __ad::out_of_step() }
                 }
-                fn __read<__M: __ad::Mode>(&self, __shadow: &#ty, __visit: &mut impl ::core::ops::FnMut(f64, __M)) {
-                    match (self, __shadow) { #((#values, #shadows) => { #reads })* _ => __ad::out_of_step() }
+                fn __read<__M: __ad::Mode>(
+                    &self, __shadow: &#ty, __visit: &mut impl ::core::ops::FnMut(f64, __M)
+                ) {
+                    match (self, __shadow) {
+                        #((#values, #shadows) => { #reads })* _ => __ad::out_of_step()
+                    }
                 }
                 fn __shape(&self, __shape: &mut ::std::vec::Vec<usize>) {
                     match self { #(#values => { if !#is_struct { __shape.push(#positions); } #shapes })* }
@@ -279,8 +287,13 @@ impl Shadow<'_> {
             code!(__ad::Part(#part, #rest))
         });
         let built = self.build(variant, |field| {
-            let (ty, [a, b, d]) = (&field.checked[0], ["a", "b", "d"].map(|prefix| field.variable(prefix)));
-            code!(ty.span()=> __ad::field_shadow::<#ty, __M>(#a, #d, match __base { Some(#base) => Some(#b), _ => None }))
+            let (ty, [a, b, d]) =
+                (&field.checked[0], ["a", "b", "d"].map(|prefix| field.variable(prefix)));
+            code! {ty.span()=>
+                __ad::field_shadow::<#ty, __M>(
+                    #a, #d, match __base { Some(#base) => Some(#b), _ => None }
+                )
+            }
         });
         let (own, generics) = (&model.ty, code!(#parameters #key_parameter __M: __ad::Mode));
         code! {

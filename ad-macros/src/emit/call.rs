@@ -65,7 +65,14 @@ impl Emitter<'_> {
                 .iter_mut()
                 .for_each(|segment| segment.arguments = PathArguments::None);
             // The inner import brings a type only if the function has the attribute.
-            return code!(span=> ({ use __ad::#fallback as __callee; { use #path as __callee; __callee::__rule::<#mode>() } }));
+            return code! {span=>
+                (
+                    {
+                        use __ad::#fallback as __callee;
+                        { use #path as __callee; __callee::__rule::<#mode>() }
+                    }
+                )
+            };
         }
         let key = name_key(name);
         let owner = match &path.qself {
@@ -98,7 +105,12 @@ impl Emitter<'_> {
                 let (key, value) =
                     (name_key(name), self.unevaluated_key(&self.peek(&receiver.place)));
                 code! {self.span=>
-                    { let __key = #value; __ad::lookup::<#key, __ad::AnyMode, _, _>(__key, (&__key).__kind().shadow::<__ad::AnyMode>()).__find() }
+                    {
+                        let __key = #value;
+                        __ad::lookup::<#key, __ad::AnyMode, _, _>(
+                            __key, (&__key).__kind().shadow::<__ad::AnyMode>()
+                        ).__find()
+                    }
                 }
             }
             Callee::Value(_) => code!(__ad::NoRule),
@@ -184,7 +196,9 @@ impl Emitter<'_> {
         let plain = self.unruled(call, function.as_ref(), &values, classes);
         let routed = code! {span=>
             match __found.route() {
-                ::core::result::Result::Ok(__rule) => { let __rule = __ad::live(__rule); #lifts __rule.general((#(#pairs,)*)) }
+                ::core::result::Result::Ok(__rule) => {
+                    let __rule = __ad::live(__rule); #lifts __rule.general((#(#pairs,)*))
+                }
                 ::core::result::Result::Err(__w) => { let __w = __ad::live(__w); #plain }
             }
         };
@@ -263,7 +277,9 @@ impl Emitter<'_> {
             };
         code! {span=>
             match #site.split() {
-                ::core::result::Result::Ok(__w) => { let __w = __ad::live(__w); #lifts __w.#method(#shadow, (#(#pairs,)*)) }
+                ::core::result::Result::Ok(__w) => {
+                    let __w = __ad::live(__w); #lifts __w.#method(#shadow, (#(#pairs,)*))
+                }
                 ::core::result::Result::Err(__w) => { let __w = __ad::live(__w).no_rule(); #plain }
             }
         }

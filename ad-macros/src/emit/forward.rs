@@ -198,9 +198,11 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let (flags, keep) = self.recording(statement);
         let rule = rule_path(self.span, rule, &code!(__M));
-        keep(
-            code!(self.span=> if false { __ad::echo(#plain) } else { #rule::forward(&mut *__stack, #flags, (#operands,)) }),
-        )
+        keep(code! {self.span=>
+            if false { __ad::echo(#plain) } else {
+                #rule::forward(&mut *__stack, #flags, (#operands,))
+            }
+        })
     }
 
     /// The value of an active operation that has no blocks.
@@ -251,7 +253,9 @@ impl Emitter<'_> {
                 let __found = #found;
                 #verify
                 match __found.route() {
-                    ::core::result::Result::Ok(__rule) => __ad::live(__rule).forward(&mut *__stack, #flags, (#receiver #(#values,)*)),
+                    ::core::result::Result::Ok(__rule) => __ad::live(__rule).forward(
+                        &mut *__stack, #flags, (#receiver #(#values,)*)
+                    ),
                     ::core::result::Result::Err(__w) => __ad::live(__w).plain(#plain),
                 }
             }

@@ -85,7 +85,9 @@ impl Emitter<'_> {
                 code! {span=>
                     match (&#keys).__binding_mode() {
                         ::core::result::Result::Ok(__mode) => __ad::live(__mode).pass(&#shadow),
-                        ::core::result::Result::Err(__mode) => __ad::live(__mode).pass(__w.reborrow(#shadow)),
+                        ::core::result::Result::Err(__mode) => __ad::live(__mode).pass(
+                            __w.reborrow(#shadow)
+                        ),
                     }
                 }
             }
@@ -140,7 +142,12 @@ impl Emitter<'_> {
                 let before: Vec<_> = before.iter().map(|shape| entry(self, shape)).collect();
                 let rest = rest.as_ref().map(|shape| entry(self, shape)).into_iter();
                 let after: Vec<_> = after.iter().map(|shape| entry(self, shape)).collect();
-                code!(span=> let [#(#before,)* #(#rest @ ..,)* #(#after,)*] = #whole else { __ad::out_of_step() }; #inner)
+                code! {span=>
+                    let [#(#before,)* #(#rest @ ..,)* #(#after,)*] = #whole else {
+                        __ad::out_of_step()
+                    };
+                    #inner
+                }
             }
         }
     }

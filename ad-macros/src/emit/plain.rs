@@ -115,7 +115,12 @@ impl Emitter<'_> {
             Observed::IntegerCast(ty) => code!(span=> #first as #ty),
             Observed::Len => checked(code!(span=> #first.len())),
             Observed::Stop(path) => code! {span=>
-                { let __stop = #path; if false { __ad::bind(__ad::key(&__stop), &__ad::functions::stop_gradient); } __stop(#first) }
+                {
+                    let __stop = #path;
+                    if false {
+                        __ad::bind(__ad::key(&__stop), &__ad::functions::stop_gradient);
+                    } __stop(#first)
+                }
             },
             Observed::Hold => code!(span=> __ad::read_only(&#first)),
             Observed::Range { start, limits, checked: is_stored } => {

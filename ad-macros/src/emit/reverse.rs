@@ -52,7 +52,9 @@ impl Printer<'_> {
         for (parameter, slots) in frame.loads.iter().rev() {
             let (handed, key, slots) =
                 (handed_name(*parameter), record_key(id, Some(*parameter)), record(slots));
-            tokens.extend(code!(let #slots = if #handed.is_some() { __ad::blank(#key) } else { __stack.pop(#key) };));
+            tokens.extend(code! {
+                let #slots = if #handed.is_some() { __ad::blank(#key) } else { __stack.pop(#key) };
+            });
         }
         for &(variable, key) in &frame.cotangents {
             let (name, key) = (name("c", variable.0), key_name(key));
@@ -103,7 +105,11 @@ impl Printer<'_> {
             }
             Recipe::Load(load) => {
                 let (handed, read) = (handed_name(load.parameter), lite(reload(load)));
-                code!(match #handed { ::core::option::Option::Some(__handed) => #read, ::core::option::Option::None => #slot })
+                code! {
+                    match #handed {
+                        ::core::option::Option::Some(__handed) => #read, ::core::option::Option::None => #slot
+                    }
+                }
             }
             Recipe::Counter { bound, step, reversed, inclusive } => {
                 let (bound, gap) = (value_name(*bound), u64::from(*reversed && !*inclusive));
@@ -162,34 +168,45 @@ impl Printer<'_> {
     /// Sends the cotangent that `cotangent` evaluates to where `sink` says.
     fn scatter(&mut self, cotangent: TokenStream, sink: &Sink) -> TokenStream {
         let whole = self.local();
-        let rest = match sink {
-            Sink::Nowhere => TokenStream::new(),
-            Sink::Place(path) | Sink::Repeated(path) | Sink::Number(path) => {
-                let place = self.path(path);
-                match sink {
-                    Sink::Repeated(_) => code!(__ad::add_entries(#whole, #place);),
-                    Sink::Number(_) => code!(__ad::add_number(__ad::number(#whole), #place);),
-                    _ => code!(__ad::add(#whole, #place);),
+        let rest =
+            match sink {
+                Sink::Nowhere => TokenStream::new(),
+                Sink::Place(path) | Sink::Repeated(path) | Sink::Number(path) => {
+                    let place = self.path(path);
+                    match sink {
+                        Sink::Repeated(_) => code!(__ad::add_entries(#whole, #place);),
+                        Sink::Number(_) => code!(__ad::add_number(__ad::number(#whole), #place);),
+                        _ => code!(__ad::add(#whole, #place);),
+                    }
                 }
-            }
-            Sink::Fields(fields, base) => {
-                let mut tokens = TokenStream::new();
-                for (field, key, sink) in fields {
-                    let key = key_name(*key);
-                    tokens.extend(self.scatter(code!(__ad::drain(__ad::field(::core::option::Option::Some(&mut #whole), #field, #key))), sink));
+                Sink::Fields(fields, base) => {
+                    let mut tokens = TokenStream::new();
+                    for (field, key, sink) in fields {
+                        let key = key_name(*key);
+                        tokens.extend(self.scatter(code! {
+                        __ad::drain(
+                            __ad::field(::core::option::Option::Some(&mut #whole), #field, #key)
+                        )
+                    }, sink));
+                    }
+                    tokens.extend(self.scatter(code!(#whole), base));
+                    tokens
                 }
-                tokens.extend(self.scatter(code!(#whole), base));
-                tokens
-            }
-            Sink::Entries(entries) => {
-                let entries = entries
-                    .iter()
-                    .enumerate()
-                    .rev()
-                    .filter(|(_, sink)| !matches!(sink, Sink::Nowhere));
-                entries.map(|(i, sink)| self.scatter(code!(__ad::drain(__ad::entry(::core::option::Option::Some(&mut #whole), #i))), sink)).collect()
-            }
-        };
+                Sink::Entries(entries) => {
+                    let entries = entries
+                        .iter()
+                        .enumerate()
+                        .rev()
+                        .filter(|(_, sink)| !matches!(sink, Sink::Nowhere));
+                    entries
+                        .map(|(i, sink)| {
+                            self.scatter(code! {
+                    __ad::drain(__ad::entry(::core::option::Option::Some(&mut #whole), #i))
+                }, sink)
+                        })
+                        .collect()
+                }
+            };
         code!({ let mut #whole = #cotangent; #rest })
     }
 
@@ -276,7 +293,14 @@ impl Printer<'_> {
             operand.map(value_name).map_or(code!(0.0), |name| code!(__ad::Lite::to_float(#name)))
         });
         let saved = slot_name(saved);
-        code!({ #before __ad::Reverse::reverse::<__PHASE>(#saved, __stack, [#(#operands),*], #seed, #places); #after })
+        code! {
+            {
+                #before __ad::Reverse::reverse::<__PHASE>(
+                    #saved, __stack, [#(#operands),*], #seed, #places
+                );
+                #after
+            }
+        }
     }
 }
 
@@ -287,7 +311,11 @@ fn position(name: &Ident, recipe: &Recipe) -> TokenStream {
     };
     let skipped = skipped.iter().map(|&count| value_name(count));
     let (len, scale) = (reversed.map(value_name).into_iter(), scale.map(value_name).into_iter());
-    code!(let #name: usize = (#(#len - 1 -)* (__trip #(+ __ad::position(#skipped))*)) #(* __ad::position(#scale))*;)
+    code! {
+        let #name: usize = (
+            #(#len - 1 -)* (__trip #(+ __ad::position(#skipped))*)
+        ) #(* __ad::position(#scale))*;
+    }
 }
 
 /// The place of a load, under the reference `__handed`.

@@ -186,7 +186,11 @@ impl Emitter<'_> {
             .into_iter()
             .any(|used| self.is_skipped(used) && self.variable(used).writable());
         let absent = if is_skipped { code!(Skipped) } else { code!(Void) };
-        code!(self.span=> let mut #name = __ad::probe_constant::<__M, _>(&#value).__resolve().settle(&#value, __ad::#absent);)
+        code! {self.span=>
+            let mut #name = __ad::probe_constant::<__M, _>(&#value).__resolve().settle(
+                &#value, __ad::#absent
+            );
+        }
     }
 
     /// Declares the shadow of `id` from `shadow`, which may be absent, or for a `binding` may be
@@ -202,7 +206,9 @@ impl Emitter<'_> {
             code!(self.span=> __resolve)
         };
         code! {self.span=>
-            let mut #name = __ad::probe::<__M, _, _>(__ad::key(&#value), __ad::key(&#shadow)).#resolve().settle(&#value, #shadow);
+            let mut #name = __ad::probe::<__M, _, _>(
+                __ad::key(&#value), __ad::key(&#shadow)
+            ).#resolve().settle(&#value, #shadow);
         }
     }
 
@@ -231,7 +237,9 @@ impl Emitter<'_> {
             (self.resolve(place), self.root(place.root), self.classes(value));
         code! {self.span=>
             match #site.split() {
-                ::core::result::Result::Err(__w) => { __ad::live(__w).discard(#root, (#(#classes,)*)); #constant }
+                ::core::result::Result::Err(__w) => {
+                    __ad::live(__w).discard(#root, (#(#classes,)*)); #constant
+                }
                 ::core::result::Result::Ok(__w) => { let __w = __ad::live(__w); #live }
             }
         }
@@ -263,7 +271,9 @@ impl Emitter<'_> {
             self.shadow_place(place),
             rule_path(self.span, &rule_trait(op, true), &code!(__M)),
         );
-        let call = code!(self.span=> #prelude #rule::general(((&mut #target, __place), (#value, #shadow))););
+        let call = code! {self.span=>
+            #prelude #rule::general(((&mut #target, __place), (#value, #shadow)));
+        };
         if !self.may_be_constant(place) {
             return code!(self.span=> if false { #plain } else { let __place = &mut #shadow_target; #call });
         }
@@ -300,7 +310,11 @@ impl Emitter<'_> {
                     operands.into_iter().map(|id| pair(self, &id.into(), Position::Argument));
                 let pairs: Vec<_> = pairs.map(|(value, d)| code!(span=> (#value, #d))).collect();
                 let plain = self.plain(op);
-                code!(span=> let (#binding, mut #shadow) = if false { __ad::echo(#plain) } else { #rule::general((#(#pairs,)*)) };)
+                code! {span=>
+                    let (#binding, mut #shadow) = if false { __ad::echo(#plain) } else {
+                        #rule::general((#(#pairs,)*))
+                    };
+                }
             }
             Op::Cast(a, _) => {
                 let (d, plain) = (pair(self, &(*a).into(), Position::Argument).1, self.plain(op));

@@ -309,7 +309,11 @@ impl Shadows {
         if names::last(&bound.path) == "IntoIterator" {
             return code!((impl #ad::IntoPairs<__M, #name, Item = #item> #is_clone));
         }
-        code!((impl #ad::IterShadow<__M, #name, Item = #item, Pairs: #(#abilities +)* ::core::marker::Sized> #is_clone))
+        code! {
+            (
+                impl #ad::IterShadow<__M, #name, Item = #item, Pairs: #(#abilities +)* ::core::marker::Sized> #is_clone
+            )
+        }
     }
 
     /// The pair that a function with this result type returns.

@@ -24,7 +24,11 @@ pub fn diff(tokens: TokenStream) -> syn::Result<TokenStream> {
         Expr::Path(path) => {
             let input = syn::Ident::new("__input", proc_macro2::Span::mixed_site());
             (
-                code!(path.span()=> __ad::Named(#path, __ad::Key::NEW).diff_takes_a_closure_or_a_function_of_one_parameter()),
+                code! {path.span()=>
+                    __ad::Named(
+                        #path, __ad::Key::NEW
+                    ).diff_takes_a_closure_or_a_function_of_one_parameter()
+                },
                 parse_quote_spanned!(path.span()=> |#input| #path(#input)),
             )
         }

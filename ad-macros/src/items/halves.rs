@@ -101,7 +101,9 @@ impl Function {
                     let (__flags, #arguments) = __call?;
                     return ::core::option::Option::Some(#forward);
                 } else if const { __PHASE == __ad::phase::SURVEY } {
-                    let (__survey, __seed, #lent) = (__survey?, __ad::Key::<#seed>::NEW, (#(__ad::Key::<#places>::NEW,)*));
+                    let (__survey, __seed, #lent) = (
+                        __survey?, __ad::Key::<#seed>::NEW, (#(__ad::Key::<#places>::NEW,)*)
+                    );
                     #survey
                 } else {
                     let (__seed, #lent) = __back?;
@@ -112,9 +114,13 @@ impl Function {
 
             // Each half takes its arguments one by one, which tells the optimiser that they do not overlap.
             #inline
-            fn __forward #generics(__stack: &mut __ad::Stack, __flags: __ad::Flags, #(#values: #types),*) -> #output #clause {
+            fn __forward #generics(
+                __stack: &mut __ad::Stack, __flags: __ad::Flags, #(#values: #types),*
+            ) -> #output #clause {
                 let __call = ::core::option::Option::Some((__flags, (#(#values,)*)));
-                __body::<#(#consts,)* { __ad::phase::FORWARD }, __ad::AnyMode>(__stack, __call, #none, #none).unwrap_or_else(|| __ad::never())
+                __body::<#(#consts,)* {
+                    __ad::phase::FORWARD
+                }, __ad::AnyMode>(__stack, __call, #none, #none).unwrap_or_else(|| __ad::never())
             }
 
             #inline
@@ -123,13 +129,21 @@ impl Function {
                 __seed: #seed,
                 #(#cotangents: ::core::option::Option<&mut #places>),*
             ) {
-                __body::<#(#consts,)* __PHASE, __ad::AnyMode>(__stack, #none, ::core::option::Option::Some((__seed, (#(#cotangents,)*))), #none);
+                __body::<#(#consts,)* __PHASE, __ad::AnyMode>(
+                    __stack, #none, ::core::option::Option::Some(
+                        (__seed, (#(#cotangents,)*))
+                    ), #none
+                );
             }
 
             fn __survey_body<#(#const_parameters),*>(__survey: &mut __ad::Survey) {
                 __survey.function::<__Saved<#(#consts),*>>(#site, |__survey| {
                     let __stack = &mut ::core::default::Default::default();
-                    __body::<#(#consts,)* { __ad::phase::SURVEY }, __ad::AnyMode>(__stack, #none, #none, ::core::option::Option::Some(__survey));
+                    __body::<#(#consts,)* {
+                        __ad::phase::SURVEY
+                    }, __ad::AnyMode>(
+                        __stack, #none, #none, ::core::option::Option::Some(__survey)
+                    );
                 });
             }
 
@@ -155,7 +169,9 @@ impl Function {
         };
         let forward = code! {
             #[inline(always)]
-            pub fn forward #own(self, __stack: &mut __ad::Stack, __flags: __ad::Flags, (#(#values,)*): (#(#types,)*)) -> (#output, __Saved<#(#consts),*>) #own_clause {
+            pub fn forward #own(
+                self, __stack: &mut __ad::Stack, __flags: __ad::Flags, (#(#values,)*): (#(#types,)*)
+            ) -> (#output, __Saved<#(#consts),*>) #own_clause {
                 let __saved = __Saved(#(#lengths),*);
                 (__forward::<#(#consts),*>(__stack, __flags, #(#values),*), __saved)
             }

@@ -240,22 +240,22 @@ fn trait_rule(name: &Ident, header: &Header, function: &Function) -> TokenStream
         (&header.replace.ty, header.argument(), code!(<#rule as __ad::Rule>::NEW));
     let pair = |ty: &dyn ToTokens| code!(__ad::Pair<#ty, __M>);
     let (own, other, output) = (pair(&code!(Self)), pair(argument), pair(&code!(Self::Output)));
-    let operator = |pairs: TokenStream,
-                    output: TokenStream,
-                    values: TokenStream,
-                    value: TokenStream| {
-        code! {
-            type Saved = #saved;
-            #[inline(always)]
-            fn general(__pairs: #pairs) -> #output {
-                #rule.general(__pairs)
+    let operator =
+        |pairs: TokenStream, output: TokenStream, values: TokenStream, value: TokenStream| {
+            code! {
+                type Saved = #saved;
+                #[inline(always)]
+                fn general(__pairs: #pairs) -> #output {
+                    #rule.general(__pairs)
+                }
+                #[inline(always)]
+                fn forward(
+                    __stack: &mut __ad::Stack, __flags: __ad::Flags, __values: #values
+                ) -> (#value, #saved) {
+                    #rule.forward(__stack, __flags, __values)
+                }
             }
-            #[inline(always)]
-            fn forward(__stack: &mut __ad::Stack, __flags: __ad::Flags, __values: #values) -> (#value, #saved) {
-                #rule.forward(__stack, __flags, __values)
-            }
-        }
-    };
+        };
     let own_trait = format_ident!("{name}Rule");
     let (implemented, items) = match &*name.to_string() {
         "Neg" => (
@@ -268,7 +268,11 @@ fn trait_rule(name: &Ident, header: &Header, function: &Function) -> TokenStream
         ),
         "Sum" | "Product" => {
             let is_product = name == "Product";
-            let general = code!(fn general(__pairs: impl ::core::iter::Iterator<Item = #other>) -> #own { #rule.general((__ad::paired(__pairs),)) });
+            let general = code! {
+                fn general(__pairs: impl ::core::iter::Iterator<Item = #other>) -> #own {
+                    #rule.general((__ad::paired(__pairs),))
+                }
+            };
             (code!(FoldRule<#is_product, #argument, __M>), general)
         }
         "Iterator" => (
@@ -276,7 +280,9 @@ fn trait_rule(name: &Ident, header: &Header, function: &Function) -> TokenStream
             code! {
                 type Shadow = __ad::Shadow<Self::Item, __M>;
                 #[inline]
-                fn next_pair(&mut self, __shadow: &mut __ad::Shadow<#ty, __M>) -> ::core::option::Option<__ad::Pair<Self::Item, __M>> {
+                fn next_pair(
+                    &mut self, __shadow: &mut __ad::Shadow<#ty, __M>
+                ) -> ::core::option::Option<__ad::Pair<Self::Item, __M>> {
                     let (__item, __shadow) = #rule.general(((self, __shadow),));
                     __item.zip(__shadow)
                 }

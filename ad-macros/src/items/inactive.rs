@@ -49,7 +49,9 @@ impl Function {
         let call = code!(#path::<#(#own),*>(#(#values),*));
         let general = code! {
             #[inline]
-            pub fn general #generics(self, (#(#patterns,)*): (#(#pairs,)*)) -> (#output, __ad::Void) #clause {
+            pub fn general #generics(
+                self, (#(#patterns,)*): (#(#pairs,)*)
+            ) -> (#output, __ad::Void) #clause {
                 #before
                 let __value = #call;
                 #after
@@ -70,7 +72,9 @@ impl Function {
 
                 impl<#(#consts),*> __ad::Pullback for #saved {
                     #[inline(always)]
-                    fn pull<const __PHASE: u8>(self, _: [f64; 2], _: impl __ad::Tangent, _: impl __ad::Arguments) {}
+                    fn pull<const __PHASE: u8>(
+                        self, _: [f64; 2], _: impl __ad::Tangent, _: impl __ad::Arguments
+                    ) {}
                     fn survey<__S: __ad::Tangent, __A: __ad::Arguments>(__survey: &mut __ad::Survey) {
                         __survey.leaf(#site);
                         #checks
@@ -79,7 +83,9 @@ impl Function {
             },
             forward: code! {
                 #[inline(always)]
-                pub fn forward #generics(self, _: &mut __ad::Stack, _: __ad::Flags, (#(#values,)*): (#(#types,)*)) -> (#output, #saved) #clause {
+                pub fn forward #generics(
+                    self, _: &mut __ad::Stack, _: __ad::Flags, (#(#values,)*): (#(#types,)*)
+                ) -> (#output, #saved) #clause {
                     (#call, __Saved)
                 }
             },

@@ -34,14 +34,18 @@ pub fn rule(name: &Ident, header: &Header, function: &Function) -> syn::Result<T
             code! {
                 type Entry = #entry;
                 #[inline]
-                fn shadow<'__a>(&self, __shadow: &'__a #shadow, #pattern: #index) -> &'__a #entry { let #receiver = self; #block }
+                fn shadow<'__a>(&self, __shadow: &'__a #shadow, #pattern: #index) -> &'__a #entry {
+                    let #receiver = self; #block
+                }
             },
         ),
         "IndexMut" => (
             code!(IndexMutRule<__M, #index, #shadow>),
             code! {
                 #[inline]
-                fn shadow_mut<'__a>(&self, __shadow: &'__a mut #shadow, #pattern: #index) -> &'__a mut #entry { let #receiver = self; #block }
+                fn shadow_mut<'__a>(&self, __shadow: &'__a mut #shadow, #pattern: #index) -> &'__a mut #entry {
+                    let #receiver = self; #block
+                }
             },
         ),
         "Deref" => (
@@ -59,9 +63,11 @@ pub fn rule(name: &Ident, header: &Header, function: &Function) -> syn::Result<T
         ),
     };
     let (allow, imports) = (allow_lints(), imports(&function.options.krate));
-    Ok(
-        code!(#allow const _: () = { #imports impl #parameters __ad::#implemented for #ty #clause { #items } };),
-    )
+    Ok(code! {
+        #allow const _: () = {
+            #imports impl #parameters __ad::#implemented for #ty #clause { #items }
+        };
+    })
 }
 
 struct Rewrite {

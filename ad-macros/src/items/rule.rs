@@ -25,7 +25,11 @@ pub fn analysed(signature: &Signature, block: &syn::Block, context: &Context) ->
 /// A `Site` for `explain`.
 pub fn site(name: &str, span: Span, rule: &str, must_compile: bool) -> TokenStream {
     let line = line(span);
-    code!(__ad::Site { name: #name, file: ::core::file!(), line: #line, rule: #rule, must_compile: #must_compile })
+    code! {
+        __ad::Site {
+            name: #name, file: ::core::file!(), line: #line, rule: #rule, must_compile: #must_compile
+        }
+    }
 }
 
 /// Reports an obstacle to the survey.
@@ -317,6 +321,10 @@ impl Function {
             signature.types(),
             &signature.output,
         );
-        code!(pub fn forward #generics(#first, _: (#(#types,)*)) -> (#output, #saved) #clause { __ad::never() })
+        code! {
+            pub fn forward #generics(
+                #first, _: (#(#types,)*)
+            ) -> (#output, #saved) #clause { __ad::never() }
+        }
     }
 }

@@ -32,9 +32,9 @@ fn as_match(call: &Macro) -> Option<Expr> {
             input.parse::<Option<Token![if]>>()?.map(|_| input.parse::<Expr>()).transpose()?;
         input.parse::<Option<Token![,]>>()?;
         let guard = guard.iter();
-        Ok(
-            parse_quote_spanned!(call.span()=> match (#value) { #pattern #(if #guard)* => true, _ => false }),
-        )
+        Ok(parse_quote_spanned!(
+            call.span()=> match (#value) { #pattern #(if #guard)* => true, _ => false }
+        ))
     };
     parts.parse2(call.tokens.clone()).ok()
 }
