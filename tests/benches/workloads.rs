@@ -6,7 +6,6 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use ad::prelude::*;
 use ad_host_tests::workloads::{Case, Visitor, visit_all};
 
 /// Long enough that reading the clock does not count, short enough to fit between interruptions.
