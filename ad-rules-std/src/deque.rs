@@ -129,6 +129,8 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<VecDeque<T>, VecDeque<D>
         (value, shadow): (T, D),
     ) -> Unit {
         shadows.resize_with(len, || value.__clone_shadow::<M>(&shadow));
-        (values.resize(len, value), ())
+        let (original, start) = (Originals::new([&value]), values.len());
+        values.resize(len, value);
+        (original.check_each(values.iter().skip(start)), ())
     }
 }

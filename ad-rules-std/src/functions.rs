@@ -7,7 +7,7 @@ use ad_core::__private::*;
 use ad_macros::rules;
 
 use crate::iterator::{Items, Transpose, Zipped, zipped};
-use crate::pair::{joined, unzip_array};
+use crate::pair::{cloned, joined, unzip_array};
 use crate::pullbacks::{Replaced, Swapped};
 pub use crate::stop_gradient;
 
@@ -68,7 +68,7 @@ impl Functions {
     fn iter_repeat<T: Clone + Differentiable>(
         (item, d): Pair<T, M>,
     ) -> Items<impl Iterator<Item = Pair<T, M>>> {
-        paired(iter::repeat_with(move || (item.clone(), item.__clone_shadow::<M>(&d))))
+        paired(iter::repeat_with(move || cloned::<M, T>((&item, &d))))
     }
 
     #[of("core::iter::sources::repeat_n::repeat_n")]
@@ -76,7 +76,7 @@ impl Functions {
         (item, d): Pair<T, M>,
         (count, _): (usize, Flat),
     ) -> Items<impl DoubleEndedIterator<Item = Pair<T, M>> + ExactSizeIterator> {
-        paired((0..count).map(move |_| (item.clone(), item.__clone_shadow::<M>(&d))))
+        paired((0..count).map(move |_| cloned::<M, T>((&item, &d))))
     }
 
     #[of("core::iter::adapters::zip::zip")]

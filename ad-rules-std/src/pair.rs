@@ -116,7 +116,7 @@ pub(crate) use mirrored;
 #[inline(always)]
 pub(crate) fn checked_clone<T: Differentiable + Clone>(value: &T) -> T {
     let copy = value.clone();
-    check_clones(std::slice::from_ref(value), std::slice::from_ref(&copy));
+    Originals::new([value]).check([&copy]);
     copy
 }
 
@@ -124,6 +124,6 @@ pub(crate) fn checked_clone<T: Differentiable + Clone>(value: &T) -> T {
 #[inline]
 pub(crate) fn checked_to_vec<T: Differentiable + Clone>(values: &[T]) -> Vec<T> {
     let copies = values.to_vec();
-    check_clones(values, &copies);
+    Originals::new(values).check(&copies);
     copies
 }

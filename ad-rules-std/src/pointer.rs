@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ad_core::__private::*;
 use ad_macros::rules;
 
-use crate::pair::{Maybe, split_result};
+use crate::pair::{Maybe, checked_clone, split_result};
 
 macro_rules! pointers {
     ($($Pointer:ident),*) => {$(
@@ -47,7 +47,9 @@ macro_rules! shared_pointers {
             where
                 T: Clone,
             {
+                let original = ($Pointer::strong_count(value) > 1).then(|| Originals::new([&**value]));
                 let value = $Pointer::make_mut(value);
+                original.inspect(|original| original.check([&*value]));
                 let shadow = shared_pointers!(@unshared $Pointer, value, shadow);
                 (value, shadow)
             }
@@ -66,7 +68,8 @@ macro_rules! shared_pointers {
             where
                 T: Clone,
             {
-                shared_pointers!(@owned $Pointer, $Pointer::unwrap_or_clone(value), shadow)
+                let value = $Pointer::try_unwrap(value).unwrap_or_else(|value| checked_clone(&*value));
+                shared_pointers!(@owned $Pointer, value, shadow)
             }
 
             #[associated]

@@ -8,7 +8,7 @@ use ad_core::__private::*;
 use ad_macros::rules;
 
 use crate::iterator::Items;
-use crate::pair::{Maybe, Plain, Unit, bounds, checked_to_vec, mirrored};
+use crate::pair::{Maybe, Plain, Unit, bounds, checked_to_vec, cloned, mirrored};
 use crate::pullbacks::{Copied, CopiedInto, Filled, SwappedEntries};
 
 mirrored! { [T, D] [T], [D], [&]
@@ -151,6 +151,7 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<[T], [D]> {
         (source, d): (&[T], &[D]),
     ) -> Unit {
         values.clone_from_slice(source);
+        Originals::new(source).check(&*values);
         for (shadow, (value, d)) in shadows.iter_mut().zip(source.iter().zip(d)) {
             *shadow = value.__clone_shadow::<M>(d);
         }
@@ -159,11 +160,11 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<[T], [D]> {
 
     fn fill((values, shadows): (&mut [T], &mut [D]), (value, shadow): (T, D)) -> ((), ()) {
         shadows.fill_with(|| value.__clone_shadow::<M>(&shadow));
-        (values.fill(value), ())
+        (checked_fill(values, value), ())
     }
     #[forward]
     fn fill(values: &mut [T], value: T) -> ((), Filled) {
-        (values.fill(value), Filled(values.len()))
+        (checked_fill(values, value), Filled(values.len()))
     }
 }
 
@@ -194,13 +195,20 @@ impl<T: Copy, D: Copy> Table<[T], [D]> {
     }
 }
 
+#[inline]
+fn checked_fill<T: Differentiable + Clone>(values: &mut [T], value: T) {
+    let original = Originals::new([&value]);
+    values.fill(value);
+    original.check_each(&*values);
+}
+
 macro_rules! rows {
     ($([$($generics:tt)*] $Row:ty, $Shadow:ty;)*) => {$(
         #[rules]
         impl<$($generics)* T: Differentiable<Shadow<M> = D> + Clone, D> Table<[$Row], [$Shadow]> {
             fn concat((rows, shadows): (&[$Row], &[$Shadow])) -> (Vec<T>, Vec<D>) {
                 let entries = rows.iter().zip(shadows).flat_map(|(row, d)| row.iter().zip(&d[..]));
-                (rows.concat(), entries.map(|(value, d)| value.__clone_shadow::<M>(d)).collect())
+                entries.map(cloned::<M, T>).unzip()
             }
         }
     )*};

@@ -22,7 +22,8 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<T, D> {
 
     fn clone_from((value, shadow): (&mut T, &mut D), (source, d): (&T, &D)) -> Unit {
         *shadow = source.__clone_shadow::<M>(d);
-        (value.clone_from(source), ())
+        value.clone_from(source);
+        (Originals::new([source]).check([&*value]), ())
     }
 }
 

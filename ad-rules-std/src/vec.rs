@@ -73,7 +73,9 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<Vec<T>, Vec<D>> {
         (value, shadow): (T, D),
     ) -> Unit {
         shadows.resize_with(len, || value.__clone_shadow::<M>(&shadow));
-        (values.resize(len, value), ())
+        let (original, start) = (Originals::new([&value]), values.len());
+        values.resize(len, value);
+        (original.check_each(values.iter().skip(start)), ())
     }
 
     fn extend_from_within<R: RangeBounds<usize>>(
@@ -82,7 +84,9 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<Vec<T>, Vec<D>> {
     ) -> Unit {
         let range = bounds(range);
         shadows.extend(values[range].pointee_clone_shadow::<M>(&shadows[range]));
-        (values.extend_from_within(range), ())
+        let start = values.len();
+        values.extend_from_within(range);
+        (Originals::new(&values[..start][range]).check(&values[start..]), ())
     }
 
     fn extend_from_slice(
@@ -90,12 +94,12 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<Vec<T>, Vec<D>> {
         (source, d): (&[T], &[D]),
     ) -> ((), ()) {
         shadows.extend(source.pointee_clone_shadow::<M>(d));
-        (values.extend_from_slice(source), ())
+        (checked_extend(values, source), ())
     }
     #[forward]
     fn extend_from_slice(values: &mut Vec<T>, source: &[T]) -> ((), CopiedInto<true>) {
         let start = values.len();
-        (values.extend_from_slice(source), CopiedInto { start, end: values.len() })
+        (checked_extend(values, source), CopiedInto { start, end: values.len() })
     }
 }
 
@@ -107,6 +111,13 @@ impl<T> Table<Vec<T>, ()> {
     ) -> (Vec<T>, Vec<D>) {
         pairs::<M, _, _>(items).unzip()
     }
+}
+
+#[inline]
+fn checked_extend<T: Differentiable + Clone>(values: &mut Vec<T>, source: &[T]) {
+    let start = values.len();
+    values.extend_from_slice(source);
+    Originals::new(source).check(&values[start..]);
 }
 
 /// Makes a change that removes entries, on the entries' pairs.

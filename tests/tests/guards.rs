@@ -1,5 +1,8 @@
 //! What is refused at run time, because only then does it show.
 
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+
 use ad::prelude::*;
 
 #[derive(Differentiable)]
@@ -18,6 +21,75 @@ fn a_clone_that_changes_floats_is_refused_in_both_tiers() {
     for result in [f.value_and_gradient(1.0), f.value_and_gradient_taped(1.0)] {
         assert!(result.unwrap_err().to_string().contains("changed its floats"));
     }
+}
+
+macro_rules! refused_clones {
+    ($($name:ident: $function:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            let f = $function;
+            for result in [f.value_and_gradient(1.0), f.value_and_gradient_taped(1.0)] {
+                assert!(result.unwrap_err().to_string().contains("changed its floats"));
+            }
+        }
+    )*};
+}
+
+refused_clones! {
+    a_changing_clone_in_vec_macro: diff!(|x: f64| vec![Fading(x); 2][0].0);
+    a_changing_clone_in_a_box: diff!(|x: f64| Box::new(Fading(x)).clone().0);
+    a_changing_clone_in_a_result: diff!(|x: f64| Ok::<_, ()>(Fading(x)).clone().unwrap().0);
+    a_changing_clone_in_concat: diff!(|x: f64| [vec![Fading(x)]].concat()[0].0);
+    a_changing_clone_in_repeat: diff!(|x: f64| std::iter::repeat(Fading(x)).next().unwrap().0);
+    a_changing_clone_in_fill: diff!(|x: f64| {
+        let mut all = [Fading(x), Fading(x)];
+        all.fill(Fading(x));
+        all[0].0
+    });
+    a_changing_clone_in_resize: diff!(|x: f64| {
+        let mut all = vec![Fading(x)];
+        all.resize(3, Fading(x));
+        all[1].0
+    });
+    a_changing_clone_in_extend_from_slice: diff!(|x: f64| {
+        let mut all = vec![Fading(x)];
+        all.extend_from_slice(&[Fading(x)]);
+        all[1].0
+    });
+    a_changing_clone_in_extend_from_within: diff!(|x: f64| {
+        let mut all = vec![Fading(x)];
+        all.extend_from_within(..);
+        all[1].0
+    });
+    a_changing_clone_in_clone_from: diff!(|x: f64| {
+        let mut copy = Fading(x);
+        copy.clone_from(&Fading(x));
+        copy.0
+    });
+    a_changing_clone_in_clone_from_slice: diff!(|x: f64| {
+        let mut all = [Fading(x)];
+        all.clone_from_slice(&[Fading(x)]);
+        all[0].0
+    });
+    a_changing_clone_in_a_deque: diff!(|x: f64| {
+        let mut all = VecDeque::new();
+        all.push_back(Fading(x));
+        all.clone()[0].0
+    });
+    a_changing_clone_in_a_map: diff!(|x: f64| {
+        let mut all = BTreeMap::new();
+        all.insert(1_u8, Fading(x));
+        all.clone()[&1].0
+    });
+    a_changing_clone_in_make_mut: diff!(|x: f64| {
+        let first = Rc::new(Fading(x));
+        let mut second = Rc::clone(&first);
+        Rc::make_mut(&mut second).0 + first.0
+    });
+    a_changing_clone_in_unwrap_or_clone: diff!(|x: f64| {
+        let first = Rc::new(Fading(x));
+        Rc::unwrap_or_clone(Rc::clone(&first)).0 + first.0
+    });
 }
 
 #[differentiable]

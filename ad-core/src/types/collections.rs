@@ -47,6 +47,9 @@ macro_rules! by_entries {
                 T::__reset(value, tangent).map_err(|mismatch| mismatch.under(&format!("[{i}]")))
             })
         }
+        fn __digest(&$self, in_derived: bool, digest: &mut u64) {
+            $entries.for_each(|value| T::__digest(value, in_derived, digest));
+        }
         fn __shape(&$self, shape: &mut Vec<usize>) {
             shape.push($self.len());
             if !T::__fixed_shape() {

@@ -1,6 +1,7 @@
 //! The types that can be differentiated, one file a family.
 
 mod callables;
+mod clones;
 mod collections;
 mod constants;
 mod floats;
@@ -11,6 +12,7 @@ mod sums;
 mod tuples;
 
 pub use callables::no_derivative_of_function;
+pub use clones::{Originals, checked_repeats};
 pub use collections::{MapKey, map_entry};
 pub use constants::FlatRange;
 pub use gate::*;
@@ -157,6 +159,8 @@ pub trait Pointee {
     #[doc(hidden)]
     fn pointee_shape(&self, _shape: &mut Vec<usize>) {}
     #[doc(hidden)]
+    fn pointee_digest(&self, _in_derived: bool, _digest: &mut u64) {}
+    #[doc(hidden)]
     fn pointee_holds(_search: Search) -> bool {
         false
     }
@@ -200,6 +204,9 @@ impl<T: Differentiable> Pointee for T {
     fn pointee_shape(&self, shape: &mut Vec<usize>) {
         self.__shape(shape);
     }
+    fn pointee_digest(&self, in_derived: bool, digest: &mut u64) {
+        self.__digest(in_derived, digest);
+    }
     fn pointee_holds(search: Search) -> bool {
         T::__holds(search)
     }
@@ -241,23 +248,6 @@ pub type Shadow<T, M> = <T as Differentiable>::Shadow<M>;
 pub type PointeeShadow<T, M> = <T as Pointee>::Shadow<M>;
 /// A value with its shadow.
 pub type Pair<T, M> = (T, Shadow<T, M>);
-
-/// Fails unless `copies` have the floats of `originals`, as the rule of `Clone` assumes. Only a
-/// hand-written `Clone` of a derived type can differ, so for other types this does nothing.
-#[inline(always)]
-pub fn check_clones<T: Differentiable>(originals: &[T], copies: &[T]) {
-    let digest = |values: &[T]| {
-        let mut digest = 0;
-        values.iter().for_each(|value| value.__digest(false, &mut digest));
-        digest
-    };
-    if digest(originals) != digest(copies) {
-        evaluation::fail(format!(
-            "cloning a `{}` changed its floats; do that in a `#[differentiable]` method instead",
-            std::any::type_name::<T>()
-        ));
-    }
-}
 
 /// A constant, with its zero shadow.
 #[inline(always)]

@@ -91,7 +91,7 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a mut T {
 }
 
 macro_rules! owner {
-    ($($Pointer:ident, |$value:pat_param, $shadow:ident| $clone:expr;)*) => {$(
+    ($($Pointer:ident, |$value:pat_param, $shadow:ident| $clone:expr, shared: $shared:literal;)*) => {$(
         impl<T: Pointee + ?Sized> Differentiable for $Pointer<T> {
             type Tangent = Box<T::Tangent>;
             type Shadow<M: Mode> = $Pointer<T::Shadow<M>>;
@@ -110,6 +110,12 @@ macro_rules! owner {
                 let $value = self;
                 $clone
             }
+            fn __digest(&self, in_derived: bool, digest: &mut u64) {
+                // A shared target is not cloned, and a walk of a graph could take exponential time.
+                if !$shared {
+                    T::pointee_digest(self, in_derived, digest);
+                }
+            }
             fn __holds(search: Search) -> bool {
                 search.depth > 0 && T::pointee_holds(search.deeper())
             }
@@ -117,7 +123,7 @@ macro_rules! owner {
     )*};
 }
 owner! {
-    Box, |value, shadow| T::pointee_clone_shadow::<M>(value, shadow);
-    Rc, |_, shadow| Rc::clone(shadow);
-    Arc, |_, shadow| Arc::clone(shadow);
+    Box, |value, shadow| T::pointee_clone_shadow::<M>(value, shadow), shared: false;
+    Rc, |_, shadow| Rc::clone(shadow), shared: true;
+    Arc, |_, shadow| Arc::clone(shadow), shared: true;
 }

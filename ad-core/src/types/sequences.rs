@@ -38,6 +38,9 @@ impl<T: Differentiable> Pointee for [T] {
             value.__read(d, visit);
         }
     }
+    fn pointee_digest(&self, in_derived: bool, digest: &mut u64) {
+        self.iter().for_each(|value| value.__digest(in_derived, digest));
+    }
     fn pointee_shape(&self, shape: &mut Vec<usize>) {
         shape.push(self.len());
         if !T::__fixed_shape() {

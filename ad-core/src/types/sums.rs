@@ -83,6 +83,12 @@ impl<T: Differentiable, E: Differentiable> Differentiable for Result<T, E> {
             _ => out_of_step(),
         }
     }
+    fn __digest(&self, in_derived: bool, digest: &mut u64) {
+        match self {
+            Ok(value) => value.__digest(in_derived, digest),
+            Err(value) => value.__digest(in_derived, digest),
+        }
+    }
     fn __shape(&self, shape: &mut Vec<usize>) {
         shape.push(usize::from(self.is_ok()));
         match self {

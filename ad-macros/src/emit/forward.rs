@@ -221,6 +221,10 @@ impl Emitter<'_> {
             }
             Op::Binary(op, a, b) => (rule_trait(op, false), vec![a, b]),
             Op::Negate(a) => (quote::format_ident!("NegRule"), vec![a]),
+            Op::Repeat(ref value, ref length) => {
+                let value = self.operand(value);
+                return self.active_repeat(&value, length);
+            }
             _ => return self.plain(op),
         };
         let (plain, operands) = (self.plain(op), operands.into_iter().map(|id| self.value(id)));

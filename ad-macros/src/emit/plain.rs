@@ -90,7 +90,16 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn repeat(&self, value: &TokenStream, length: &Length) -> TokenStream {
+    /// An array's entries are copies, but a vector's come from a `Clone` that may change them.
+    pub(super) fn active_repeat(&self, value: &TokenStream, length: &Length) -> TokenStream {
+        let values = self.repeat(value, length);
+        match length {
+            Length::Array(_) => values,
+            Length::Vec(_) => code!(self.span=> __ad::checked_repeats(#values)),
+        }
+    }
+
+    fn repeat(&self, value: &TokenStream, length: &Length) -> TokenStream {
         match length {
             Length::Array(length) => code!(self.span=> [#value; #length]),
             Length::Vec(length) => {

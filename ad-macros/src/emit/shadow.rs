@@ -326,7 +326,7 @@ impl Emitter<'_> {
                     Length::Array(_) => code!(repeat_array_shadow::<__M, _, _>),
                     Length::Vec(_) => code!(repeat_shadow::<__M, _>),
                 };
-                let values = self.repeat(&value, length);
+                let values = self.active_repeat(&value, length);
                 code!(span=> let #binding = #values; let mut #shadow = __ad::#repeat(&#name, #d);)
             }
             Op::Try(operand) => {
