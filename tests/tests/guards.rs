@@ -40,6 +40,7 @@ refused_clones! {
     a_changing_clone_in_a_box: diff!(|x: f64| Box::new(Fading(x)).clone().0);
     a_changing_clone_in_a_result: diff!(|x: f64| Ok::<_, ()>(Fading(x)).clone().unwrap().0);
     a_changing_clone_in_concat: diff!(|x: f64| [vec![Fading(x)]].concat()[0].0);
+    a_changing_clone_in_from: diff!(|x: f64| Vec::from(&[Fading(x)][..])[0].0);
     a_changing_clone_in_repeat: diff!(|x: f64| std::iter::repeat(Fading(x)).next().unwrap().0);
     a_changing_clone_in_fill: diff!(|x: f64| {
         let mut all = [Fading(x), Fading(x)];

@@ -3,7 +3,7 @@
 use crate::Differentiable;
 use crate::general::{Carrier, Flat, Float, Inert, IsConstant, Mode, Shared, Void, out_of_step};
 use crate::rules::OwnedNumber;
-use crate::types::{Pair, Shadow, constant};
+use crate::types::{Originals, Pair, Shadow, constant};
 
 /// The shadow of something that `as` can turn into a number.
 pub trait CastSource<M> {
@@ -179,22 +179,24 @@ impl<M: Mode> FromRule<f32, M> for f64 {
     }
 }
 
-macro_rules! into_vec {
-    ($([$($generics:tt)*] $source:ty, |$value:pat_param, $shadow:ident| $convert:expr;)*) => {$(
-        impl<$($generics)*, M: Mode> FromRule<$source, M> for Vec<T> {
-            fn general(((source, $shadow),): (Pair<$source, M>,)) -> Pair<Self, M> {
-                let values = Vec::from(source);
-                let $value = &values;
-                let shadows = $convert;
-                (values, shadows)
-            }
-        }
-    )*};
+impl<'a, T: Differentiable + Clone, M: Mode> FromRule<&'a [T], M> for Vec<T> {
+    fn general(((source, shadows),): (Pair<&'a [T], M>,)) -> Pair<Self, M> {
+        let values = source.to_vec();
+        Originals::new(source).check(&values);
+        (values, crate::Pointee::pointee_clone_shadow::<M>(source, shadows).into_vec())
+    }
 }
-into_vec! {
-    ['a, T: Differentiable + Clone] &'a [T], |values, d| crate::Pointee::pointee_clone_shadow::<M>(&values[..], d).into_vec();
-    [T: Differentiable, const N: usize] [T; N], |_, d| d.into();
-    [T: Differentiable] Box<[T]>, |_, d| d.into();
+
+impl<T: Differentiable, const N: usize, M: Mode> FromRule<[T; N], M> for Vec<T> {
+    fn general(((values, shadows),): (Pair<[T; N], M>,)) -> Pair<Self, M> {
+        (values.into(), shadows.into())
+    }
+}
+
+impl<T: Differentiable, M: Mode> FromRule<Box<[T]>, M> for Vec<T> {
+    fn general(((values, shadows),): (Pair<Box<[T]>, M>,)) -> Pair<Self, M> {
+        (values.into(), shadows.into())
+    }
 }
 
 /// The rule of `Sum` (`PRODUCT` is false) or of `Product`, over items of type `T`.

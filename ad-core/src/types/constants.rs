@@ -33,7 +33,10 @@ macro_rules! __constant_type {
                 $crate::__private::NoTangent
             }
             #[inline(always)]
-            fn __reset(&self, _: &mut $crate::__private::NoTangent) -> ::core::result::Result<(), $crate::__private::Mismatch> {
+            fn __reset(
+                &self,
+                _: &mut $crate::__private::NoTangent,
+            ) -> ::core::result::Result<(), $crate::__private::Mismatch> {
                 ::core::result::Result::Ok(())
             }
             #[inline(always)]

@@ -68,7 +68,9 @@ impl Marker<'_> {
         let varied = inputs.iter().any(|&input| self.variables[input].varied);
         statement.active = match &statement.kind {
             StatementKind::Let(target, Op::Call(call)) => {
-                let observes = matches!(&call.callee, Callee::Method(_, name, _) if names::is_observer(name, call.arguments.len()))
+                let arity = call.arguments.len();
+                let is_observer = |name| names::is_observer(name, arity);
+                let observes = matches!(&call.callee, Callee::Method(_, name, _) if is_observer(name))
                     && !call.discarded
                     && !call.arguments.iter().any(Operand::has_code);
                 varied && (self.is_active(*target) || !observes) || self.called.contains(target)

@@ -128,14 +128,16 @@ impl Shadow<'_> {
             #item
             #no_drop
 
-            impl<#parameters __M: __ad::Mode> ::core::clone::Clone for #ty where #predicates #(#copied: ::core::marker::Copy,)* {
+            impl<#parameters __M: __ad::Mode> ::core::clone::Clone for #ty
+            where #predicates #(#copied: ::core::marker::Copy,)* {
                 #[inline(always)]
                 fn clone(&self) -> Self {
                     *self
                 }
             }
 
-            impl<#parameters __M: __ad::Mode> ::core::marker::Copy for #ty where #predicates #(#copied: ::core::marker::Copy,)* {}
+            impl<#parameters __M: __ad::Mode> ::core::marker::Copy for #ty
+            where #predicates #(#copied: ::core::marker::Copy,)* {}
 
             impl<#parameters __M: __ad::Mode> __ad::Carrier for #ty where #predicates {
                 type Class = __ad::#class;

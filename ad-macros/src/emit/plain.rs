@@ -128,7 +128,8 @@ impl Emitter<'_> {
                     let __stop = #path;
                     if false {
                         __ad::bind(__ad::key(&__stop), &__ad::functions::stop_gradient);
-                    } __stop(#first)
+                    }
+                    __stop(#first)
                 }
             },
             Observed::Hold => code!(span=> __ad::read_only(&#first)),

@@ -68,7 +68,8 @@ impl Function {
                 Some(true) => code!(__ad::lend_mut::<#place, _>(__first, #len, &mut __scratch)),
                 _ => code!(__ad::lend::<#place, _>(__first, #len)),
             };
-            let scratch = (names::form_of_type(types[i]).reference == Some(true)).then(|| code!(let mut __scratch = ::core::option::Option::None;));
+            let is_unique = names::form_of_type(types[i]).reference == Some(true);
+let scratch = is_unique.then(|| code!(let mut __scratch = ::core::option::Option::None;));
             code!(let (__first, __rest) = __ad::Arguments::split(__rest); #scratch let #cotangent = #lent;)
         });
         let fits = (0..count).filter(|&i| !body.variables[body.parameters[i]].constant).map(|i| {

@@ -153,15 +153,23 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
             .for_method(&mut method.attrs)
             .and_then(|options| header.function(method, &context, options));
         let rule = function.and_then(|function| match &trait_name {
-            Some(_) if is(INERT_TRAITS) || is("Iterator") && function.name != "next" => Ok(TokenStream::new()),
-            Some(name) if is_special && function.options.treatment == Treatment::Inactive => {
-                Err(syn::Error::new(name.span(), "this trait's method cannot be `#[inactive]`; wrap its result in `stop_gradient`"))
+            Some(_) if is(INERT_TRAITS) || is("Iterator") && function.name != "next" => {
+                Ok(TokenStream::new())
             }
-            Some(name) if is("Index IndexMut Deref DerefMut") => place_rule::rule(name, &header, &function),
+            Some(name) if is_special && function.options.treatment == Treatment::Inactive => {
+                let message = "this trait's method cannot be `#[inactive]`; wrap its result in \
+                               `stop_gradient`";
+                Err(syn::Error::new(name.span(), message))
+            }
+            Some(name) if is("Index IndexMut Deref DerefMut") => {
+                place_rule::rule(name, &header, &function)
+            }
             Some(name) if is_special => Ok(function.rule(&trait_rule(name, &header, &function))),
             _ => {
                 let mut registration = method_rule(&header.replace.ty, &function);
-                registration.extend(trait_name.is_none().then(|| guards::witness(&header.replace.ty, &function)));
+                registration.extend(
+                    trait_name.is_none().then(|| guards::witness(&header.replace.ty, &function)),
+                );
                 Ok(function.rule(&registration))
             }
         });

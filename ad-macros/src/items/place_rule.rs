@@ -116,7 +116,8 @@ impl Rewrite {
         match shadow {
             Some(shadow) => *expr = Expr::Verbatim(shadow),
             None => {
-                let message = "to be differentiated, this method must return a borrow of a field of `self` or of an entry of one, such as `&self.data[i]`";
+                let message = "to be differentiated, this method must return a borrow of a field \
+                               of `self` or of an entry of one, such as `&self.data[i]`";
                 self.error.get_or_insert_with(|| syn::Error::new(expr.span(), message));
             }
         }

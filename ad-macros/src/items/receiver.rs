@@ -31,7 +31,8 @@ fn map_tokens(
 }
 
 fn is_path_separator(token: Option<&TokenTree>) -> bool {
-    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == ':' && punct.spacing() == proc_macro2::Spacing::Joint)
+    let Some(TokenTree::Punct(punct)) = token else { return false };
+    punct.as_char() == ':' && punct.spacing() == proc_macro2::Spacing::Joint
 }
 
 pub struct RenameReceiver;

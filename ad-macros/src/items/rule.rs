@@ -252,7 +252,8 @@ impl Function {
                 let mut compiled = self.uncompiled(Some(body), &obstacle);
                 if self.options.treatment == Treatment::Compiled {
                     let message = format!(
-                        "this function cannot run in the compiled tier: {}; change that, or remove `compiled` from its attribute",
+                        "this function cannot run in the compiled tier: {}; change that, or \
+                         remove `compiled` from its attribute",
                         obstacle.reason
                     );
                     compiled

@@ -180,7 +180,8 @@ fn pointer_rule(object: &syn::Type, function: &Function) -> TokenStream {
     code! {
         pub struct __PointerOwner;
 
-        impl<'__object, '__shadow, __M: __ad::Mode, __P, __Q> __ad::Method<__PointerOwner, __M, __P, __Q> for __ad::Name<#key>
+        impl<'__object, '__shadow, __M: __ad::Mode, __P, __Q>
+            __ad::Method<__PointerOwner, __M, __P, __Q> for __ad::Name<#key>
         where
             __P: ::core::ops::Deref<Target = #object>,
             __Q: ::core::ops::Deref<Target = dyn __ad::AnyShadow + '__shadow>,

@@ -262,7 +262,11 @@ impl<'a> Lowering<'a> {
             let names = self.scope.len();
             let pattern = self.pattern(&alternative);
             if let Some(span) = guard.and_then(|guard| obscure_part(guard)) {
-                self.refuse(span, "a guard with `let`, a jump, `?` or a macro of yours cannot be differentiated; move the test into the arm");
+                self.refuse(
+                    span,
+                    "a guard with `let`, a jump, `?` or a macro of yours cannot be \
+                     differentiated; move the test into the arm",
+                );
             }
             let guard = guard.map(ToTokens::to_token_stream);
             let guard = guard.map(|tokens| (tokens.clone(), self.names_in(tokens)));

@@ -129,7 +129,11 @@ impl Lowering<'_> {
                 Shape::Slice(before, rest, after)
             }
             Pat::Or(_) if binds(pattern) => {
-                self.refuse(pattern.span(), "an or-pattern that binds names is differentiated only in a `match` or a lone `if let`; use one of those");
+                self.refuse(
+                    pattern.span(),
+                    "an or-pattern that binds names is differentiated only in \
+                     a `match` or a lone `if let`; use one of those",
+                );
                 Shape::Ignored
             }
             Pat::Macro(_) | Pat::Verbatim(_) => {
@@ -151,7 +155,11 @@ impl Lowering<'_> {
         if let Some(late) =
             fields.iter().skip_while(|field| !is_rest(field)).find(|field| binds(field))
         {
-            self.refuse(late.span(), "a binding after `..` in a tuple cannot be differentiated; write `_` for each field before it");
+            self.refuse(
+                late.span(),
+                "a binding after `..` in a tuple cannot be differentiated; \
+                 write `_` for each field before it",
+            );
         }
         let field = |(i, field): (usize, _)| (Member::from(i), self.shape(field, by_reference));
         fields.iter().enumerate().map(field).collect()
