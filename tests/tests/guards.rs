@@ -142,3 +142,76 @@ fn a_constant_trait_object_needs_no_derivative() {
     assert_eq!(f.value_and_gradient(2.0), Ok((18.0, 9.0)));
     assert_eq!(f.value_and_jvp(2.0, &1.0), Ok((18.0, 9.0)));
 }
+
+mod plain {
+    /// Has the names of an annotated trait's method and of an annotated inherent one.
+    pub trait Gain {
+        fn gain(&self) -> f64;
+        fn area(&self) -> f64;
+    }
+
+    impl Gain for super::Square {
+        fn gain(&self) -> f64 {
+            3.0 * self.0
+        }
+        fn area(&self) -> f64 {
+            3.0 * self.0
+        }
+    }
+
+    pub trait Approximate {
+        fn sin(self) -> f64;
+    }
+
+    impl Approximate for f64 {
+        fn sin(self) -> f64 {
+            self
+        }
+    }
+}
+
+#[differentiable]
+impl Square {
+    fn area(&self) -> f64 {
+        self.0 * self.0
+    }
+}
+
+#[test]
+fn a_path_to_a_plain_traits_method_does_not_take_a_namesakes_rule() {
+    let gain = diff!(|x: f64| <Square as plain::Gain>::gain(&Square(x)));
+    let area = diff!(|x: f64| <Square as plain::Gain>::area(&Square(x)));
+    let sin = diff!(|x: f64| <f64 as plain::Approximate>::sin(x));
+    let results = [
+        gain.value_and_gradient(1.0),
+        area.value_and_gradient(1.0),
+        area.value_and_jvp(1.0, &1.0),
+        sin.value_and_gradient(1.0),
+        sin.value_and_jvp(1.0, &1.0),
+    ];
+    for result in results {
+        assert!(result.unwrap_err().to_string().contains("has no derivative rule"));
+    }
+}
+
+#[test]
+fn a_path_to_an_annotated_method_takes_its_rule() {
+    #[differentiable]
+    trait Local<T> {
+        fn cube(&self) -> f64;
+    }
+    #[differentiable]
+    impl Local<f64> for Square {
+        fn cube(&self) -> f64 {
+            self.0.powi(3)
+        }
+    }
+    let f = diff!(|x: f64| {
+        let square = Square(x);
+        <Square as Gain>::gain(&square)
+            + Square::gain(&square)
+            + Square::area(&square)
+            + <Square as Local<f64>>::cube(&square)
+    });
+    assert_eq!(f.value_and_gradient(2.0).unwrap(), (20.0, 24.0));
+}

@@ -74,13 +74,6 @@ pub fn missing_attribute<T>(trait_name: &str) -> ! {
     ))
 }
 
-/// Whether the function item `F` is an instance of the function at `path`.
-#[inline(always)]
-pub fn is_function<F>(path: &str) -> bool {
-    let rest = std::any::type_name::<F>().strip_prefix(path);
-    rest.is_some_and(|rest| matches!(rest.as_bytes(), [] | [b'<', ..]))
-}
-
 /// Fails because `function` has no rule, but would be given its namesake's.
 #[cold]
 pub fn hidden(function: &str) -> ! {

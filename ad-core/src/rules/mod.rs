@@ -1,6 +1,7 @@
 //! What a rule is, and how a call finds it.
 
 mod absent;
+mod identity;
 mod inactive;
 mod key;
 mod lookup;
@@ -10,6 +11,7 @@ mod scalar;
 mod syntax;
 
 pub use absent::*;
+pub use identity::{is_function, is_method_of};
 pub use inactive::*;
 pub use key::*;
 pub use lookup::*;
@@ -42,6 +44,6 @@ pub trait Rule: Sized {
     /// Whether `F` is the function that this rule was made for.
     #[inline(always)]
     fn belongs_to<F>() -> bool {
-        true
+        !identity::is_method_of_user_trait::<F>()
     }
 }

@@ -153,7 +153,9 @@ impl Emitter<'_> {
         let found = match &call.callee {
             Callee::Value(place) => return self.value_call(call, place, &lifts, &values, &pairs),
             Callee::Path(path) => {
-                if !has_code && !names::is_associated(path) {
+                // Only the plain call settles a type's parameters, and a turbofish leaves it out.
+                let is_inferred = !names::is_associated(path) || call.generic_arguments().is_none();
+                if !has_code && is_inferred {
                     prelude.extend(code!(span=> let __function = #path;));
                     function = Some(code!(span=> __function));
                 }

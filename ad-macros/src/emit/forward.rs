@@ -6,7 +6,6 @@ use super::closure::Position;
 use super::statement::{rule_path, rule_trait};
 use super::{Emitter, Target, code, name};
 use crate::ir::*;
-use crate::names;
 use crate::transform::{FrameId, KeyId, Plan, Site, SlotId, Stable, Tap};
 
 pub(super) fn key_name(key: KeyId) -> Ident {
@@ -236,7 +235,7 @@ impl Emitter<'_> {
         let values: Vec<_> = call.arguments.iter().map(|argument| self.operand(argument)).collect();
         let (mut verify, mut function, mut receiver) = (None, None, None);
         match &call.callee {
-            Callee::Path(path) if !names::is_associated(path) => {
+            Callee::Path(path) => {
                 verify = Some(code!(span=> let __function = #path; __found.verify(&__function);));
                 function = Some(code!(span=> __function));
             }

@@ -7,7 +7,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Generics, Ident, ImplItem, ImplItemFn, ItemImpl, Type, parse_quote};
 
 use super::receiver::{RenameReceiver, ReplaceSelf};
-use super::rule::Function;
+use super::rule::{Function, Home};
 use super::signature::{Signature, access, is_operator, name_lifetimes};
 use super::{guards, place_rule, trait_block};
 use crate::emit::{code, types};
@@ -109,7 +109,7 @@ impl Header {
             block,
             context: context.clone(),
             options,
-            is_free: false,
+            home: Home::Impl,
         })
     }
 }

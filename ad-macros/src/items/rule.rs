@@ -67,8 +67,16 @@ pub struct Function {
     pub block: syn::Block,
     pub context: Context,
     pub options: Options,
-    /// Whether a plain function of the same name could hide it.
-    pub is_free: bool,
+    pub home: Home,
+}
+
+/// Where a function is declared, which tells it from others of its name.
+#[derive(PartialEq)]
+pub enum Home {
+    Module,
+    /// An inherent impl, or one of a trait of std's.
+    Impl,
+    Trait(Ident),
 }
 
 /// What a function's rule has for the compiled tier.
@@ -92,7 +100,7 @@ impl Function {
             block: (*item.block).clone(),
             context: Context::default(),
             options: options.clone(),
-            is_free: true,
+            home: Home::Module,
         })
     }
 
@@ -176,13 +184,22 @@ impl Function {
             self.signature.returns_opaque() && self.options.treatment != Treatment::Inactive;
         let echo = if is_loose { code!(Loose) } else { code!(Dead) };
         let name = &self.name;
-        let identity = self.is_free.then(|| {
-            code! {
-                #[inline(always)]
-                fn belongs_to<__F>() -> bool {
-                    __ad::is_function::<__F>(::core::any::type_name::<#name>())
-                }
+        let identity = match &self.home {
+            Home::Module => {
+                Some(code!(__ad::is_function::<__F>(::core::any::type_name::<#name>())))
             }
+            Home::Impl => None,
+            Home::Trait(name) => {
+                let name = syn::ext::IdentExt::unraw(name).to_string();
+                Some(code!(__ad::is_method_of::<__F, __Beside>(#name)))
+            }
+        };
+        let identity =
+            identity.map(|test| code!(#[inline(always)] fn belongs_to<__F>() -> bool { #test }));
+        let beside = matches!(self.home, Home::Trait(_)).then(|| {
+            code!(
+                struct __Beside;
+            )
         });
         code! {
             #allow
@@ -190,6 +207,7 @@ impl Function {
                 #imports
                 pub struct __Rule<#(#declared,)* __M>(__ad::Key<(#(#markers,)* __M,)>);
                 pub struct __Summary<#(#const_parameters),*>;
+                #beside
 
                 impl #parameters __ad::Rule for #rule #clause {
                     const NEW: Self = Self(__ad::Key::NEW);
@@ -313,7 +331,7 @@ impl Function {
     fn typed_stub(&self, saved: &TokenStream) -> TokenStream {
         let (signature, first) =
             (&self.signature, code!(self, _: &mut __ad::Stack, _: __ad::Flags));
-        if signature.receiver.is_some() || self.is_free || signature.returns_opaque() {
+        if signature.receiver.is_some() || self.home == Home::Module || signature.returns_opaque() {
             return code!(pub fn forward<__A, __V>(#first, _: __A) -> (__V, #saved) { __ad::never() });
         }
         let (generics, clause, types, output) = (

@@ -8,7 +8,7 @@ use syn::{GenericParam, Ident, ImplItem, ItemImpl, ItemTrait, TraitItem, parse_q
 
 use super::impl_block::{conditions, context, method_rule, methods};
 use super::receiver::{RenameReceiver, ReplaceSelf};
-use super::rule::{Function, analysed, general_parts};
+use super::rule::{Function, Home, analysed, general_parts};
 use super::signature::{Signature, merged, parameter_names, with_bounds, with_mode};
 use super::{guards, trait_object};
 use crate::emit::{allow_lints, code, imports};
@@ -124,7 +124,7 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
             block: parse_quote!({}),
             context: context.clone(),
             options,
-            is_free: false,
+            home: Home::Trait(name.clone()),
         };
         tokens.extend(conditions);
         tokens.extend(dispatch(&function, &path));

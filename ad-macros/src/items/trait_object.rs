@@ -7,7 +7,7 @@ use syn::{ItemTrait, TraitItem, TypeParamBound, parse_quote};
 
 use super::impl_block::method_rule;
 use super::receiver::ReplaceSelf;
-use super::rule::Function;
+use super::rule::{Function, Home};
 use super::signature::Signature;
 use super::trait_block::{private, twin_name};
 use crate::emit::{allow_lints, code};
@@ -76,7 +76,7 @@ pub fn rules(
             block: parse_quote!({}),
             context: Context::default(),
             options: options.clone(),
-            is_free: false,
+            home: Home::Trait(name.clone()),
         };
         let registration = [method_rule(&object, &function), pointer_rule(&object, &function)]
             .into_iter()
