@@ -182,7 +182,9 @@ fn a_path_to_a_plain_traits_method_does_not_take_a_namesakes_rule() {
     let gain = diff!(|x: f64| <Square as plain::Gain>::gain(&Square(x)));
     let area = diff!(|x: f64| <Square as plain::Gain>::area(&Square(x)));
     let sin = diff!(|x: f64| <f64 as plain::Approximate>::sin(x));
+    let mapped = diff!(|x: f64| [Square(x)].iter().map(<Square as plain::Gain>::area).sum::<f64>());
     let results = [
+        mapped.value_and_gradient(1.0),
         gain.value_and_gradient(1.0),
         area.value_and_gradient(1.0),
         area.value_and_jvp(1.0, &1.0),
