@@ -11,7 +11,7 @@ use quote::ToTokens;
 use syn::{FnArg, ImplItem, ImplItemFn, ItemImpl, Type};
 
 use crate::emit::code;
-use crate::items::{bare_parameters, parameter_names};
+use crate::items::{bare_parameters, markers, parameter_names};
 use crate::lower::count;
 use crate::names::{self, name_key};
 
@@ -68,18 +68,7 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
     let (name, parameters, clause) =
         (&function.sig.ident, &table.generics.params, &table.generics.where_clause);
     let (declared, arguments) = (bare_parameters(parameters), parameter_names(parameters));
-    let markers = table
-        .generics
-        .lifetimes()
-        .map(|parameter| &parameter.lifetime)
-        .map(|lifetime| code!(&#lifetime ()));
-    let markers = markers.chain(
-        table
-            .generics
-            .type_params()
-            .map(|parameter| &parameter.ident)
-            .map(|name| code!(__ad::Key<#name>)),
-    );
+    let markers = markers(&table.generics);
     let (parameters, rule) = (parameters.iter(), code!(Rule<#(#arguments,)* M>));
     let generics = code!(<#(#parameters,)* M: __ad::Mode>);
     let general = entry(function, &code!(general), &code!());

@@ -10,6 +10,7 @@ use std::ops::RangeBounds;
 use ad_core::__private::*;
 use ad_macros::rules;
 
+use crate::growable::growable;
 use crate::iterator::{Items, Stored};
 use crate::pair::*;
 
@@ -64,73 +65,4 @@ iterators! {
     drain(&mut, range: R) -> Drain;
 }
 
-fn append<T, D>(
-    (values, shadows): (&mut VecDeque<T>, &mut VecDeque<D>),
-    entries: impl Iterator<Item = (T, D)>,
-) -> Unit {
-    entries.for_each(|(value, shadow)| {
-        values.push_back(value);
-        shadows.push_back(shadow);
-    });
-    ((), ())
-}
-
-fn retain<T, D>(
-    (values, shadows): (&mut VecDeque<T>, &mut VecDeque<D>),
-    keep: impl FnMut(&mut (T, D)) -> bool,
-) -> Unit {
-    let mut entries: Vec<_> = values.drain(..).zip(shadows.drain(..)).collect();
-    entries.retain_mut(keep);
-    append((values, shadows), entries.into_iter())
-}
-
-#[rules]
-impl<T, D> Table<VecDeque<T>, VecDeque<D>> {
-    fn extend<C: IntoIterator, DC: IntoPairs<M, C>>(
-        deque: (&mut VecDeque<T>, &mut VecDeque<D>),
-        items: (C, DC),
-    ) -> Unit
-    where
-        (C::Item, DC::Item): Stored<M, T, D>,
-    {
-        append(deque, pairs::<M, _, _>(items).map(Stored::stored))
-    }
-
-    fn resize_with(
-        (values, shadows): (&mut VecDeque<T>, &mut VecDeque<D>),
-        (len, _): Plain<usize>,
-        (_, mut f): (impl FnMut() -> T, impl FnMut(()) -> (T, D)),
-    ) -> Unit {
-        let entries = (values.len()..len).map(|_| f(()));
-        append((values, shadows), entries);
-        (values.truncate(len), shadows.truncate(len))
-    }
-
-    fn retain(
-        deque: (&mut VecDeque<T>, &mut VecDeque<D>),
-        (_, mut f): (impl FnMut(&T) -> bool, impl FnMut(((&T, &D),)) -> Plain<bool>),
-    ) -> Unit {
-        retain(deque, |entry| f((borrowed(entry),)).0)
-    }
-
-    fn retain_mut(
-        deque: (&mut VecDeque<T>, &mut VecDeque<D>),
-        (_, mut f): (impl FnMut(&mut T) -> bool, impl FnMut(((&mut T, &mut D),)) -> Plain<bool>),
-    ) -> Unit {
-        retain(deque, |entry| f((borrowed_mut(entry),)).0)
-    }
-}
-
-#[rules]
-impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<VecDeque<T>, VecDeque<D>> {
-    fn resize(
-        (values, shadows): (&mut VecDeque<T>, &mut VecDeque<D>),
-        (len, _): Plain<usize>,
-        (value, shadow): (T, D),
-    ) -> Unit {
-        shadows.resize_with(len, || value.__clone_shadow::<M>(&shadow));
-        let (original, start) = (Originals::new([&value]), values.len());
-        values.resize(len, value);
-        (original.check_each(values.iter().skip(start)), ())
-    }
-}
+growable!(VecDeque, push_back);

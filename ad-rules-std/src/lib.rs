@@ -8,6 +8,7 @@ mod deque;
 mod float;
 #[doc(hidden)]
 pub mod functions;
+mod growable;
 mod iterator;
 mod map;
 mod option;

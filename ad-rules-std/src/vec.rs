@@ -7,6 +7,7 @@ use std::vec::{Drain, IntoIter, Splice};
 use ad_core::__private::*;
 use ad_macros::rules;
 
+use crate::growable::growable;
 use crate::iterator::{Items, Stored};
 use crate::pair::*;
 use crate::pullbacks::{CopiedInto, Pushed, Shortened};
@@ -33,6 +34,8 @@ mirrored! { [T, D] Vec<T>, Vec<D>, [&mut]
 mirrored! { [T, D, const N: usize] Vec<[T; N]>, Vec<[D; N]>, []
     into_flattened() -> Vec<T>, Vec<D>;
 }
+
+growable!(Vec, push);
 
 #[rules]
 impl<T, D> Table<Vec<T>, Vec<D>> {
@@ -67,17 +70,6 @@ impl<T, D> Table<Vec<T>, Vec<D>> {
 
 #[rules]
 impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<Vec<T>, Vec<D>> {
-    fn resize(
-        (values, shadows): (&mut Vec<T>, &mut Vec<D>),
-        (len, _): Plain<usize>,
-        (value, shadow): (T, D),
-    ) -> Unit {
-        shadows.resize_with(len, || value.__clone_shadow::<M>(&shadow));
-        let (original, start) = (Originals::new([&value]), values.len());
-        values.resize(len, value);
-        (original.check_each(values.iter().skip(start)), ())
-    }
-
     fn extend_from_within<R: RangeBounds<usize>>(
         (values, shadows): (&mut Vec<T>, &mut Vec<D>),
         (range, _): (R, impl Sized),
@@ -120,48 +112,8 @@ fn checked_extend<T: Differentiable + Clone>(values: &mut Vec<T>, source: &[T]) 
     Originals::new(source).check(&values[start..]);
 }
 
-/// Makes a change that removes entries, on the entries' pairs.
-fn thin<T, D>(
-    (values, shadows): (&mut Vec<T>, &mut Vec<D>),
-    change: impl FnOnce(&mut Vec<(T, D)>),
-) -> Unit {
-    let mut entries = values.drain(..).zip(shadows.drain(..)).collect();
-    change(&mut entries);
-    (append(values, shadows, entries.into_iter()), ())
-}
-
-#[inline]
-fn append<T, D>(values: &mut Vec<T>, shadows: &mut Vec<D>, entries: impl Iterator<Item = (T, D)>) {
-    let count = entries.size_hint().0;
-    values.reserve(count);
-    shadows.reserve(count);
-    entries.for_each(|(value, shadow)| {
-        values.push(value);
-        shadows.push(shadow);
-    });
-}
-
 #[rules]
 impl<T, D> Table<Vec<T>, Vec<D>> {
-    fn extend<C: IntoIterator, DC: IntoPairs<M, C>>(
-        (values, shadows): (&mut Vec<T>, &mut Vec<D>),
-        items: (C, DC),
-    ) -> Unit
-    where
-        (C::Item, DC::Item): Stored<M, T, D>,
-    {
-        (append(values, shadows, pairs::<M, _, _>(items).map(Stored::stored)), ())
-    }
-
-    fn resize_with(
-        (values, shadows): (&mut Vec<T>, &mut Vec<D>),
-        (len, _): Plain<usize>,
-        (_, mut f): (impl FnMut() -> T, impl FnMut(()) -> (T, D)),
-    ) -> Unit {
-        append(values, shadows, (values.len()..len).map(|_| f(())));
-        (values.truncate(len), shadows.truncate(len))
-    }
-
     fn drain<'a, 'b, R: RangeBounds<usize>>(
         (values, shadows): (&'a mut Vec<T>, &'b mut Vec<D>),
         (range, _): (R, impl Sized),
@@ -187,20 +139,6 @@ impl<T, D> Table<Vec<T>, Vec<D>> {
     ) -> Maybe<T, D> {
         let popped = values.last_mut().zip(shadows.last_mut()).is_some_and(|last| f((last,)).0);
         if popped { (values.pop(), shadows.pop()) } else { (None, None) }
-    }
-
-    fn retain(
-        vec: (&mut Vec<T>, &mut Vec<D>),
-        (_, mut f): (impl FnMut(&T) -> bool, impl FnMut(((&T, &D),)) -> Plain<bool>),
-    ) -> Unit {
-        thin(vec, |entries| entries.retain(|entry| f((borrowed(entry),)).0))
-    }
-
-    fn retain_mut(
-        vec: (&mut Vec<T>, &mut Vec<D>),
-        (_, mut f): (impl FnMut(&mut T) -> bool, impl FnMut(((&mut T, &mut D),)) -> Plain<bool>),
-    ) -> Unit {
-        thin(vec, |entries| entries.retain_mut(|entry| f((borrowed_mut(entry),)).0))
     }
 
     fn dedup(vec: (&mut Vec<T>, &mut Vec<D>)) -> Unit

@@ -39,10 +39,10 @@ pub fn svg(first_year: u32, counts: &[Populations], model: &Model) -> String {
     let frame = Frame { years, pelts };
 
     let title = "Lotka–Volterra fit to the Hudson's Bay Company's pelts";
+    let size = format!(r#"width="{WIDTH}" height="{HEIGHT}" viewBox="0 0 {WIDTH} {HEIGHT}""#);
+    let font = r#"font-family="sans-serif" font-size="14""#;
     let mut parts = vec![
-        format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" viewBox="0 0 {WIDTH} {HEIGHT}" font-family="sans-serif" font-size="14">"#
-        ),
+        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>"#),
         format!(r#"<rect width="{WIDTH}" height="{HEIGHT}" fill="white"/>"#),
         format!(r#"<text x="{LEFT}" y="32" font-size="18">{title}</text>"#),
     ];

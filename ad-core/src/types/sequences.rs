@@ -38,6 +38,7 @@ impl<T: Differentiable> Pointee for [T] {
             value.__read(d, visit);
         }
     }
+    #[inline]
     fn pointee_digest(&self, in_derived: bool, digest: &mut u64) {
         self.iter().for_each(|value| value.__digest(in_derived, digest));
     }
@@ -69,7 +70,7 @@ macro_rules! like_a_slice {
         }
         #[inline]
         fn __digest(&self, in_derived: bool, digest: &mut u64) {
-            self.iter().for_each(|value| value.__digest(in_derived, digest));
+            self[..].pointee_digest(in_derived, digest);
         }
         fn __shape(&self, shape: &mut Vec<usize>) {
             self[..].pointee_shape(shape);

@@ -21,7 +21,7 @@ use syn::{Item, ItemFn};
 pub use self::diff::diff;
 pub use self::receiver::ReplaceSelf;
 use self::rule::Function;
-pub use self::signature::{bare_parameters, parameter_names};
+pub use self::signature::{bare_parameters, markers, parameter_names};
 use crate::emit::{allow_lints, code};
 use crate::options::{Options, Treatment};
 

@@ -5,7 +5,7 @@ use quote::ToTokens;
 use syn::{GenericParam, Generics, Ident, ItemFn};
 
 use super::signature::{
-    Signature, bare_parameters, merged, parameter_names, with_bounds, with_mode,
+    Signature, bare_parameters, markers, merged, parameter_names, with_bounds, with_mode,
 };
 use crate::emit::{self, Parts, Returns, allow_lints, code, imports, line};
 use crate::ir::Body;
@@ -165,18 +165,7 @@ impl Function {
             (allow_lints(), imports(&self.options.krate), self.rule_type());
         let generics = self.impl_generics();
         let (parameters, _, clause) = generics.split_for_impl();
-        let declared = bare_parameters(&self.outer.params);
-        let markers = self
-            .outer
-            .lifetimes()
-            .map(|parameter| &parameter.lifetime)
-            .map(|lifetime| code!(&#lifetime ()));
-        let markers = markers.chain(
-            self.outer
-                .type_params()
-                .map(|parameter| &parameter.ident)
-                .map(|name| code!(__ad::Key<#name>)),
-        );
+        let (declared, markers) = (bare_parameters(&self.outer.params), markers(&self.outer));
         let consts = Self::consts(&self.outer);
         let (const_parameters, const_names) =
             (bare_parameters(consts.iter().copied()), parameter_names(consts));

@@ -323,6 +323,14 @@ pub fn bare_parameters<'a>(
     parameters.into_iter().map(bare).collect()
 }
 
+/// A type for each lifetime and type parameter, with which a zero-sized struct uses them all.
+pub fn markers(generics: &Generics) -> Vec<TokenStream> {
+    let lifetimes = generics.lifetimes().map(|parameter| &parameter.lifetime);
+    let types = generics.type_params().map(|parameter| &parameter.ident);
+    let lifetimes = lifetimes.map(|lifetime| code!(&#lifetime ()));
+    lifetimes.chain(types.map(|name| code!(__ad::Key<#name>))).collect()
+}
+
 pub fn parameter_names<'a>(
     parameters: impl IntoIterator<Item = &'a GenericParam>,
 ) -> Vec<TokenStream> {
