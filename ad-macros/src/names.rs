@@ -79,22 +79,6 @@ pub fn callback_arity(name: &Ident) -> Option<usize> {
     (listed(binary, name).then_some(2)).or(listed(unary, name).then_some(1))
 }
 
-/// A free function of std's that has a rule, by its module and name.
-pub fn std_function(path: &Path) -> Option<Ident> {
-    const FUNCTIONS: &[(&str, &str)] = &[
-        ("mem", "swap replace take drop"),
-        ("array", "from_fn"),
-        ("iter", "once zip repeat repeat_n successors from_fn"),
-    ];
-    let name = last(path);
-    let parent = path.segments.iter().rev().nth(1).map(|segment| &segment.ident);
-    let mut candidates = FUNCTIONS.iter().filter(|(module, names)| {
-        listed(names, name) && parent.is_none_or(|parent| parent == module)
-    });
-    let (module, _) = candidates.next().filter(|_| candidates.next().is_none())?;
-    Some(quote::format_ident!("{module}_{name}"))
-}
-
 /// One of std's macros that prints, checks or panics, and so yields no derivative.
 pub fn is_observer_macro(name: &Ident) -> bool {
     let checks = "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne";

@@ -56,7 +56,7 @@ impl Emitter<'_> {
     pub(super) fn find_path(&self, path: &ExprPath, mode: &TokenStream) -> TokenStream {
         let (span, name, mut path) = (self.span, names::last(&path.path), path.clone());
         if !names::is_associated(&path) {
-            let fallback = match names::std_function(&path.path) {
+            let fallback = match crate::std_functions::std_function(&path.path) {
                 Some(function) => code!(functions::#function),
                 None => code!(NoCompanion),
             };

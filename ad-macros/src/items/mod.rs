@@ -9,6 +9,7 @@ mod place_rule;
 mod receiver;
 mod rule;
 mod signature;
+mod tier;
 mod trait_block;
 mod trait_object;
 
