@@ -2,4 +2,5 @@
 
 pub mod check;
 mod corpus;
+pub mod rustc;
 pub mod workloads;

@@ -1,0 +1,4 @@
+//! What every random program links to. The runner compiles it once.
+
+pub mod helpers;
+pub mod verdict;
