@@ -10,7 +10,7 @@ use ad_host_tests::rustc;
 use crate::generate;
 
 /// A batch shares its instances of generic code. Larger ones gain little, and cost more to rebuild.
-const BATCH: usize = 50;
+const BATCH: usize = 25;
 
 #[derive(Default)]
 pub struct Tally {
@@ -101,7 +101,9 @@ impl Runner {
         );
         let main = self.build.join("batch.rs");
         fs::write(&main, source).unwrap();
-        output(self.rustc().args(["-Ccodegen-units=1", "-Cstrip=symbols"]).arg(main))
+        // Without the code that unwinds, a build takes a quarter less time.
+        let fast = ["-Cpanic=abort", "-Ccodegen-units=1", "-Cstrip=symbols"];
+        output(self.rustc().args(fast).arg(main))
     }
 
     fn rustc(&self) -> Command {

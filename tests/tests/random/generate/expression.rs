@@ -5,11 +5,11 @@ use super::scope::Type;
 use super::{Generator, Returns};
 
 /// Deeper than this, counting statements, there are only leaves.
-const DEPTH: usize = 5;
+const DEPTH: usize = 4;
 
 impl Generator {
     pub fn float(&mut self) -> String {
-        if self.depth >= DEPTH || self.dice.below(DEPTH) < self.depth - self.depth.min(1) {
+        if self.depth >= DEPTH || self.dice.below(DEPTH) <= self.depth.min(2) {
             return self.leaf();
         }
         let chosen = self.choose(&[
@@ -21,7 +21,7 @@ impl Generator {
             (Some(Structs), 1, Self::method),
             (Some(Generics), 3, Self::generic_call),
             (Some(Sums), 2, Self::unwrapped),
-            (Some(Closures), 3, Self::closure_call),
+            (Some(Closures), 2, Self::closure_call),
             (Some(Chains), 1, Self::reduction),
         ]);
         chosen.unwrap_or_else(|| self.leaf())

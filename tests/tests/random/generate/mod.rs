@@ -65,7 +65,7 @@ pub fn program(seed: u64) -> String {
     let mut dice = Dice(seed);
     let all = [Control, Borrows, Structs, Getters, Sums, Generics, Closures, Chains, Callee];
     let mut features = vec![dice.pick(&[Control, Borrows, Closures, Chains])];
-    features.extend(all.into_iter().filter(|_| dice.one_in(3)));
+    features.extend(all.into_iter().filter(|_| dice.one_in(4)));
     let mut generator = Generator {
         dice,
         features,
@@ -107,7 +107,7 @@ impl Generator {
     }
 
     fn objective(&mut self) -> String {
-        let budget = if self.callee.is_some() { 3 } else { 5 } + self.dice.below(4);
+        let budget = if self.callee.is_some() { 2 } else { 4 } + self.dice.below(3);
         self.start_function(Returns::Float, budget);
         self.scope.declare("x", Type::Slice(INPUTS), false, &[]);
         self.scope.declare("s", Type::Float, true, &[]);

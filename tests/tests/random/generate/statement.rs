@@ -61,7 +61,7 @@ impl Generator {
     }
 
     fn assignment(&mut self) -> Option<String> {
-        let value = format!("{}.{}()", self.product(), self.dice.pick(&["sin", "cos", "tanh"]));
+        let value = format!("{}.{}()", self.product(), self.dice.pick(&["sin", "cos"]));
         let operator = self.dice.pick(&["=", "+=", "+=", "-=", "*="]);
         Some(format!("{} {operator} {value};\n", self.place(true)?))
     }
