@@ -78,9 +78,9 @@ const POINT: [f64; 3] = [0.5, -1.5, 2.0];
 fn in_a_loop(x: &[f64]) -> f64 {
     let mut parcel = Parcel { values: x.to_vec(), _token: token() };
     let mut sum = 0.0;
-    for i in 0..x.len() {
+    for (i, &a) in x.iter().enumerate() {
         let _token = token();
-        let scratch = vec![x[i]; 2 + i];
+        let scratch = vec![a; 2 + i];
         parcel.values[i] *= scratch[0] * fuse();
         sum += parcel.values[i] * scratch[1] * fuse();
     }
@@ -191,7 +191,8 @@ fn panic_everywhere(mode: &str, run: &mut dyn FnMut(&[f64]) -> Outcome) {
 }
 
 fn assert_survives_panics(f: &Function<[f64], f64, impl Program<[f64], f64>>) {
-    let round = || modes(f).into_iter().for_each(|(mode, mut run)| panic_everywhere(mode, &mut run));
+    let round =
+        || modes(f).into_iter().for_each(|(mode, mut run)| panic_everywhere(mode, &mut run));
     // The first round makes what the function and the thread keep.
     round();
     let before = LIVE_BYTES.get();

@@ -18,15 +18,15 @@ fn setting(name: &str, default: u64) -> u64 {
 #[test]
 fn every_mode_agrees() {
     let first = setting("SEED", 0);
-    let tally = runner::Runner::run(first..first + setting("PROGRAMS", 40));
+    let tally = runner::Runner::run(first..first + setting("PROGRAMS", 50));
     assert!(tally.failures.is_empty(), "{tally}\n{:#?}", tally.failures);
     assert!(tally.smooth_points * 2 > tally.points, "too few points are smooth: {tally}");
 }
 
 /// Judges modes that give `plain`'s value and these slopes along the first axis.
 fn judge(plain: fn(&[f64]) -> f64, slopes: [f64; 2]) -> usize {
-    let [mut a, mut b] = slopes
-        .map(|slope| move |x: &[f64]| Ok((plain(x), vec![slope, 0.0, 0.0, 0.0, 0.0, 0.0])));
+    let [mut a, mut b] =
+        slopes.map(|slope| move |x: &[f64]| Ok((plain(x), vec![slope, 0.0, 0.0, 0.0, 0.0, 0.0])));
     verdict::compare(plain, &mut [("a", &mut a), ("b", &mut b)])
 }
 

@@ -17,7 +17,7 @@ pub struct Tally {
     pub right: usize,
     pub compiled: usize,
     pub points: usize,
-    /// The points at which finite differences could judge. At the others only the modes are compared.
+    /// The points that finite differences could judge. The modes must agree at every point.
     pub smooth_points: usize,
     pub never_smooth: usize,
     pub failures: Vec<PathBuf>,
@@ -81,7 +81,8 @@ impl Runner {
             self.batch(second);
         } else {
             for seed in blamed {
-                let own: Vec<_> = errors.lines().filter(|line| line.contains(&file(seed))).collect();
+                let own: Vec<_> =
+                    errors.lines().filter(|line| line.contains(&file(seed))).collect();
                 self.refused(seed, &own.join("\n"));
             }
             self.batch(&rest);

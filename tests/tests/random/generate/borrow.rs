@@ -16,7 +16,9 @@ impl Generator {
                 let condition = self.condition();
                 let (first, second) = (self.place(write)?, self.place(write)?);
                 let value = match write || self.dice.one_in(2) {
-                    true => format!("if {condition} {{ {borrow}{first} }} else {{ {borrow}{second} }}"),
+                    true => {
+                        format!("if {condition} {{ {borrow}{first} }} else {{ {borrow}{second} }}")
+                    }
                     false => format!("larger(&{first}, &{second})"),
                 };
                 (a.clone(), value, vec![Type::FloatRef])

@@ -85,7 +85,9 @@ impl Generator {
             1 | 2 if chain.double_ended => ".rev()".to_owned(),
             3 | 4 => {
                 chain.count_from_front();
-                self.dice.pick(&[".skip(1)", ".skip(2)", ".take(2)", ".take(4)", ".step_by(2)"]).into()
+                self.dice
+                    .pick(&[".skip(1)", ".skip(2)", ".take(2)", ".take(4)", ".step_by(2)"])
+                    .into()
             }
             5 => {
                 chain.count_from_front();
@@ -169,7 +171,9 @@ impl Generator {
     /// Declares the variables of a pattern for `item`.
     fn pattern(&mut self, item: &Item) -> String {
         let (prefix, ty, writable) = match *item {
-            Item::Pair(ref a, ref b) => return format!("({}, {})", self.pattern(a), self.pattern(b)),
+            Item::Pair(ref a, ref b) => {
+                return format!("({}, {})", self.pattern(a), self.pattern(b));
+            }
             Item::Float => ("", Type::Float, false),
             Item::Index => ("", Type::Index, false),
             Item::Reference { write: false } if self.dice.one_in(2) => ("&", Type::Float, false),

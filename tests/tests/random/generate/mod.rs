@@ -107,7 +107,7 @@ impl Generator {
     }
 
     fn objective(&mut self) -> String {
-        let budget = if self.callee.is_some() { 2 } else { 4 } + self.dice.below(3);
+        let budget = if self.callee.is_some() { 2 } else { 3 } + self.dice.below(2);
         self.start_function(Returns::Float, budget);
         self.scope.declare("x", Type::Slice(INPUTS), false, &[]);
         self.scope.declare("s", Type::Float, true, &[]);
@@ -143,7 +143,7 @@ impl Generator {
         }
     }
 
-    /// A sum over every variable, so that no work goes unseen. References come before their targets.
+    /// A sum over every variable, so that no work goes unseen. Targets follow their references.
     fn everything(&mut self) -> String {
         let mut terms = Vec::new();
         for variable in (1..self.scope.variables.len()).rev() {

@@ -27,7 +27,11 @@ pub fn suffix(write: bool) -> &'static str {
 
 impl Generator {
     /// Borrows a variable of a suitable type. Recent ones are likelier.
-    pub fn variable(&mut self, write: bool, suits: impl Fn(Type) -> bool) -> Option<(String, Type)> {
+    pub fn variable(
+        &mut self,
+        write: bool,
+        suits: impl Fn(Type) -> bool,
+    ) -> Option<(String, Type)> {
         let accesses = (0..self.scope.variables.len()).map(|variable| Access { variable, write });
         let mut found: Vec<_> = accesses
             .filter(|&access| suits(self.scope.variables[access.variable].ty))
@@ -73,7 +77,11 @@ impl Generator {
             2 => format!("{start}..={}", start + length - 1),
             _ => format!("{start}..{}", start + length),
         };
-        Some(Sequence { text: format!("{}[{range}]", whole.text), least: length, is_reference: false })
+        Some(Sequence {
+            text: format!("{}[{range}]", whole.text),
+            least: length,
+            is_reference: false,
+        })
     }
 
     fn sequence_in(&mut self, name: String, ty: Type, write: bool) -> Sequence {

@@ -50,8 +50,8 @@ impl Generator {
             (Some(Structs), 1, Self::let_body),
             (Some(Structs), 2, Self::change_body),
             (Some(Sums), 2, Self::let_sum),
-            (Some(Sums), 4 * nested, Self::matching),
-            (Some(Sums), 4, Self::question_mark),
+            (Some(Sums), 8 * nested, Self::matching),
+            (Some(Sums), 16, Self::question_mark),
             (Some(Closures), 5 * nested, Self::let_closure),
             (Some(Closures), nested, Self::let_mapped_array),
             (Some(Chains), 8 * nested, Self::chain_statement),
@@ -112,7 +112,9 @@ impl Generator {
             0 => format!("{}.push({});\n", self.vector()?, self.bounded()),
             1 => format!("{}.swap(0, {});\n", self.sequence(true, 2)?.text, self.index(2)),
             2 => format!("{}.fill({});\n", self.sequence(true, 1)?.text, self.bounded()),
-            3 => format!("std::mem::swap(&mut {}, &mut {});\n", self.place(true)?, self.place(true)?),
+            3 => {
+                format!("std::mem::swap(&mut {}, &mut {});\n", self.place(true)?, self.place(true)?)
+            }
             4 => {
                 let (to, from) = (self.sequence(true, 2)?.text, self.sequence(false, 2)?.text);
                 format!("{to}[..2].copy_from_slice(&{from}[..2]);\n")
@@ -143,7 +145,8 @@ impl Generator {
         let (change, value) = match self.dice.below(3) {
             0 => (" =", self.body()),
             1 => (".pos =", self.array()),
-            _ => (" +=", self.leaf()),
+            // An overloaded operator borrows its left side first.
+            _ => return Some(format!("{} += {};\n", self.named(true, Type::Body)?, self.leaf())),
         };
         Some(format!("{}{change} {value};\n", self.named(true, Type::Body)?))
     }

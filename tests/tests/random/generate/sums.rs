@@ -9,7 +9,9 @@ impl Generator {
         self.released(|g| {
             let found = match g.dice.below(5) {
                 0 | 1 => g.named(false, Type::Optional),
-                2 => g.sequence(false, 0).map(|s| format!("{}.get({}).copied()", s.text, g.index(5))),
+                2 => {
+                    g.sequence(false, 0).map(|s| format!("{}.get({}).copied()", s.text, g.index(5)))
+                }
                 3 => Some(format!("checked({}).ok()", g.leaf())),
                 _ => None,
             };
@@ -28,11 +30,14 @@ impl Generator {
 
     /// Declares an enum, or overwrites one with what may be another variant.
     pub fn let_sum(&mut self) -> Option<String> {
-        let (ty, value) = if self.dice.one_in(2) {
+        let (ty, value) = if self.dice.one_in(3) {
             (Type::Optional, self.optional())
         } else {
             let condition = self.condition();
-            (Type::Shape, format!("if {condition} {{ {} }} else {{ {} }}", self.shape(), self.shape()))
+            (
+                Type::Shape,
+                format!("if {condition} {{ {} }} else {{ {} }}", self.shape(), self.shape()),
+            )
         };
         Some(match self.named(true, ty) {
             Some(name) => format!("{name} = {value};\n"),
@@ -59,17 +64,20 @@ impl Generator {
     }
 
     pub fn matching(&mut self) -> Option<String> {
-        let (write, form) = (self.dice.one_in(2), self.dice.below(6));
+        let (write, form) = (self.dice.one_in(2), self.dice.below(8));
         let (a, b) = (self.fresh("p"), self.fresh("p"));
         let (one, both) = ([a.as_str()], [a.as_str(), b.as_str()]);
         let reference = (Type::FloatRef, write);
         let copy = (Type::Float, false);
         Some(match form {
-            0 | 1 => {
+            0 | 1 | 6 | 7 => {
                 let by_value = !write && self.dice.one_in(2);
                 let (shape, binding) = match by_value {
                     true => (self.named(false, Type::Shape)?, copy),
-                    false => (format!("{}{}", ampersand(write), self.named(write, Type::Shape)?), reference),
+                    false => (
+                        format!("{}{}", ampersand(write), self.named(write, Type::Shape)?),
+                        reference,
+                    ),
                 };
                 let guard = format!("{}{a} > 0.2", if by_value { "" } else { "*" });
                 let (line, pair) = (self.arm(&one, binding), self.arm(&both, binding));
@@ -81,7 +89,11 @@ impl Generator {
             }
             2 => {
                 let option = self.named(write, Type::Optional)?;
-                format!("if let Some({a}) = {}{option} {}", ampersand(write), self.arm(&one, reference))
+                format!(
+                    "if let Some({a}) = {}{option} {}",
+                    ampersand(write),
+                    self.arm(&one, reference)
+                )
             }
             3 => {
                 let (text, suffix) = (self.sequence(write, 0)?.text, suffix(write));
