@@ -4,6 +4,8 @@
 //! them to be equal. The comparison is a constant once the code is monomorphised.
 #![allow(unsafe_code)]
 
+use std::ptr::NonNull;
+
 use crate::Tangent;
 
 /// Whether `A` and `B` are the same type, lifetimes aside.
@@ -34,4 +36,37 @@ pub fn index<T>(position: usize) -> T {
     assert!(same::<T, usize>());
     // SAFETY: `T` is `usize`, which has no lifetimes.
     unsafe { std::mem::transmute_copy(&position) }
+}
+
+/// What a rule saved, with lifetimes that have nothing to do with the call's. Keeping it then
+/// prolongs no borrow.
+///
+/// # Safety
+/// `saved` holds no borrow.
+#[inline(always)]
+pub unsafe fn relive<A: Copy, B: Copy>(saved: A) -> B {
+    assert!(same::<A, B>());
+    // SAFETY: the types differ in lifetimes at most, which by the caller's promise mean nothing.
+    unsafe { std::mem::transmute_copy(&saved) }
+}
+
+/// A getter's place, with the type that its caller has for it.
+///
+/// # Safety
+/// The place is borrowed, uniquely, for `'a`.
+#[inline(always)]
+pub unsafe fn cast_whole<'a, A: Tangent, B: Tangent>(place: NonNull<A>) -> Option<&'a mut B> {
+    // SAFETY: the caller's promise, and as in `cast_slice`.
+    same::<A, B>().then(|| unsafe { place.cast().as_mut() })
+}
+
+/// The same for a slice.
+///
+/// # Safety
+/// As for [`cast_whole`].
+#[inline(always)]
+pub unsafe fn cast_entries<'a, A: Tangent, B: Tangent>(place: NonNull<[A]>) -> Option<&'a mut [B]> {
+    // SAFETY: as for `cast_whole`.
+    same::<A, B>()
+        .then(|| unsafe { NonNull::slice_from_raw_parts(place.cast(), place.len()).as_mut() })
 }

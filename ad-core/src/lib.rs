@@ -20,7 +20,7 @@ pub use types::{Differentiable, Pointee};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::compiled::*;
-    pub use crate::erased::{cast as cast_tangent, same as same_type};
+    pub use crate::erased::{cast_entries, cast_whole, relive, same as same_type};
     pub use crate::evaluation::fail;
     pub use crate::function::program::*;
     pub use crate::general::*;
@@ -29,16 +29,16 @@ pub mod __private {
     pub use crate::types::*;
     pub use crate::{
         __constant_type as constant_type, __derived_shadow as derived_shadow,
-        __trait_object as trait_object,
+        __trait_object as trait_object, __unboxed as unboxed, __unlocated as unlocated,
     };
     pub use crate::{Mismatch, NoTangent, Tangent};
 
     /// The traits whose methods generated code calls. Their names all start with two underscores.
     pub mod probes {
         pub use super::{
-            BindingMode as _, Find as _, FindInput as _, FindIterates as _, FindKind as _,
-            FindRoot as _, LookupPath as _, Resolve as _, ResolveBinding as _, SetField as _,
-            SetSkipped as _,
+            BindingMode as _, Find as _, FindEager as _, FindInput as _, FindIterable as _,
+            FindIterates as _, FindKind as _, FindLocator as _, FindRoot as _, LookupPath as _,
+            Resolve as _, ResolveBinding as _, SetField as _, SetSkipped as _,
         };
     }
 }

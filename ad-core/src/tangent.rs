@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use crate::erased;
+use crate::compiled::{Cotangent, ERR, Miss, OK, Route, SOME};
 
 /// A gradient or a direction: plain owned data with a number for each float of a value.
 ///
@@ -16,8 +16,27 @@ pub unsafe trait Tangent: Clone + fmt::Debug + PartialEq {
     /// The entries' type if this is a sequence.
     #[doc(hidden)]
     type Element: Tangent;
+    /// The tangent itself, or for a box what is inside.
+    #[doc(hidden)]
+    type Bare: Tangent;
+
+    /// The tangent itself, or for a vector a slice.
+    #[doc(hidden)]
+    type Fixed: Cotangent + ?Sized;
+
     #[doc(hidden)]
     const LAYOUT: Layout;
+
+    /// Whether it may hold a number.
+    #[doc(hidden)]
+    const NUMBERS: bool = true;
+
+    #[doc(hidden)]
+    fn __bare(&mut self) -> &mut Self::Bare;
+
+    /// Gives a vector the length `len`, so that a loop need not check whether it must grow.
+    #[doc(hidden)]
+    fn __fixed(&mut self, len: usize) -> &mut Self::Fixed;
 
     /// A zero that needs no shape: sequences are empty, and grow when they are added to.
     #[doc(hidden)]
@@ -28,17 +47,16 @@ pub unsafe trait Tangent: Clone + fmt::Debug + PartialEq {
     #[doc(hidden)]
     fn __each(&mut self, visit: &mut impl FnMut(&mut f64));
 
-    /// The field with this key, if it has a tangent of type `F`.
+    /// Follows `route` from a field. An enum that has another variant must be zero, and changes.
     #[doc(hidden)]
     #[inline(always)]
-    fn __field<F: Tangent>(&mut self, _key: u64) -> Option<&mut F> {
-        None
+    fn __part<'a, const VARIANT: u64, const KEY: u64, R: Route<'a>>(
+        &'a mut self,
+        _route: R,
+    ) -> Result<R::End, Miss> {
+        Err(if Self::NUMBERS { Miss::Unknown } else { Miss::Constant })
     }
-    /// Whether `__field` is right for this key: it finds the field, or the field is constant.
-    #[doc(hidden)]
-    fn __has_field<F: Tangent>(_key: u64) -> bool {
-        Self::LAYOUT == Layout::Constant
-    }
+
     /// The first `len` entries of a sequence, which grows to that length.
     #[doc(hidden)]
     #[inline(always)]
@@ -64,7 +82,7 @@ pub enum Layout {
     Constant,
     /// One number.
     Scalar,
-    /// Entries at `usize` indices.
+    /// Entries at `usize` indices. An `Option` has one entry, or none.
     Sequence,
     /// Anything else.
     Composite,
@@ -80,12 +98,35 @@ pub fn take<T: Tangent>(tangent: &mut T) -> T {
     std::mem::replace(tangent, T::__zero())
 }
 
+/// The items of a tangent that is neither a box nor a vector.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __unboxed {
+    () => {
+        type Bare = Self;
+        type Fixed = Self;
+
+        #[inline(always)]
+        fn __bare(&mut self) -> &mut Self {
+            self
+        }
+
+        #[inline(always)]
+        fn __fixed(&mut self, _: usize) -> &mut Self {
+            self
+        }
+    };
+}
+
 macro_rules! constant {
     ($($type:ty = $zero:expr),*) => {$(
         // SAFETY: holds nothing.
         unsafe impl Tangent for $type {
             type Element = NoTangent;
             const LAYOUT: Layout = Layout::Constant;
+            const NUMBERS: bool = false;
+
+            __unboxed!();
             #[inline(always)]
             fn __zero() -> Self {
                 $zero
@@ -105,6 +146,8 @@ macro_rules! scalar {
         unsafe impl Tangent for $float {
             type Element = NoTangent;
             const LAYOUT: Layout = Layout::Scalar;
+
+            __unboxed!();
             #[inline(always)]
             fn __zero() -> Self {
                 // The optimiser may drop an addition to -0.0, but not one to 0.0.
@@ -128,7 +171,20 @@ scalar!(f32, f64);
 // SAFETY: owns entries that are tangents.
 unsafe impl<T: Tangent> Tangent for Vec<T> {
     type Element = T;
+    type Bare = Self;
+    type Fixed = [T];
     const LAYOUT: Layout = Layout::Sequence;
+    const NUMBERS: bool = T::NUMBERS;
+
+    #[inline(always)]
+    fn __bare(&mut self) -> &mut Self {
+        self
+    }
+
+    #[inline(always)]
+    fn __fixed(&mut self, len: usize) -> &mut [T] {
+        self.__elements(len)
+    }
     #[inline(always)]
     fn __zero() -> Self {
         Vec::new()
@@ -170,6 +226,9 @@ unsafe impl<T: Tangent> Tangent for Vec<T> {
 unsafe impl<T: Tangent, const N: usize> Tangent for [T; N] {
     type Element = T;
     const LAYOUT: Layout = Layout::Sequence;
+    const NUMBERS: bool = T::NUMBERS;
+
+    __unboxed!();
     #[inline(always)]
     fn __zero() -> Self {
         std::array::from_fn(|_| T::__zero())
@@ -197,7 +256,19 @@ unsafe impl<T: Tangent, const N: usize> Tangent for [T; N] {
 // SAFETY: owns a tangent.
 unsafe impl<T: Tangent> Tangent for Box<T> {
     type Element = NoTangent;
+    type Bare = T::Bare;
+    type Fixed = Self;
     const LAYOUT: Layout = Layout::Composite;
+    const NUMBERS: bool = T::NUMBERS;
+
+    #[inline(always)]
+    fn __bare(&mut self) -> &mut T::Bare {
+        T::__bare(self)
+    }
+
+    fn __fixed(&mut self, _: usize) -> &mut Self {
+        self
+    }
     fn __zero() -> Self {
         Box::new(T::__zero())
     }
@@ -211,8 +282,36 @@ unsafe impl<T: Tangent> Tangent for Box<T> {
 
 // SAFETY: owns a tangent, or nothing.
 unsafe impl<T: Tangent> Tangent for Option<T> {
-    type Element = NoTangent;
-    const LAYOUT: Layout = Layout::Composite;
+    type Element = T;
+    const LAYOUT: Layout = Layout::Sequence;
+    const NUMBERS: bool = T::NUMBERS;
+
+    __unboxed!();
+
+    #[inline(always)]
+    fn __part<'a, const VARIANT: u64, const KEY: u64, R: Route<'a>>(
+        &'a mut self,
+        route: R,
+    ) -> Result<R::End, Miss> {
+        if const { VARIANT == SOME } {
+            route.follow(self.get_or_insert_with(T::__zero))
+        } else {
+            Err(Miss::Unknown)
+        }
+    }
+
+    #[inline(always)]
+    fn __elements(&mut self, len: usize) -> &mut [T] {
+        if len > 0 {
+            self.get_or_insert_with(T::__zero);
+        }
+        &mut self.as_mut_slice()[..len]
+    }
+
+    #[inline(always)]
+    fn __len(&self) -> usize {
+        usize::from(self.is_some())
+    }
     fn __zero() -> Self {
         None
     }
@@ -232,6 +331,30 @@ unsafe impl<T: Tangent> Tangent for Option<T> {
 unsafe impl<T: Tangent, E: Tangent> Tangent for Result<T, E> {
     type Element = NoTangent;
     const LAYOUT: Layout = Layout::Composite;
+    const NUMBERS: bool = T::NUMBERS || E::NUMBERS;
+
+    __unboxed!();
+
+    // `Some` stands for `Ok` too, since `?` and `unwrap` do not show which type they are given.
+    #[inline(always)]
+    fn __part<'a, const VARIANT: u64, const KEY: u64, R: Route<'a>>(
+        &'a mut self,
+        route: R,
+    ) -> Result<R::End, Miss> {
+        if const { VARIANT == OK || VARIANT == SOME } {
+            if self.is_err() {
+                *self = Ok(T::__zero());
+            }
+            self.as_mut().map_or(Err(Miss::Unknown), |inner| route.follow(inner))
+        } else if const { VARIANT == ERR } {
+            if self.is_ok() {
+                *self = Err(E::__zero());
+            }
+            self.as_mut().err().map_or(Err(Miss::Unknown), |inner| route.follow(inner))
+        } else {
+            Err(Miss::Unknown)
+        }
+    }
     fn __zero() -> Self {
         Ok(T::__zero())
     }
@@ -260,6 +383,9 @@ macro_rules! tuple {
             type Element = NoTangent;
             const LAYOUT: Layout =
                 if size_of::<Self>() == 0 { Layout::Constant } else { Layout::Composite };
+            const NUMBERS: bool = false $(|| $T::NUMBERS)*;
+
+            __unboxed!();
             #[inline(always)]
             fn __zero() -> Self {
                 ($($T::__zero(),)*)
@@ -273,17 +399,14 @@ macro_rules! tuple {
                 $(self.$index.__each(visit);)*
             }
             #[inline(always)]
-            fn __field<Field: Tangent>(&mut self, key: u64) -> Option<&mut Field> {
-                match key {
-                    $($index => erased::cast(&mut self.$index),)*
-                    _ => None,
-                }
-            }
-            fn __has_field<Field: Tangent>(key: u64) -> bool {
-                match key {
-                    $($index => erased::same::<$T, Field>(),)*
-                    _ => false,
-                }
+            fn __part<'a, const VARIANT: u64, const KEY: u64, R: Route<'a>>(
+                &'a mut self,
+                route: R,
+            ) -> Result<R::End, Miss> {
+                $(if const { KEY == $index } {
+                    return route.follow(&mut self.$index);
+                })*
+                Err(Miss::Unknown)
             }
         }
     };

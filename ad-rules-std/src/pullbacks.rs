@@ -6,7 +6,7 @@ type Second<A> = <<A as Arguments>::Rest as Arguments>::First;
 
 /// Checks that cotangents can move between an `A` and a `B`, unless one is a constant's place.
 fn moves<A: Cotangent + ?Sized, B: Cotangent + ?Sized>(survey: &mut Survey) {
-    if size_of::<A::Owned>() > 0 && size_of::<B::Owned>() > 0 {
+    if A::Owned::NUMBERS && B::Owned::NUMBERS {
         survey.flow(Key::<A>::NEW, Key::<B>::NEW);
     }
 }
@@ -57,7 +57,9 @@ impl Pullback for Pushed {
     #[inline(always)]
     fn pull<const PHASE: u8>(self, _: [f64; 2], _: impl Tangent, mut places: impl Arguments) {
         let (vector, rest) = places.split();
-        if let Some(vector) = vector.filter(|vector| vector.entries() > self.0) {
+        if let Some(vector) = vector
+            && vector.entries() > self.0
+        {
             add(drain(entry(Some(&mut *vector), self.0)), rest.split().0);
             vector.shorten(self.0);
         }
@@ -170,5 +172,200 @@ impl Pullback for Replaced {
     fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
         moves::<A::First, Second<A>>(survey);
         moves::<S, A::First>(survey);
+    }
+}
+
+/// The entry at this index was put into the first argument, from the last.
+#[derive(Clone, Copy, Default)]
+pub struct Inserted(pub(crate) usize);
+
+type Third<A> = Second<<A as Arguments>::Rest>;
+
+impl Pullback for Inserted {
+    #[inline]
+    fn pull<const PHASE: u8>(
+        self,
+        operands: [f64; 2],
+        seed: impl Tangent,
+        mut places: impl Arguments,
+    ) {
+        let (Some(vector), rest) = places.split() else { return };
+        let len = vector.entries();
+        if self.0 < len {
+            vector.elements(len)[self.0..].rotate_left(1);
+            Pushed(len - 1).pull::<PHASE>(
+                operands,
+                seed,
+                (Some(vector), (rest.split().1.split().0, ())),
+            );
+        }
+    }
+
+    fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
+        survey.entries::<A::First>();
+        moves::<Element<A::First>, Third<A>>(survey);
+    }
+}
+
+/// The result is the entry at `index` of a vector that had `len`. The gap was filled by the last
+/// entry if `SWAPPED`, and otherwise by all that followed.
+#[derive(Clone, Copy, Default)]
+pub struct Removed<const SWAPPED: bool> {
+    pub(crate) index: usize,
+    pub(crate) len: usize,
+}
+
+impl<const SWAPPED: bool> Pullback for Removed<SWAPPED> {
+    #[inline]
+    fn pull<const PHASE: u8>(self, _: [f64; 2], seed: impl Tangent, mut places: impl Arguments) {
+        if let Some(entries) = range(places.split().0, self.index, self.len) {
+            if SWAPPED {
+                entries.swap(0, entries.len() - 1)
+            } else {
+                entries.rotate_right(1)
+            }
+            add(seed, entries.first_mut());
+        }
+    }
+
+    fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
+        survey.entries::<A::First>();
+        moves::<S, Element<A::First>>(survey);
+    }
+}
+
+/// The result is an `Option` of what was the vector's last entry, at this index.
+#[derive(Clone, Copy, Default)]
+pub struct Popped(pub(crate) Option<usize>);
+
+impl Pullback for Popped {
+    #[inline(always)]
+    fn pull<const PHASE: u8>(self, _: [f64; 2], seed: impl Tangent, mut places: impl Arguments) {
+        add(seed, optional(places.split().0, self.0));
+    }
+
+    fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
+        moves::<S, A::First>(survey);
+    }
+}
+
+/// A vector of length `old` got length `new`, and any new entries are copies of the last argument.
+#[derive(Clone, Copy, Default)]
+pub struct Resized {
+    pub(crate) old: usize,
+    pub(crate) new: usize,
+}
+
+impl Pullback for Resized {
+    #[inline]
+    fn pull<const PHASE: u8>(
+        self,
+        operands: [f64; 2],
+        seed: impl Tangent,
+        mut places: impl Arguments,
+    ) {
+        let (Some(vector), rest) = places.split() else { return };
+        if self.old < self.new {
+            let added =
+                (range(Some(&mut *vector), self.old, self.new), (rest.split().1.split().0, ()));
+            Filled(self.new - self.old).pull::<PHASE>(operands, seed, added);
+            vector.shorten(self.old);
+        }
+    }
+
+    fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
+        Inserted::survey::<S, A>(survey);
+    }
+}
+
+/// This many entries were turned left by `turn`, or with no turn were reversed.
+#[derive(Clone, Copy, Default)]
+pub struct Rearranged {
+    pub(crate) len: usize,
+    pub(crate) turn: Option<usize>,
+}
+
+impl Pullback for Rearranged {
+    #[inline]
+    fn pull<const PHASE: u8>(self, _: [f64; 2], _: impl Tangent, mut places: impl Arguments) {
+        match (range(places.split().0, 0, self.len), self.turn) {
+            (Some(entries), Some(turn)) => entries.rotate_right(turn),
+            (Some(entries), None) => entries.reverse(),
+            (None, _) => {}
+        }
+    }
+
+    fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
+        survey.entries::<A::First>();
+    }
+}
+
+/// The result is what the first argument held if that was `Some` or `Ok`, and otherwise the second.
+#[derive(Clone, Copy, Default)]
+pub struct Defaulted(pub(crate) bool);
+
+impl Pullback for Defaulted {
+    #[inline(always)]
+    fn pull<const PHASE: u8>(self, _: [f64; 2], seed: impl Tangent, mut places: impl Arguments) {
+        let (option, rest) = places.split();
+        if self.0 {
+            follow(option, Member::<SOME, 0, _>(AddTo(seed)));
+        } else {
+            add(seed, rest.split().0);
+        }
+    }
+
+    fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
+        survey.write(Key::<A::First>::NEW, Member::<SOME, 0, _>(Describe), Key::<S>::NEW);
+        moves::<S, Second<A>>(survey);
+    }
+}
+
+/// The result is `Some` or `Ok` of what the first argument held, if that was one of them. If not,
+/// any error in the result is the second argument.
+#[derive(Clone, Copy, Default)]
+pub struct Rewrapped(pub(crate) bool);
+
+impl Pullback for Rewrapped {
+    #[inline]
+    fn pull<const PHASE: u8>(
+        self,
+        _: [f64; 2],
+        mut seed: impl Tangent,
+        mut places: impl Arguments,
+    ) {
+        let (source, rest) = places.split();
+        if self.0 {
+            follow(Some(&mut seed), Member::<SOME, 0, _>(MoveInto::<SOME, _>(source)));
+        } else {
+            follow(Some(&mut seed), Member::<ERR, 0, _>(MoveTo(rest.split().0)));
+        }
+    }
+
+    fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
+        survey.rewrap::<SOME, S, A::First>();
+    }
+}
+
+/// The result is `Some` of the second argument, or `None`.
+#[derive(Clone, Copy, Default)]
+pub struct Wrapped;
+
+impl Pullback for Wrapped {
+    #[inline(always)]
+    fn pull<const PHASE: u8>(
+        self,
+        _: [f64; 2],
+        mut seed: impl Tangent,
+        mut places: impl Arguments,
+    ) {
+        let len = seed.__len();
+        if let [inside] = seed.__elements(len) {
+            add(take_tangent(inside), places.split().1.split().0);
+        }
+    }
+
+    fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
+        moves::<S::Element, Second<A>>(survey);
     }
 }

@@ -1,63 +1,84 @@
 //! Places that hold cotangents. A place is an `Option<&mut _>`, which is `None` for a constant.
 
-use super::Kind;
+use super::{Kind, Miss, Route, SOME};
+use crate::general::product_or_zero;
 use crate::rules::Key;
 use crate::tangent::{Layout, take};
 use crate::{NoTangent, Tangent, erased};
 
 /// A tangent, or a slice of tangents.
 pub trait Cotangent {
-    /// The tangent itself, or a `Vec` for a slice.
+    /// The tangent with no box around it, or a `Vec` for a slice.
     type Owned: Tangent;
+
+    /// Whether it is no slice.
+    const IS_WHOLE: bool = true;
 
     /// Moves the contents out, and leaves zero.
     fn take(&mut self) -> Self::Owned;
     /// The first `len` entries of a sequence, which grows to that length if it can.
     fn elements(&mut self, len: usize) -> &mut [Element<Self>];
     /// The number of entries that a sequence holds at present.
-    fn entries(&self) -> usize;
+    fn entries(&mut self) -> usize;
     /// Drops the entries of a vector from `len` on.
     #[inline(always)]
     fn shorten(&mut self, _len: usize) {}
     /// This as a `T`, if that is its type.
     fn whole<T: Tangent>(&mut self) -> Option<&mut T>;
-    /// The field with this key.
-    fn field<F: Tangent>(&mut self, key: u64) -> Option<&mut F>;
+    /// Follows `route` from a field.
+    fn part<'a, const VARIANT: u64, const KEY: u64, R: Route<'a>>(
+        &'a mut self,
+        route: R,
+    ) -> Result<R::End, Miss>;
 }
+
+/// A tangent with no box around it.
+pub type Bare<T> = <T as Tangent>::Bare;
 
 /// The type of a sequence's entries.
 pub type Element<P> = <<P as Cotangent>::Owned as Tangent>::Element;
 
 impl<T: Tangent> Cotangent for T {
-    type Owned = T;
+    type Owned = T::Bare;
+
     #[inline(always)]
-    fn take(&mut self) -> T {
-        take(self)
+    fn take(&mut self) -> T::Bare {
+        take(self.__bare())
     }
+
     #[inline(always)]
-    fn elements(&mut self, len: usize) -> &mut [T::Element] {
-        self.__elements(len)
+    fn elements(&mut self, len: usize) -> &mut [Element<T>] {
+        self.__bare().__elements(len)
     }
+
     #[inline(always)]
-    fn entries(&self) -> usize {
-        self.__len()
+    fn entries(&mut self) -> usize {
+        self.__bare().__len()
     }
+
     #[inline(always)]
     fn shorten(&mut self, len: usize) {
-        self.__shorten(len);
+        self.__bare().__shorten(len);
     }
+
     #[inline(always)]
     fn whole<U: Tangent>(&mut self) -> Option<&mut U> {
-        erased::cast(self)
+        erased::cast(self.__bare())
     }
+
     #[inline(always)]
-    fn field<F: Tangent>(&mut self, key: u64) -> Option<&mut F> {
-        self.__field(key)
+    fn part<'a, const VARIANT: u64, const KEY: u64, R: Route<'a>>(
+        &'a mut self,
+        route: R,
+    ) -> Result<R::End, Miss> {
+        self.__bare().__part::<VARIANT, KEY, R>(route)
     }
 }
 
 impl<T: Tangent> Cotangent for [T] {
     type Owned = Vec<T>;
+
+    const IS_WHOLE: bool = false;
     #[inline]
     fn take(&mut self) -> Vec<T> {
         self.iter_mut().map(take).collect()
@@ -67,7 +88,7 @@ impl<T: Tangent> Cotangent for [T] {
         &mut self[..len]
     }
     #[inline(always)]
-    fn entries(&self) -> usize {
+    fn entries(&mut self) -> usize {
         self.len()
     }
     #[inline(always)]
@@ -75,12 +96,19 @@ impl<T: Tangent> Cotangent for [T] {
         None
     }
     #[inline(always)]
-    fn field<F: Tangent>(&mut self, _: u64) -> Option<&mut F> {
-        None
+    fn part<'a, const VARIANT: u64, const KEY: u64, R: Route<'a>>(
+        &'a mut self,
+        route: R,
+    ) -> Result<R::End, Miss> {
+        // A slice of at most one entry stands for the `Option` that `get` or `last` gave.
+        match self {
+            [entry] if VARIANT == SOME => route.follow(entry),
+            _ => Err(Miss::Unknown),
+        }
     }
 }
 
-const fn is_sequence<T: Tangent>() -> bool {
+pub(super) const fn is_sequence<T: Tangent>() -> bool {
     matches!(T::LAYOUT, Layout::Sequence)
 }
 
@@ -94,16 +122,6 @@ pub fn zero<K: Kind>(_: Key<K>) -> K::Tangent {
 #[inline(always)]
 pub fn nowhere<'a>() -> Option<&'a mut NoTangent> {
     None
-}
-
-/// A field of a place.
-#[inline(always)]
-pub fn field<K: Kind, P: Cotangent + ?Sized>(
-    place: Option<&mut P>,
-    key: u64,
-    _: Key<K>,
-) -> Option<&mut K::Tangent> {
-    place?.field(key)
 }
 
 /// An entry of a place.
@@ -128,6 +146,29 @@ pub fn range<P: Cotangent + ?Sized>(
     Some(&mut place.elements(end)[start..])
 }
 
+/// A variable's cotangent, as a slice of `len` entries if it is a vector.
+#[inline(always)]
+pub fn fixed<T: Tangent>(cotangent: &mut T, len: usize) -> Option<&mut T::Fixed> {
+    Some(cotangent.__fixed(len))
+}
+
+/// The entry at `index` as a slice, which is empty if there is no index.
+#[inline(always)]
+pub fn optional<P: Cotangent + ?Sized>(
+    place: Option<&mut P>,
+    index: Option<usize>,
+) -> Option<&mut [Element<P>]> {
+    index.map_or(Some(&mut []), |index| range(place, index, index + 1))
+}
+
+/// Drops the entries that a vector did not have before a call.
+#[inline(always)]
+pub fn shorten<P: Cotangent + ?Sized>(place: Option<&mut P>, len: usize) {
+    if let Some(place) = place {
+        place.shorten(len);
+    }
+}
+
 /// Moves a cotangent out of a place, and leaves zero.
 #[inline(always)]
 pub fn drain<P: Cotangent + ?Sized>(place: Option<&mut P>) -> P::Owned {
@@ -148,15 +189,16 @@ pub fn put_back<P: Cotangent + ?Sized>(cotangent: Option<P::Owned>, place: Optio
     }
 }
 
-/// Adds a cotangent to a place whose type [`flows`] allows.
+/// Adds a cotangent to a place whose type a survey has found to fit.
 #[inline(always)]
 pub fn add<T: Tangent, P: Cotangent + ?Sized>(mut cotangent: T, place: Option<&mut P>) {
     let Some(place) = place else { return };
-    if let Some(same) = place.whole::<T>() {
-        same.__add(cotangent);
-    } else if is_sequence::<T>() && is_sequence::<P::Owned>() {
+    let cotangent = cotangent.__bare();
+    if let Some(same) = place.whole::<T::Bare>() {
+        same.__add(take(cotangent));
+    } else if is_sequence::<T::Bare>() && is_sequence::<P::Owned>() {
         let len = cotangent.__len();
-        if let Some(entries) = erased::cast_slice::<_, T::Element>(place.elements(len)) {
+        if let Some(entries) = erased::cast_slice::<_, Element<T>>(place.elements(len)) {
             for (entry, addend) in entries.iter_mut().zip(cotangent.__elements(len)) {
                 entry.__add(take(addend));
             }
@@ -177,7 +219,7 @@ pub fn add_entries<T: Tangent, P: Cotangent + ?Sized>(mut entries: T, mut place:
 #[inline(always)]
 pub fn number<T: Tangent>(mut cotangent: T) -> f64 {
     let mut value = -0.0;
-    if T::LAYOUT == Layout::Scalar {
+    if T::Bare::LAYOUT == Layout::Scalar {
         cotangent.__each(&mut |number| value = *number);
     }
     value
@@ -211,11 +253,18 @@ pub fn spread_over<S: Tangent, T: Tangent>(mut sum: Option<&mut S>, terms: Optio
     }
 }
 
-/// Whether [`add`] loses nothing between an `A` and a `B`, in either direction.
-pub fn flows<A: Tangent, B: Tangent>() -> bool {
-    erased::same::<A, B>()
-        || (size_of::<A>() == 0 && size_of::<B>() == 0)
-        || (is_sequence::<A>() && is_sequence::<B>() && erased::same::<A::Element, B::Element>())
+/// Takes a factor out of a product, given the product before it and the factor's value.
+#[inline(always)]
+pub fn unmultiply<S: Tangent, P: Cotangent + ?Sized>(
+    product: Option<&mut S>,
+    [before, value]: [f64; 2],
+    factor: Option<&mut P>,
+) {
+    if let Some(product) = product {
+        let cotangent = number(take(product));
+        add_number(product_or_zero(cotangent, before), factor);
+        add_number(product_or_zero(cotangent, value), Some(product));
+    }
 }
 
 /// The places of a call's arguments, as a list. It goes on for ever with constants.
@@ -248,21 +297,26 @@ impl<P: Cotangent + ?Sized, Rest: Arguments> Arguments for (Option<&mut P>, Rest
 
 /// The type of a parameter's place, to which an argument's place is coerced as the argument was.
 pub trait Parameter: Cotangent {
+    /// What owns a place of this type.
+    type Scratch: Tangent;
+
     /// Coerces a place. `len` is a slice's length.
     fn lend<P: Cotangent + ?Sized>(place: &mut P, len: usize) -> Option<&mut Self>;
     /// Whether `lend` succeeds.
     fn lends<P: Cotangent + ?Sized>() -> bool;
     /// A place for a `&mut` argument that is constant, but may be written and read back.
-    fn scratch(owned: &mut Self::Owned, len: usize) -> &mut Self;
+    fn scratch(owned: &mut Self::Scratch, len: usize) -> &mut Self;
 }
 
 impl<T: Tangent> Parameter for T {
+    type Scratch = T;
+
     #[inline(always)]
     fn lend<P: Cotangent + ?Sized>(place: &mut P, _: usize) -> Option<&mut T> {
         place.whole()
     }
     fn lends<P: Cotangent + ?Sized>() -> bool {
-        erased::same::<P, T>()
+        P::IS_WHOLE && erased::same::<P::Owned, T>()
     }
     #[inline(always)]
     fn scratch(owned: &mut T, _: usize) -> &mut T {
@@ -271,6 +325,8 @@ impl<T: Tangent> Parameter for T {
 }
 
 impl<T: Tangent> Parameter for [T] {
+    type Scratch = Vec<T>;
+
     #[inline(always)]
     fn lend<P: Cotangent + ?Sized>(place: &mut P, len: usize) -> Option<&mut [T]> {
         erased::cast_slice(range(Some(place), 0, len)?)
@@ -298,7 +354,7 @@ pub fn lend<V: Parameter + ?Sized, P: Cotangent + ?Sized>(
 pub fn lend_mut<'a, V: Parameter + ?Sized, P: Cotangent + ?Sized>(
     place: Option<&'a mut P>,
     len: usize,
-    scratch: &'a mut Option<V::Owned>,
+    scratch: &'a mut Option<V::Scratch>,
 ) -> Option<&'a mut V> {
     Some(match lend(place, len) {
         Some(place) => place,

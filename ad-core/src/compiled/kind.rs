@@ -1,5 +1,6 @@
 //! What the compiled tier knows of a value's type, and the replay of arithmetic on numbers.
 
+use super::Bare;
 use crate::general::{Inert, Lanes, Mode};
 use crate::rules::Key;
 use crate::tangent::Layout;
@@ -17,6 +18,9 @@ pub trait Kind {
     type Lite: Lite;
     /// Whether it is or holds a reference of some kind.
     fn holds(search: Search) -> bool;
+    /// The type's name.
+    fn name() -> &'static str;
+
     /// Whether it is `usize`.
     #[inline(always)]
     fn is_index() -> bool {
@@ -30,8 +34,12 @@ pub struct Known<T: ?Sized>(Key<T>);
 pub struct Unknown<T: ?Sized>(Key<T>);
 
 impl<T: Pointee + ?Sized> Kind for Known<T> {
-    type Tangent = T::Tangent;
+    type Tangent = Bare<T::Tangent>;
     type Lite = T::Lite;
+
+    fn name() -> &'static str {
+        std::any::type_name::<T>()
+    }
     fn holds(search: Search) -> bool {
         T::pointee_holds(search)
     }
@@ -44,6 +52,10 @@ impl<T: Pointee + ?Sized> Kind for Known<T> {
 impl<T: ?Sized> Kind for Unknown<T> {
     type Tangent = NoTangent;
     type Lite = ();
+
+    fn name() -> &'static str {
+        std::any::type_name::<T>()
+    }
     fn holds(_: Search) -> bool {
         false
     }
@@ -116,20 +128,6 @@ impl<T: ?Sized> Unknown<T> {
         Key::NEW
     }
 }
-
-/// Says whether a type is an iterator.
-pub struct Iterates<const IS: bool>;
-
-/// Finds that out, from the type's key.
-pub trait FindIterates<const IS: bool> {
-    /// Does so.
-    fn __iterates(&self) -> Iterates<IS> {
-        Iterates
-    }
-}
-
-impl<I: Iterator> FindIterates<true> for Key<I> {}
-impl<T> FindIterates<false> for &Key<T> {}
 
 /// A number, or `()` in place of anything else.
 pub trait Lite: Copy + Default {

@@ -3,15 +3,31 @@
 //! Everything here accepts any type, so that the generated code type-checks whenever the general
 //! tier's does. Whether it would also be right is decided by a [`Survey`] before it runs.
 
+mod borrowed;
+mod callback;
+mod chain;
+mod checks;
 mod cotangent;
+mod eager;
+mod fallible;
 mod kind;
+mod locate;
 mod reverse;
+mod route;
 mod stack;
 mod survey;
 
+pub use borrowed::*;
+pub use callback::*;
+pub use chain::*;
+pub use checks::*;
 pub use cotangent::*;
+pub use eager::*;
+pub use fallible::*;
 pub use kind::*;
+pub use locate::*;
 pub use reverse::*;
+pub use route::*;
 pub use stack::*;
 pub use survey::*;
 
@@ -25,4 +41,6 @@ pub mod phase {
     pub const GUARDED: u8 = 2;
     /// Check that the types allow this tier.
     pub const SURVEY: u8 = 3;
+    /// Find the place that a getter's result stands for.
+    pub const LOCATE: u8 = 4;
 }

@@ -1,13 +1,26 @@
 //! The reverse half of a rule.
 #![allow(unsafe_code)]
 
-use super::{Arguments, Stack, Survey, add_number, drain, number, phase};
+use super::{Arguments, Cotangent, Stack, Survey, add_number, drain, number, phase};
 use crate::Tangent;
 use crate::general::product_or_zero;
 use crate::rules::{Key, Outcome, Slopes};
 
 /// What a rule's forward half returns beside the value. Its type selects the reverse half.
 pub trait Reverse: Copy + Default {
+    /// Whether the result borrows a part of the first argument that `locate` can find.
+    const LOCATES: bool = false;
+
+    /// The place of the result's cotangent, whose own type is `T`.
+    type Part<T: Tangent>: Cotangent + ?Sized;
+
+    /// That place: a part of `first` if the rule locates, and otherwise `own`.
+    fn locate<'a, T: Tangent, P: Cotangent + ?Sized>(
+        self,
+        own: Option<&'a mut T>,
+        first: Option<&'a mut P>,
+    ) -> Option<&'a mut Self::Part<T>>;
+
     /// Adds to the arguments' cotangents, given the result's. `operands` are those of an operator
     /// on numbers, which the caller stores or replays.
     ///
@@ -40,7 +53,27 @@ pub trait Pullback: Copy + Default {
     fn survey<Seed: Tangent, A: Arguments>(_survey: &mut Survey) {}
 }
 
+/// The items of a [`Reverse`] whose result has a cotangent of its own.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __unlocated {
+    () => {
+        type Part<__T: $crate::Tangent> = __T;
+
+        #[inline(always)]
+        fn locate<'__a, __T: $crate::Tangent, __P: $crate::__private::Cotangent + ?Sized>(
+            self,
+            own: ::core::option::Option<&'__a mut __T>,
+            _: ::core::option::Option<&'__a mut __P>,
+        ) -> ::core::option::Option<&'__a mut __T> {
+            own
+        }
+    };
+}
+
 impl<P: Pullback> Reverse for P {
+    __unlocated!();
+
     #[inline(always)]
     unsafe fn reverse<const PHASE: u8>(
         self,
@@ -137,23 +170,23 @@ impl<S: Slopes<2>, const ASSIGN: bool> Pullback for Arithmetic<S, ASSIGN> {
 
 /// What a rule saves if it has no compiled form. A survey keeps it from running, and learns from
 /// `R` which function that is.
-pub struct NotCompiled<R>(Key<R>);
+pub struct NotCompiled<R, Unused = ()>(Key<(R, Unused)>);
 
-impl<R> Default for NotCompiled<R> {
+impl<R, U> Default for NotCompiled<R, U> {
     fn default() -> Self {
         Self(Key::NEW)
     }
 }
 
-impl<R> Clone for NotCompiled<R> {
+impl<R, U> Clone for NotCompiled<R, U> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<R> Copy for NotCompiled<R> {}
+impl<R, U> Copy for NotCompiled<R, U> {}
 
-impl<R: Outcome> Pullback for NotCompiled<R> {
+impl<R: Outcome, U> Pullback for NotCompiled<R, U> {
     fn pull<const PHASE: u8>(self, _: [f64; 2], _: impl Tangent, _: impl Arguments) {
         crate::rules::never()
     }

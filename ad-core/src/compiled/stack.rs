@@ -1,10 +1,13 @@
 //! The compiled tier's tape: a last-in-first-out buffer of plain records.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
+use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
 use crate::rules::Key;
+use crate::types::no_derivative_of_function;
 
 type Word = MaybeUninit<u64>;
 
@@ -66,6 +69,102 @@ impl Stack {
     pub(crate) fn set_height(&mut self, height: usize) {
         assert!(height <= self.words.len());
         self.top = height;
+    }
+}
+
+/// Lets the closures of one iterator chain, and the loop over it, take turns with the stack.
+#[derive(Default)]
+pub struct Turns(Cell<Option<NonNull<Stack>>>);
+
+impl Turns {
+    /// Starts the turns. The stack also gets the mark at which their reversal ends.
+    #[inline(always)]
+    pub fn start(&self, stack: &mut Stack) {
+        stack.push(EVENT, 0);
+        self.0.set(Some(NonNull::from(stack)));
+    }
+
+    /// Takes a turn.
+    ///
+    /// # Safety
+    /// The stack has been used only in turns since `start`, and no other turn overlaps `'a`.
+    #[inline(always)]
+    pub unsafe fn take<'a>(&self) -> &'a mut Stack {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.get().unwrap_or_else(|| no_derivative_of_function()).as_mut() }
+    }
+}
+
+/// The key of the record that says which turn was taken.
+pub const EVENT: Key<u32> = Key::NEW;
+
+thread_local! {
+    static OFFERED: Cell<Option<NonNull<Stack>>> = const { Cell::new(None) };
+}
+
+/// Hands the stack to the closure that is called next, whose signature has no room for it.
+pub struct Offer<'a>(PhantomData<&'a mut Stack>);
+
+impl<'a> Offer<'a> {
+    /// Makes the offer, which ends when this is dropped.
+    #[inline(always)]
+    pub fn new(stack: &'a mut Stack) -> Self {
+        OFFERED.set(Some(NonNull::from(stack)));
+        Self(PhantomData)
+    }
+
+    /// Takes up the offer. There is none if plain code made the call.
+    ///
+    /// # Safety
+    /// `'a` ends with the closure's call, and no offer has been leaked.
+    #[inline(always)]
+    pub unsafe fn take() -> &'a mut Stack {
+        // SAFETY: an offer borrows the stack throughout the call, and is taken once.
+        unsafe { OFFERED.take().unwrap_or_else(|| no_derivative_of_function()).as_mut() }
+    }
+}
+
+impl Drop for Offer<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        OFFERED.set(None);
+    }
+}
+
+/// Room for one record of at most `WORDS` words, outside the stack.
+#[derive(Clone, Copy)]
+pub struct Pocket<const WORDS: usize>([Word; WORDS]);
+
+impl<const WORDS: usize> Default for Pocket<WORDS> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([Word::uninit(); WORDS])
+    }
+}
+
+impl<const WORDS: usize> Pocket<WORDS> {
+    /// Whether there is room for a `T`.
+    #[inline(always)]
+    pub fn fits<T>(_key: Key<T>) -> bool {
+        words::<T>() <= WORDS
+    }
+
+    /// Stores a record.
+    #[inline(always)]
+    pub fn put<T: Copy>(&mut self, key: Key<T>, record: T) {
+        assert!(Self::fits(key));
+        // SAFETY: there is room.
+        unsafe { self.0.as_mut_ptr().cast::<T>().write_unaligned(record) }
+    }
+
+    /// Reads the record.
+    ///
+    /// # Safety
+    /// It was stored as a `T`.
+    #[inline(always)]
+    pub unsafe fn get<T: Copy>(&self, _key: Key<T>) -> T {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.as_ptr().cast::<T>().read_unaligned() }
     }
 }
 

@@ -109,3 +109,16 @@ accept! { Loose:
     finish<A, V, R>(A, V) -> R;
     plain<V, S>(V) -> (V, S);
 }
+
+/// The same, where the compiled tier's result has another type too.
+#[derive(Clone, Copy)]
+pub enum Apart {}
+
+accept! {
+    Apart:
+    given<A>(A) -> Dead;
+    inspect<A>(A) -> Result<Dead, Dead>;
+    share<A>(A) -> A;
+    finish<A, V, R>(A, V) -> R;
+    plain<V, R>(V) -> R;
+}

@@ -45,6 +45,11 @@ impl<T: Differentiable> Differentiable for Option<T> {
     fn __holds(search: Search) -> bool {
         T::__holds(search)
     }
+
+    #[inline(always)]
+    fn __len(&self) -> usize {
+        usize::from(self.is_some())
+    }
 }
 
 impl<T: Differentiable, E: Differentiable> Differentiable for Result<T, E> {

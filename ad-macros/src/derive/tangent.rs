@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use super::model::{Field, Model, Variant};
 use crate::emit::{allow_lints, code};
 use crate::lower::count;
-use crate::names::member_key;
+use crate::names::{member_key, name_key};
 
 fn field_type(field: &Field<'_>, ad: &TokenStream) -> TokenStream {
     let source = &field.checked[1];
@@ -118,7 +118,7 @@ pub fn impls(model: &Model<'_>) -> TokenStream {
     let zero = zero_variant(model);
     let (zero_path, zero) =
         (zero.path(&own), build(zero, &own, |_| code!(__ad::Tangent::__zero())));
-    let fields = (!model.is_enum()).then(|| field_access(&variants[0]));
+    let parts = variants.iter().map(|variant| parts(model, variant));
     code! {
         impl #parameters ::core::clone::Clone for #ty #clause {
             fn clone(&self) -> Self {
@@ -159,7 +159,15 @@ pub fn impls(model: &Model<'_>) -> TokenStream {
             fn __each(&mut self, __visit: &mut impl ::core::ops::FnMut(&mut f64)) {
                 match self { #(#left => { #visits })* }
             }
-            #fields
+            __ad::unboxed!();
+
+            #[inline(always)]
+            fn __part<'__a, const __VARIANT: u64, const __KEY: u64, __R: __ad::Route<'__a>>(
+                &'__a mut self, __route: __R
+            ) -> Result<__R::End, __ad::Miss> {
+                #(#parts)*
+                Err(__ad::Miss::Unknown)
+            }
         }
     }
 }
@@ -183,22 +191,26 @@ fn print(model: &Model<'_>, variant: &Variant<'_>) -> TokenStream {
     code!({ let mut __out = __f.#start(#title); #(#fields)* __out.finish() })
 }
 
-/// Lets the compiled tier find a struct's fields by key.
-fn field_access(variant: &Variant<'_>) -> TokenStream {
-    let keys: Vec<_> = variant.active().map(|field| member_key(&field.member)).collect();
-    let (members, types) = (
-        variant.active().map(|field| &field.member),
-        variant.active().map(|field| field_type(field, &code!(__ad))),
-    );
-    let skipped =
-        variant.fields.iter().filter(|field| field.skip).map(|field| member_key(&field.member));
+/// Lets the compiled tier find the variant's fields by key.
+fn parts(model: &Model<'_>, variant: &Variant<'_>) -> TokenStream {
+    let (own, pattern) = (code!(Self), variant.pattern(&code!(Self), "a"));
+    let fields = variant.fields.iter().map(|field| {
+        let (key, part) = (member_key(&field.member), field.variable("a"));
+        let end =
+            if field.skip { code!(Err(__ad::Miss::Skipped)) } else { code!(__route.follow(#part)) };
+        code!(if const { __KEY == #key } { return #end; })
+    });
+    let found = code!(if let #pattern = self { #(#fields)* });
+    let Some(key) = variant.name.filter(|_| model.is_enum()).map(name_key) else { return found };
+    let (path, zero) =
+        (variant.path(&own), build(variant, &own, |_| code!(__ad::Tangent::__zero())));
     code! {
-        #[inline(always)]
-        fn __field<__F: __ad::Tangent>(&mut self, __key: u64) -> Option<&mut __F> {
-            match __key { #(#keys => __ad::cast_tangent(&mut self.#members),)* _ => None }
-        }
-        fn __has_field<__F: __ad::Tangent>(__key: u64) -> bool {
-            match __key { #(#keys => __ad::same_type::<#types, __F>(),)* #(#skipped => true,)* _ => false }
+        if const { __VARIANT == #key } {
+            if !::core::matches!(self, #path { .. }) {
+                *self = #zero;
+            }
+            #found
+            return Err(__ad::Miss::Unknown);
         }
     }
 }

@@ -100,15 +100,15 @@ impl Emitter<'_> {
     /// The same for any call, in code that has no shadows.
     pub(super) fn find_unshadowed(&self, call: &Call) -> TokenStream {
         match &call.callee {
-            Callee::Path(path) => self.find_path(path, &code!(__ad::AnyMode)),
+            Callee::Path(path) => self.find_path(path, &code!(__M)),
             Callee::Method(receiver, name, _) => {
                 let (key, value) =
                     (name_key(name), self.unevaluated_key(&self.peek(&receiver.place)));
                 code! {self.span=>
                     {
                         let __key = #value;
-                        __ad::lookup::<#key, __ad::AnyMode, _, _>(
-                            __key, (&__key).__kind().shadow::<__ad::AnyMode>()
+                        __ad::lookup::<#key, __M, _, _>(
+                            __key, (&__key).__kind().shadow::<__M>()
                         ).__find()
                     }
                 }

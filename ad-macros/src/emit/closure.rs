@@ -112,6 +112,35 @@ impl Emitter<'_> {
         (path.to_token_stream(), shadow)
     }
 
+    /// A closure on values alone, printed from its IR.
+    fn lowered_closure(
+        &mut self,
+        closure: &Closure,
+        position: Position,
+        sink: Sink,
+    ) -> TokenStream {
+        let parameter = |&id: &VarId| {
+            let (binding, ty) = (self.binding(id), self.variable(id).ty.iter());
+            code!(#binding #(: #ty)*)
+        };
+        let parameters: Vec<_> = closure.parameters.iter().map(parameter).collect();
+        // A `return` leaves the closure's frames alone.
+        let outer = std::mem::take(&mut self.frames);
+        let body = self.closure_body(closure, position, sink, TokenStream::new()).0;
+        self.frames = outer;
+        let (capture, output) = (&closure.source.capture, &closure.source.output);
+        code!(#capture |#(#parameters),*| #output #body)
+    }
+
+    /// The closure as written, unless the plan has it record.
+    pub(super) fn recording_closure(&mut self, closure: &Closure) -> TokenStream {
+        let Some(key) = self.plan().and_then(|plan| plan.closures.get(&closure.id)) else {
+            return closure.source.to_token_stream();
+        };
+        let position = if closure.immutable { Position::Bound } else { Position::MethodArgument };
+        self.lowered_closure(closure, position, key.map_or(Sink::Value, Sink::Keyed))
+    }
+
     /// An operand in code that only finds rules, which it does inside closures too.
     pub(super) fn looked_into(&mut self, operand: &Operand, position: Position) -> TokenStream {
         match operand {
@@ -120,17 +149,7 @@ impl Emitter<'_> {
                 if self.variable(closure.id).active
                     && (closure.captures || position == Position::MethodArgument) =>
             {
-                let parameters: Vec<_> = closure
-                    .parameters
-                    .iter()
-                    .map(|&id| {
-                        let (binding, ty) = (self.binding(id), self.variable(id).ty.iter());
-                        code!(#binding #(: #ty)*)
-                    })
-                    .collect();
-                let body = self.closure_body(closure, position, Sink::Value, TokenStream::new()).0;
-                let (capture, output) = (&closure.source.capture, &closure.source.output);
-                code!(#capture |#(#parameters),*| #output #body)
+                self.lowered_closure(closure, position, Sink::Value)
             }
             _ => self.operand(operand),
         }

@@ -2,11 +2,10 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::closure::Position;
 use super::statement::{rule_path, rule_trait};
-use super::{Emitter, Target, code, name};
+use super::{Emitter, Returns, Target, code, name};
 use crate::ir::*;
-use crate::transform::{FrameId, KeyId, Plan, Site, SlotId, Stable, Tap};
+use crate::transform::{Cell, CellId, FrameId, Getter, KeyId, Plan, Site, SlotId, Stable, Tap};
 
 pub(super) fn key_name(key: KeyId) -> Ident {
     name("k", key.0)
@@ -14,6 +13,28 @@ pub(super) fn key_name(key: KeyId) -> Ident {
 
 pub(super) fn slot_name(slot: SlotId) -> Ident {
     name("s", slot.0)
+}
+
+pub(super) fn cell_name(cell: CellId) -> Ident {
+    name("g", cell.0)
+}
+
+/// The slots that a getter hands to its caller.
+pub(super) fn pocketed(getter: &Getter) -> Vec<SlotId> {
+    getter.values.iter().map(|value| value.1).chain(getter.saved.iter().copied()).collect()
+}
+
+/// What other getters saved has a size that only the survey can check.
+pub(super) fn pocket_size(getter: &Getter) -> usize {
+    const NESTED: usize = 8;
+    getter.values.len() + NESTED * getter.saved.len()
+}
+
+/// Stores `value` in a slot, which then prolongs none of the borrows that the type mentions.
+fn keep(slot: SlotId, value: &Ident) -> TokenStream {
+    let slot = slot_name(slot);
+    // What a rule saves holds no borrow.
+    code!(#slot = if false { __ad::never(); #value } else { unsafe { __ad::relive(#value) } };)
 }
 
 /// The key of a frame's record, or of its record of the loads from a parameter.
@@ -41,7 +62,8 @@ pub(super) fn keys(plan: &Plan<'_>) -> TokenStream {
         parameters.chain([None]).map(move |parameter| record_key(FrameId(i), parameter))
     });
     let keys = (0..plan.keys).map(|i| key_name(KeyId(i))).chain(records);
-    code!(#(let #keys = __ad::Key::NEW;)*)
+    let pocket = plan.getter.as_ref().map(|_| code!(let __pocket_key = __ad::Key::NEW;));
+    code!(#(let #keys = __ad::Key::NEW;)* #pocket)
 }
 
 /// The variable that says whether a parameter was handed over.
@@ -52,19 +74,30 @@ fn handed_flag(parameter: VarId) -> Ident {
 impl Emitter<'_> {
     /// Opens the block's frame, if it has one.
     pub(super) fn enter(&mut self, block: &Block, exit: Option<VarId>) -> TokenStream {
-        let Target::Forward(plan) = self.target else {
-            return TokenStream::new();
-        };
-        let mut tokens = TokenStream::new();
-        if let Some(&id) = plan.frame_of.get(&std::ptr::from_ref(block)) {
-            self.frames.push((id, exit));
-            let frame = &plan.frames[id.0];
-            let slots = frame.slots.iter().chain(frame.loads.iter().flat_map(|group| &group.1));
-            let slots = slots.map(|&slot| slot_name(slot));
-            tokens = code!(#(let mut #slots = ::core::default::Default::default();)*);
-        }
+        let frame = self.plan().and_then(|plan| plan.frame_of.get(&std::ptr::from_ref(block)));
+        let mut tokens = frame.map(|&frame| self.open(frame, exit)).unwrap_or_default();
         tokens.extend(self.taps(Site::Entry(block)));
         tokens
+    }
+
+    pub(super) fn open(&mut self, id: FrameId, exit: Option<VarId>) -> TokenStream {
+        let plan = self.plan().expect("only the forward half has frames");
+        self.frames.push((id, exit));
+        let frame = &plan.frames[id.0];
+        let getter = plan.getter.iter().filter(|_| id == FrameId(0));
+        let slots = frame.slots.iter().chain(frame.loads.iter().flat_map(|group| &group.1));
+        let slots = slots.chain(getter.flat_map(|getter| &getter.values).map(|value| &value.1));
+        let slots = slots.map(|&slot| slot_name(slot));
+        let cells = frame.cells.iter().map(|&(cell, kind)| {
+            let value = match kind {
+                Cell::Gauge => code!(__ad::Gauge::new(0)),
+                Cell::Product => code!(::core::cell::Cell::new(1.0_f64)),
+                Cell::Turns => code!(<__ad::Turns as ::core::default::Default>::default()),
+            };
+            let cell = cell_name(cell);
+            code!(let #cell = &#value;)
+        });
+        code!(#(let mut #slots = ::core::default::Default::default();)* #(#cells)*)
     }
 
     /// Pushes the records of the open frames after the first `kept`, innermost first.
@@ -82,6 +115,7 @@ impl Emitter<'_> {
             }
             let (key, record) = (record_key(id, None), record(&frame.slots));
             tokens.extend(code!(__stack.push(#key, #record);));
+            tokens.extend(frame.event.map(|event| code!(__stack.push(__ad::EVENT, #event);)));
         }
         tokens
     }
@@ -95,9 +129,20 @@ impl Emitter<'_> {
             let (key, value) = match tap {
                 Tap::Bind(key, place) => (key_name(*key), self.peek(place)),
                 Tap::BindOperand(key, operand) => (key_name(*key), self.operand(operand)),
-                Tap::BindIterator(key, id) => {
-                    let (key, value) = (key_name(*key), self.value(*id));
-                    bindings.extend(code!(__ad::bind(#key, &(&__ad::key(&#value)).__iterates());));
+                Tap::BindItem(key) => (key_name(*key), code!((*__item))),
+                Tap::BindIterator(key, place) | Tap::BindEager(key, place) => {
+                    let probe = if matches!(tap, Tap::BindEager(..)) {
+                        code!(__is_eager)
+                    } else {
+                        code!(__iterates)
+                    };
+                    let (key, value) = (key_name(*key), self.peek(place));
+                    bindings.extend(code!(__ad::bind(#key, &(&__ad::key(&#value)).#probe());));
+                    continue;
+                }
+                Tap::BindLookup(key, call) => {
+                    let (key, found) = (key_name(*key), self.find_unshadowed(call));
+                    bindings.extend(code!(__ad::bind(#key, &#found);));
                     continue;
                 }
                 tap => {
@@ -128,6 +173,43 @@ impl Emitter<'_> {
             Tap::Count(slot) => {
                 let slot = slot_name(*slot);
                 return code!(__ad::count(&mut #slot););
+            }
+            Tap::Read(slot, gauge) => {
+                let gauge = cell_name(*gauge);
+                (slot, code!(#gauge.get()))
+            }
+            Tap::Restart(gauge) => {
+                let gauge = cell_name(*gauge);
+                return code!(#gauge.set(usize::MAX););
+            }
+            Tap::Multiply(slot, product) => {
+                let product = cell_name(*product);
+                (slot, code!(__ad::multiply(#product, (&__ad::key(__item)).__kind().lite(__item))))
+            }
+            Tap::StartTurns(turns) => {
+                let turns = cell_name(*turns);
+                return code!(#turns.start(&mut *__stack););
+            }
+            // The chain's frames run one after another, and nothing else does meanwhile.
+            Tap::TakeTurn(turns) => {
+                let turns = cell_name(*turns);
+                return code!(let __stack = unsafe { #turns.take() };);
+            }
+            // The reference does not leave the closure.
+            Tap::TakeOffer => return code!(let __stack = unsafe { __ad::Offer::take() };),
+            Tap::Locate(slot, base, index, written) => {
+                let (base, index, found) = (self.peek(base), self.value(*index), name("x", 0));
+                let keep = keep(*slot, &found);
+                return code! {self.span=> {
+                    let #found = (&__ad::indexing::<__M, #written, _, _>(&#base, &#index))
+                        .__locator(&mut *__stack);
+                    #keep
+                }};
+            }
+            Tap::Pocket => {
+                let getter = self.plan().and_then(|plan| plan.getter.as_ref());
+                let record = record(&pocketed(getter.expect("only a getter has one")));
+                return code!(__pocket.put(__pocket_key, #record););
             }
             Tap::Hand(slot, parameter, indices) => {
                 let (slot, flag, value) =
@@ -160,8 +242,17 @@ impl Emitter<'_> {
         }
     }
 
-    fn is_recorded(&self, statement: &Statement) -> bool {
-        matches!(self.target, Target::Forward(plan) if plan.calls.contains_key(&std::ptr::from_ref(statement)))
+    /// The end of a closure, whose result settles `key`.
+    pub(super) fn keyed(&mut self, result: &Operand, key: KeyId) -> TokenStream {
+        let (key, result) = (key_name(key), self.operand(result));
+        code! {self.span=>
+            let __result = #result;
+            if false {
+                __ad::never();
+                __ad::bind(#key, &(&__ad::key(&__result)).__kind());
+            }
+            __result
+        }
     }
 
     /// The flags of a rule's call, and the code that takes the value from its result.
@@ -182,9 +273,9 @@ impl Emitter<'_> {
                 code!((#stable as u32) << #i)
             },
         );
-        let saved = slot_name(call.saved);
-        let keep =
-            move |result| code!({ let (__value, __saved) = #result; #saved = __saved; __value });
+        let saved = name("x", 0);
+        let keep = keep(call.saved, &saved);
+        let keep = move |result| code!({ let (__value, #saved) = #result; #keep __value });
         (code!(__ad::Flags::new(#active, 0 #(| #stable)*)), keep)
     }
 
@@ -207,17 +298,8 @@ impl Emitter<'_> {
     /// The value of an active operation that has no blocks.
     pub(super) fn recorded(&mut self, statement: &Statement, op: &Op) -> TokenStream {
         let (rule, operands) = match *op {
-            Op::Call(ref call) if self.is_recorded(statement) => {
-                return self.recorded_call(statement, call);
-            }
-            // A link of an iterator chain, whose closure records for itself.
-            Op::Call(ref call) => {
-                let arguments = call.arguments.iter();
-                let arguments: Vec<_> = arguments
-                    .map(|argument| self.looked_into(argument, Position::MethodArgument))
-                    .collect();
-                return self.plain_call(call, None, &arguments);
-            }
+            Op::Call(ref call) => return self.recorded_call(statement, call),
+            Op::Try(ref value) => return self.recorded_try(value),
             Op::Binary(op, a, b) => (rule_trait(op, false), vec![a, b]),
             Op::Negate(a) => (quote::format_ident!("NegRule"), vec![a]),
             Op::Repeat(ref value, ref length) => {
@@ -230,12 +312,36 @@ impl Emitter<'_> {
         self.recorded_operator(statement, &rule, &plain, &code!(#(#operands),*))
     }
 
+    fn recorded_try(&mut self, value: &Operand) -> TokenStream {
+        let (value, records) = (self.operand(value), self.leave(0));
+        let mut rest = code!(self.span=> __ad::FromRest::from_rest(__rest));
+        if self.returns == Returns::InSome && self.closures.is_empty() {
+            rest = code!(::core::option::Option::Some(#rest));
+        }
+        code! {self.span=>
+            match __ad::Fallible::split(#value) {
+                ::core::result::Result::Ok(__value) => __value,
+                ::core::result::Result::Err(__rest) => { #records return #rest; }
+            }
+        }
+    }
+
     fn recorded_call(&mut self, statement: &Statement, call: &Call) -> TokenStream {
-        let (span, found) = (self.span, self.find_unshadowed(call));
+        let (span, plan) = (self.span, self.plan().expect("only the forward half records"));
+        let Some(recorded) = plan.calls.get(&std::ptr::from_ref(statement)) else {
+            let call = self.chained_call(statement, call);
+            return match plan.offers.contains(&std::ptr::from_ref(statement)) {
+                true => code!(span=> { let __offer = __ad::Offer::new(&mut *__stack); #call }),
+                false => call,
+            };
+        };
+        let found = self.find_unshadowed(call);
         let values: Vec<_> = call.arguments.iter().map(|argument| self.operand(argument)).collect();
+        // A closure can be written only once, and a rule's generics are not the plain call's.
+        let is_exact = recorded.has_routine || call.generic_arguments().is_some();
         let (mut verify, mut function, mut receiver) = (None, None, None);
         match &call.callee {
-            Callee::Path(path) => {
+            Callee::Path(path) if !is_exact => {
                 verify = Some(code!(span=> let __function = #path; __found.verify(&__function);));
                 function = Some(code!(span=> __function));
             }
@@ -249,8 +355,15 @@ impl Emitter<'_> {
             }
             _ => {}
         }
-        let (plain, (flags, keep)) =
-            (self.plain_call(call, function.as_ref(), &values), self.recording(statement));
+        let (flags, keep) = self.recording(statement);
+        if is_exact {
+            let generics = call.generic_arguments();
+            return keep(code! {span=> {
+                let __found = #found;
+                __found.required().forward #generics(&mut *__stack, #flags, (#receiver #(#values,)*))
+            }});
+        }
+        let plain = self.plain_call(call, function.as_ref(), &values);
         keep(code! {span=>
             {
                 let __found = #found;

@@ -2,8 +2,10 @@
 //! imports as `__ad`.
 
 mod call;
+mod chain;
 mod closure;
 mod forward;
+mod path;
 mod pattern;
 mod plain;
 mod receiver;
@@ -18,9 +20,9 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident};
 
-pub use self::survey::line;
+pub use self::survey::{line, with_inferred_lifetimes};
 use crate::ir::*;
-use crate::transform::{FrameId, Plan};
+use crate::transform::{FrameId, KeyId, Plan};
 
 /// Code whose errors point at `span`, but which is otherwise the macro's own: its local names are
 /// out of the user's reach, and lints pass it by.
@@ -88,9 +90,15 @@ pub struct Parts {
     pub survey: (TokenStream, TokenStream),
 }
 
+/// For a getter: the words that its record may take, and the code that finds its place, given the
+/// record in `__pocket`.
+pub fn locate(plan: &Plan<'_>) -> Option<(usize, TokenStream)> {
+    plan.getter.as_ref().map(|getter| (forward::pocket_size(getter), path::locate(getter)))
+}
+
 pub fn compiled(body: &Body, plan: &Plan<'_>, returns: Returns) -> Parts {
     let mut emitter = Emitter::new(body, Target::Forward(plan), returns);
-    let lent = body.parameters.iter().map(|&id| reverse::lent_name(id));
+    let lent = body.parameters.iter().map(|&id| path::lent_name(id));
     let lent = code!((#(mut #lent,)*));
     Parts {
         keys: forward::keys(plan),
@@ -139,6 +147,8 @@ enum Sink {
     Into(VarId),
     /// It is the result of a function or a closure.
     Pair,
+    /// It is the result of a closure, to whose kind this key is bound.
+    Keyed(KeyId),
 }
 
 /// A closure that is being printed.
@@ -173,6 +183,13 @@ impl<'a> Emitter<'a> {
             locals: 0,
             lookups: 0,
             span: Span::call_site(),
+        }
+    }
+
+    fn plan(&self) -> Option<&'a Plan<'a>> {
+        match self.target {
+            Target::Forward(plan) => Some(plan),
+            _ => None,
         }
     }
 
@@ -267,7 +284,7 @@ impl<'a> Emitter<'a> {
                 let parts: Vec<_> = parts.iter().map(|part| self.operand(part)).collect();
                 self.aggregate(kind, &parts)
             }
-            Operand::Closure(closure) => closure.source.to_token_stream(),
+            Operand::Closure(closure) => self.recording_closure(closure),
             Operand::Function(_, path) => path.to_token_stream(),
         }
     }

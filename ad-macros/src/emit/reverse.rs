@@ -3,24 +3,17 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::forward::{key_name, record, record_key, slot_name};
+use super::path::{Places, lent_name, root_name, route, value_name};
 use super::{code, name};
 use crate::ir::{Arithmetic, VarId};
 use crate::transform::*;
-
-pub(super) fn lent_name(parameter: VarId) -> Ident {
-    name("p", parameter.0)
-}
-
-fn value_name(value: ValueId) -> Ident {
-    name("v", value.0)
-}
 
 fn handed_name(parameter: VarId) -> Ident {
     name("h", parameter.0)
 }
 
 pub(super) fn reverse(plan: &Plan<'_>) -> TokenStream {
-    let mut printer = Printer { plan, sized: Vec::new(), locals: 0 };
+    let mut printer = Printer { plan, places: Places::default(), locals: 0 };
     let frame = printer.frame(FrameId(0));
     // Each frame pops what it pushed, in the opposite order, and the flags that it passes on are true.
     code!({ let mut __seed = __seed; unsafe #frame })
@@ -28,8 +21,7 @@ pub(super) fn reverse(plan: &Plan<'_>) -> TokenStream {
 
 struct Printer<'a> {
     plan: &'a Plan<'a>,
-    /// The roots that an enclosing loop has turned into slices.
-    sized: Vec<Root>,
+    places: Places,
     locals: usize,
 }
 
@@ -56,9 +48,11 @@ impl Printer<'_> {
                 let #slots = if #handed.is_some() { __ad::blank(#key) } else { __stack.pop(#key) };
             });
         }
-        for &(variable, key) in &frame.cotangents {
-            let (name, key) = (name("c", variable.0), key_name(key));
-            tokens.extend(code!(let mut #name = __ad::zero(#key);));
+        for &root in &frame.cotangents {
+            if let Root::Local(_, key) | Root::Spare(key) = root {
+                let (name, key) = (root_name(root), key_name(key));
+                tokens.extend(code!(let mut #name = __ad::zero(#key);));
+            }
         }
         let segments = self.segments(frame, 0);
         code!({ #tokens #segments })
@@ -121,199 +115,215 @@ impl Printer<'_> {
         code!(let #name = #replayed;)
     }
 
-    fn root(&self, root: Root) -> TokenStream {
-        match root {
-            Root::Local(variable, _) => {
-                let name = name("c", variable.0);
-                match self.sized.contains(&root) {
-                    true => code!(::core::option::Option::as_deref_mut(&mut #name)),
-                    false => code!(::core::option::Option::Some(&mut #name)),
+    /// Sends the cotangent that `cotangent` evaluates to where `sink` says.
+    fn scatter(&mut self, cotangent: TokenStream, sink: &Sink) -> TokenStream {
+        let place = |path| self.places.path(path);
+        match sink {
+            Sink::Nowhere => code!(#cotangent;),
+            Sink::Place(path) | Sink::Repeated(path) | Sink::Number(path) => {
+                let place = place(path);
+                match sink {
+                    Sink::Repeated(_) => code!(__ad::add_entries(#cotangent, #place);),
+                    Sink::Number(_) => code!(__ad::add_number(__ad::number(#cotangent), #place);),
+                    _ => code!(__ad::add(#cotangent, #place);),
                 }
             }
-            Root::Lent(parameter) => {
-                let name = lent_name(parameter);
-                code!(::core::option::Option::as_deref_mut(&mut #name))
+            Sink::Parts(parts, base) => {
+                let routes = parts.iter().map(|(hops, path)| {
+                    let place = path.as_ref().map_or(code!(__ad::nowhere()), place);
+                    route(hops, code!(__ad::MoveTo(#place)))
+                });
+                let base = base.iter().map(place);
+                code!({
+                    let mut __whole = #cotangent;
+                    #(__ad::follow(::core::option::Option::Some(&mut __whole), #routes);)*
+                    #(__ad::add(__whole, #base);)*
+                })
             }
-            Root::Seed => code!(::core::option::Option::Some(&mut __seed)),
         }
     }
 
-    fn path(&self, path: &Path) -> TokenStream {
-        let position = |value: &ValueId| {
-            let name = value_name(*value);
-            code!(__ad::position(#name))
-        };
-        path.steps.iter().fold(self.root(path.root), |place, step| match step {
-            PathStep::Field(field, key) => {
-                let key = key_name(*key);
-                code!(__ad::field(#place, #field, #key))
-            }
-            PathStep::Index(index) => {
-                let index = position(index);
-                code!(__ad::entry(#place, #index))
-            }
-            PathStep::Position(index) => code!(__ad::entry(#place, #index)),
-            PathStep::Range(start, end) => {
-                let start = start.as_ref().map_or(code!(0), position);
-                let (value, extra) = match end {
-                    End::Before(end) => (position(end), code!(0)),
-                    End::At(last) => (position(last), code!(1)),
-                    End::After(len) => (position(len), start.clone()),
-                };
-                code!(__ad::range(#place, #start, #value + #extra))
-            }
-        })
-    }
-
-    /// Sends the cotangent that `cotangent` evaluates to where `sink` says.
-    fn scatter(&mut self, cotangent: TokenStream, sink: &Sink) -> TokenStream {
-        let whole = self.local();
-        let rest =
-            match sink {
-                Sink::Nowhere => TokenStream::new(),
-                Sink::Place(path) | Sink::Repeated(path) | Sink::Number(path) => {
-                    let place = self.path(path);
-                    match sink {
-                        Sink::Repeated(_) => code!(__ad::add_entries(#whole, #place);),
-                        Sink::Number(_) => code!(__ad::add_number(__ad::number(#whole), #place);),
-                        _ => code!(__ad::add(#whole, #place);),
-                    }
-                }
-                Sink::Fields(fields, base) => {
-                    let mut tokens = TokenStream::new();
-                    for (field, key, sink) in fields {
-                        let key = key_name(*key);
-                        tokens.extend(self.scatter(code! {
-                        __ad::drain(
-                            __ad::field(::core::option::Option::Some(&mut #whole), #field, #key)
-                        )
-                    }, sink));
-                    }
-                    tokens.extend(self.scatter(code!(#whole), base));
-                    tokens
-                }
-                Sink::Entries(entries) => {
-                    let entries = entries
-                        .iter()
-                        .enumerate()
-                        .rev()
-                        .filter(|(_, sink)| !matches!(sink, Sink::Nowhere));
-                    entries
-                        .map(|(i, sink)| {
-                            self.scatter(code! {
-                    __ad::drain(__ad::entry(::core::option::Option::Some(&mut #whole), #i))
-                }, sink)
-                        })
-                        .collect()
-                }
-            };
-        code!({ let mut #whole = #cotangent; #rest })
-    }
-
     fn action(&mut self, action: &Action) -> TokenStream {
+        let places = &self.places;
         match action {
             Action::Move(path, sink) => {
-                let place = self.path(path);
+                let place = places.path(path);
                 self.scatter(code!(__ad::drain(#place)), sink)
             }
-            Action::Spread(sum, terms) | Action::SpreadOver(sum, terms) => {
-                let spread = if matches!(action, Action::Spread(..)) {
-                    code!(spread)
-                } else {
-                    code!(spread_over)
-                };
-                let (sum, terms) = (self.root(*sum), self.path(terms));
-                code!(__ad::#spread(#sum, #terms);)
+            Action::Spread(sum, terms) => {
+                let (sum, terms) = (places.root(*sum), places.path(terms));
+                code!(__ad::spread(#sum, #terms);)
             }
-            Action::Rule { saved, result, operands, arguments } => {
-                self.rule(*saved, *result, *operands, arguments)
+            Action::SpreadOver(sum, terms) => {
+                let (sum, terms) = (places.root(*sum), places.path(terms));
+                code!(__ad::spread_over(#sum, #terms);)
+            }
+            Action::Unmultiply(product, slot, factor) => {
+                let factor =
+                    factor.as_ref().map_or(code!(__ad::nowhere()), |path| places.path(path));
+                let (product, slot) = (places.root(*product), slot_name(*slot));
+                code!(__ad::unmultiply(#product, #slot, #factor);)
+            }
+            Action::Shorten(path, len) => {
+                let (place, len) = (places.path(path), value_name(*len));
+                code!(__ad::shorten(#place, #len);)
+            }
+            Action::Rethrow(returned, source) => {
+                let (returned, source) = (places.path(returned), places.path(source));
+                code!(__ad::rethrow(__ad::drain(#returned), #source);)
+            }
+            Action::Call { undo, result, arguments } => self.call(undo, *result, arguments),
+            Action::Unless(slot, action) => {
+                let (slot, action) = (slot_name(*slot), self.action(action));
+                code!(if #slot == 0 { #action })
+            }
+            Action::When(value, other, action) => {
+                let other = other.map(value_name).map_or(code!(0), |other| code!(#other));
+                let (value, action) = (value_name(*value), self.action(action));
+                code!(if #value == #other { #action })
             }
             Action::Branch(taken, frames) => {
-                let (taken, positions) = (slot_name(*taken), 1_u32..);
-                let arms: Vec<_> = positions
-                    .zip(frames)
-                    .map(|(position, &frame)| {
-                        let frame = self.frame(frame);
-                        code!(#position => #frame)
-                    })
-                    .collect();
-                code!(match #taken { #(#arms)* _ => {} })
+                let (taken, arms) = (slot_name(*taken), self.arms(frames));
+                code!(match #taken { #arms _ => {} })
+            }
+            Action::Turns(frames) => {
+                let arms = self.arms(frames);
+                code!(loop { match __stack.pop(__ad::EVENT) { #arms _ => break } })
             }
             Action::Nested(frame) => self.frame(*frame),
             Action::Loop { trips, body, sized } => {
-                let (outer, mut slices) = (self.sized.len(), TokenStream::new());
+                let (outer, mut slices) = (self.places.sized.len(), TokenStream::new());
                 for &(root, len) in sized {
-                    if let Root::Local(variable, _) = root {
-                        let (name, place, len) =
-                            (name("c", variable.0), self.root(root), value_name(len));
-                        slices.extend(code!(let mut #name = __ad::range(#place, 0, #len);));
-                        self.sized.push(root);
-                    }
+                    let (name, len) = (root_name(root), value_name(len));
+                    slices.extend(code!(let mut #name = __ad::fixed(&mut #name, #len);));
+                    self.places.sized.push(root);
                 }
                 let (trips, body) = (slot_name(*trips), self.frame(*body));
-                self.sized.truncate(outer);
+                self.places.sized.truncate(outer);
                 code!({ #slices for __trip in __ad::backwards(#trips) #body })
             }
         }
     }
 
-    fn rule(
-        &mut self,
-        saved: SlotId,
-        result: Option<Root>,
-        operands: [Option<ValueId>; 2],
-        arguments: &[Argument],
-    ) -> TokenStream {
-        let (mut before, mut after, mut places) =
-            (TokenStream::new(), TokenStream::new(), Vec::new());
+    /// The frames as match arms, numbered from one.
+    fn arms(&mut self, frames: &[FrameId]) -> TokenStream {
+        let arm = |(position, &frame): (u32, _)| {
+            let frame = self.frame(frame);
+            code!(#position => #frame)
+        };
+        (1..).zip(frames).map(arm).collect()
+    }
+
+    /// Undoes a call of a closure, given the places of its result and arguments in `__loans`.
+    fn routine(&mut self, id: RoutineId) -> TokenStream {
+        let Routine { frame, parameters, result, .. } = &self.plan.routines[id.0];
+        let loans: Vec<_> = (0..parameters.len()).map(|i| name("l", i)).collect();
+        let opened = parameters.iter().zip(&loans).filter_map(|(parameter, loan)| {
+            let (name, key) = parameter.map(|(id, key)| (lent_name(id), key_name(key)))?;
+            Some(code! {
+                let mut #name = ::core::option::Option::None;
+                let mut #name = #loan.open(#key, &mut #name);
+                let mut #name = ::core::option::Option::as_mut(&mut #name);
+            })
+        });
+        let (Root::Local(_, key) | Root::Spare(key)) = *result else {
+            unreachable!("a closure's result has a cotangent of its own")
+        };
+        let (result, key, frame) = (root_name(*result), key_name(key), self.frame(*frame));
+        code!({
+            let [__result, #(#loans),*] = __loans else { __ad::never() };
+            let mut #result =
+                __ad::drain(__result.open(#key, &mut ::core::option::Option::None).as_mut());
+            #(#opened)*
+            #frame
+        })
+    }
+
+    fn call(&mut self, undo: &Undo, result: Option<Root>, arguments: &[Argument]) -> TokenStream {
+        let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
+        let (mut places, mut routines, mut callbacks) =
+            (Vec::new(), Vec::new(), TokenStream::new());
         for argument in arguments {
             let local = self.local();
-            places.push(match argument {
-                Argument::Constant => code!(__ad::nowhere()),
-                Argument::Place(path) => self.path(path),
+            let mut place = code!(::core::option::Option::Some(&mut #local));
+            match argument {
+                Argument::Constant => place = code!(__ad::nowhere()),
+                Argument::Place(path) => place = self.places.path(path),
                 Argument::Overlapping(path) => {
-                    let place = self.path(path);
-                    before.extend(code!(let mut #local = __ad::set_aside(#place);));
-                    after.extend(code!(__ad::put_back(#local, #place);));
-                    code!(::core::option::Option::as_mut(&mut #local))
+                    let source = self.places.path(path);
+                    before.extend(code!(let mut #local = __ad::set_aside(#source);));
+                    after.extend(code!(__ad::put_back(#local, #source);));
+                    place = code!(::core::option::Option::as_mut(&mut #local));
                 }
                 Argument::Aggregate(key, sink) => {
                     let key = key_name(*key);
                     before.extend(code!(let mut #local = __ad::zero(#key);));
                     after.extend(self.scatter(code!(#local), sink));
-                    code!(::core::option::Option::Some(&mut #local))
                 }
-            });
-        }
-        let places = places.into_iter().rev().fold(code!(()), |rest, place| code!((#place, #rest)));
-        let seed = result
-            .map(|root| self.root(root))
-            .map_or(code!(__ad::NoTangent), |place| code!(__ad::drain(#place)));
-        let operands = operands.map(|operand| {
-            operand.map(value_name).map_or(code!(0.0), |name| code!(__ad::Lite::to_float(#name)))
-        });
-        let saved = slot_name(saved);
-        code! {
-            {
-                #before __ad::Reverse::reverse::<__PHASE>(
-                    #saved, __stack, [#(#operands),*], #seed, #places
-                );
-                #after
+                Argument::Callback(parameter) => {
+                    let source = self.places.root(Root::Lent(*parameter));
+                    before.extend(code!(let mut #local = __ad::Callback::of(#source);));
+                }
+                Argument::Routine(id) => {
+                    let (position, routine) = (routines.len(), self.routine(*id));
+                    callbacks
+                        .extend(code!(let mut #local = __ad::Callback::new(__halves, #position);));
+                    routines.push(code!(#position => #routine));
+                }
             }
+            places.push(place);
         }
+        // One closure for all, since they may use the same cotangents.
+        let halves = (!routines.is_empty()).then(|| code! {
+            let mut __halves = |__which: usize, __stack: &mut __ad::Stack, __loans: &mut [__ad::Loan<'_>]| {
+                match __which { #(#routines)* _ => {} }
+            };
+            let __halves = __ad::halves(&mut __halves);
+            #callbacks
+        });
+        let result = result.map(|root| self.places.root(root));
+        let loans = result.iter().cloned().chain(result.is_none().then(|| code!(__ad::nowhere())));
+        let loans = loans.chain(places.iter().cloned());
+        let loans =
+            code!(let __loans: &mut [__ad::Loan<'_>] = &mut [#(__ad::Loan::new(#loans)),*];);
+        let call = match undo {
+            Undo::Routine(id) => {
+                let routine = self.routine(*id);
+                code!({ #loans #routine })
+            }
+            Undo::Callback(parameter, _) => {
+                let callback = self.places.root(Root::Lent(*parameter));
+                code!({ #loans __ad::Callback::of(#callback).call(__stack, __loans); })
+            }
+            Undo::Rule(saved, operands) => {
+                let places =
+                    places.into_iter().rev().fold(code!(()), |rest, place| code!((#place, #rest)));
+                let seed =
+                    result.map_or(code!(__ad::NoTangent), |place| code!(__ad::drain(#place)));
+                let operands = operands.map(|operand| {
+                    operand
+                        .map(value_name)
+                        .map_or(code!(0.0), |name| code!(__ad::Lite::to_float(#name)))
+                });
+                let saved = slot_name(*saved);
+                code!(__ad::Reverse::reverse::<__PHASE>(#saved, __stack, [#(#operands),*], #seed, #places);)
+            }
+        };
+        code!({ #before #halves #call #after })
     }
 }
 
 /// Defines an index from the trip that is being undone.
 fn position(name: &Ident, recipe: &Recipe) -> TokenStream {
-    let Recipe::Position(Position { skipped, reversed, scale }) = recipe else {
+    let Recipe::Position(Position { from, skipped, reversed, scale }) = recipe else {
         unreachable!("only a position is counted")
     };
     let skipped = skipped.iter().map(|&count| value_name(count));
     let (len, scale) = (reversed.map(value_name).into_iter(), scale.map(value_name).into_iter());
+    let trip = from.map(value_name).map_or(code!(__trip), |from| code!(#from));
     code! {
         let #name: usize = (
-            #(#len - 1 -)* (__trip #(+ __ad::position(#skipped))*)
+            #(#len - 1 -)* (#trip #(+ __ad::position(#skipped))*)
         ) #(* __ad::position(#scale))*;
     }
 }

@@ -88,6 +88,7 @@ impl Emitter<'_> {
     fn result(&mut self, operand: &Operand, sink: Sink) -> TokenStream {
         let mut prelude = TokenStream::new();
         match (sink, operand) {
+            (Sink::Keyed(key), _) => self.keyed(operand, key),
             (Sink::Value, Operand::Unit) => prelude,
             (Sink::Value, _) | (_, Operand::Never) => self.operand(operand),
             (Sink::Into(target), _) => {
@@ -280,7 +281,8 @@ impl Emitter<'_> {
                         )
                     }
                     Iterable::Value(values) => {
-                        (self.operand(values), self.lift_variable(*item, statement))
+                        let values = self.operand(values);
+                        (self.wrapped((statement, 0), values), self.lift_variable(*item, statement))
                     }
                     Iterable::Counted(range) => {
                         (self.counted(range), self.lift_variable(*item, statement))

@@ -1,101 +1,161 @@
 //! The items that carry a function's compiled tier.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use syn::Type;
 use syn::spanned::Spanned;
 
-use super::signature::{bare_parameters, merged, parameter_names};
-use crate::emit::{Parts, code, types};
+use super::instance::Instance;
+use super::rule::{Compiled, Function};
+use crate::emit::{self, Parts, Returns, code, with_inferred_lifetimes};
 use crate::ir::{Body, Op, StatementKind};
 use crate::names::{self, bare_type};
+use crate::transform::Plan;
 
-use super::rule::{Compiled, Function};
+/// The code that differs from function to function, and is shared by the items below.
+struct Halves<'f> {
+    function: &'f Function,
+    body: &'f Body,
+    instance: Instance,
+    /// For a getter, the size of its pocket and the code that finds its place.
+    getter: Option<(usize, TokenStream)>,
+    values: Vec<Ident>,
+    cotangents: Vec<Ident>,
+}
 
 impl Function {
-    /// The type of the place of each parameter's cotangent, and of the result's cotangent.
-    fn cotangent_types(&self, body: &Body) -> (Vec<TokenStream>, TokenStream) {
-        let shadows = self.signature.shadows(&code!(__ad));
+    pub fn halves(&self, body: &Body, plan: &Plan<'_>) -> Compiled {
+        let numbered = |prefix| {
+            let name = |i| quote::format_ident!("__{prefix}{i}", span = Span::mixed_site());
+            (0..body.parameters.len()).map(name).collect()
+        };
+        let halves = Halves {
+            function: self,
+            body,
+            instance: Instance::new(self),
+            getter: emit::locate(plan),
+            values: numbered("a"),
+            cotangents: numbered("b"),
+        };
+        let parts = emit::compiled(body, plan, Returns::InSome);
+        let items = [halves.saved(), halves.body(parts), halves.entries(), halves.reverse()];
+        let (saved, site) = (&halves.instance.saved, self.site("from its body"));
+        let survey = match halves.instance.is_settled_by_impl {
+            true => {
+                let arguments = &halves.instance.arguments;
+                code!(__survey_body::<#(#arguments,)* __ad::AnyMode>(__survey);)
+            }
+            false => code!(__survey.leaf(#site);),
+        };
+        Compiled { items: items.into_iter().collect(), forward: halves.forward(saved), survey }
+    }
+}
+
+impl Halves<'_> {
+    /// The type of the place of a value's cotangent.
+    fn place(&self, ty: &Type) -> TokenStream {
+        let shadows = self.function.signature.shadows(&code!(__ad));
         let tangent = |ty: &Type| {
-            let checked = shadows.checked(&types::with_static_lifetimes(ty));
+            let checked = shadows.checked(ty);
             code!(ty.span()=> <#checked as __ad::Pointee>::Tangent)
         };
-        let places = self.signature.types().zip(&body.parameters).map(|(ty, &id)| {
-            match (slice_entry(ty), bare_type(ty)) {
-                _ if body.variables[id].constant => code!(__ad::NoTangent),
-                (Some(entry), _) => {
-                    let entry = tangent(entry);
-                    code!([#entry])
-                }
-                (None, Type::Reference(reference)) => tangent(&reference.elem),
-                _ => tangent(ty),
+        match (slice_entry(ty).map(tangent), bare_type(ty)) {
+            (Some(entry), _) => code!([#entry]),
+            (None, Type::Reference(reference)) => {
+                let target = tangent(&reference.elem);
+                code!(__ad::Bare<#target>)
             }
-        });
-        (places.collect(), tangent(&self.signature.output))
+            _ => {
+                let own = tangent(ty);
+                code!(__ad::Bare<#own>)
+            }
+        }
     }
 
-    pub fn halves(&self, body: &Body, parts: Parts) -> Compiled {
+    /// That of each parameter, with `adjust` applied to the parameter's type.
+    fn places(&self, adjust: impl Fn(&Type) -> Type) -> Vec<TokenStream> {
+        let place = |(i, (ty, &id)): (usize, (&Type, _))| match () {
+            _ if self.body.variables[id].constant => code!(__ad::NoTangent),
+            _ if self.instance.closures.contains_key(&i) => code!(__ad::Callback),
+            _ => self.place(&adjust(ty)),
+        };
+        self.instance.types.iter().zip(&self.body.parameters).enumerate().map(place).collect()
+    }
+
+    fn seed(&self) -> TokenStream {
+        let place = self.place(&self.function.signature.output);
+        match slice_entry(&self.function.signature.output) {
+            Some(_) => code!(<#place as __ad::Cotangent>::Owned),
+            None => place,
+        }
+    }
+
+    fn pocket_type(&self) -> TokenStream {
+        self.getter.as_ref().map_or(code!(()), |(size, _)| code!(__ad::Pocket<#size>))
+    }
+
+    /// What the forward half gives its caller: the length of each slice, and a getter's pocket.
+    fn saved(&self) -> TokenStream {
+        let Instance { saved, saved_parameters, markers, .. } = &self.instance;
+        let lengths = self
+            .instance
+            .types
+            .iter()
+            .map(|ty| slice_entry(ty).map_or(code!(()), |_| code!(usize)));
+        let (pocket, defaults) = (
+            self.pocket_type(),
+            self.values.iter().map(|_| code!(::core::default::Default::default())),
+        );
+        code! {
+            pub struct __Saved<#(#saved_parameters),*>(#(#lengths,)* #pocket, __ad::Key<(#(#markers,)*)>);
+            impl<#(#saved_parameters),*> ::core::marker::Copy for #saved {}
+            impl<#(#saved_parameters),*> ::core::clone::Clone for #saved {
+                #[inline(always)]
+                fn clone(&self) -> Self { *self }
+            }
+            impl<#(#saved_parameters),*> ::core::default::Default for #saved {
+                #[inline(always)]
+                fn default() -> Self { Self(#(#defaults,)* ::core::default::Default::default(), __ad::Key::NEW) }
+            }
+        }
+    }
+
+    /// The one function that holds every part, so that they share inferred types.
+    fn body(&self, parts: Parts) -> TokenStream {
         let Parts {
             keys,
             forward: (arguments, forward),
             reverse: (lent, reverse),
             survey: (_, survey),
         } = parts;
-        let generics = merged(&self.outer, &self.signature.generics);
-        let phased = merged(&generics, &syn::parse_quote!(<const __PHASE: u8, __M: __ad::Mode>));
-        let (consts, clause) = (Self::consts(&generics), &generics.where_clause);
-        let (const_parameters, consts) =
-            (bare_parameters(consts.iter().copied()), parameter_names(consts));
-        let (types, output): (Vec<_>, _) =
-            (self.signature.types().collect(), &self.signature.output);
-        let (places, seed) = self.cotangent_types(body);
-        let numbered = |prefix| {
-            (0..types.len())
-                .map(move |i| quote::format_ident!("__{prefix}{i}", span = Span::mixed_site()))
+        let Instance { generics, types, .. } = &self.instance;
+        let (parameters, clause) = (generics.params.iter(), &generics.where_clause);
+        let (places, seed, output) =
+            (self.places(Type::clone), self.seed(), &self.function.signature.output);
+        let pocket = self.pocket_type();
+        let (part, locate) = match &self.getter {
+            Some((_, locate)) => {
+                let part = self.place(output);
+                (
+                    part,
+                    Some(code! {
+                        else if const { __PHASE == __ad::phase::LOCATE } {
+                            let #lent = __places?;
+                            *__part = #locate;
+                        }
+                    }),
+                )
+            }
+            None => (code!(()), None),
         };
-        let (values, cotangents): (Vec<_>, Vec<_>) =
-            (numbered("a").collect(), numbered("b").collect());
-        let count = types.len();
-        let lengths = types
-            .iter()
-            .zip(&values)
-            .map(|(ty, value)| slice_entry(ty).map_or(code!(()), |_| code!(<[_]>::len(#value))));
-        let length_types =
-            types.iter().map(|ty| slice_entry(ty).map_or(code!(()), |_| code!(usize)));
-        let lend = (0..count).map(|i| {
-            let (place, cotangent, index) = (&places[i], &cotangents[i], syn::Index::from(i));
-            let len = slice_entry(types[i]).map_or(code!(0), |_| code!(self.#index));
-            let lent = match names::form_of_type(types[i]).reference {
-                Some(true) => code!(__ad::lend_mut::<#place, _>(__first, #len, &mut __scratch)),
-                _ => code!(__ad::lend::<#place, _>(__first, #len)),
-            };
-            let is_unique = names::form_of_type(types[i]).reference == Some(true);
-let scratch = is_unique.then(|| code!(let mut __scratch = ::core::option::Option::None;));
-            code!(let (__first, __rest) = __ad::Arguments::split(__rest); #scratch let #cotangent = #lent;)
-        });
-        let fits = (0..count).filter(|&i| !body.variables[body.parameters[i]].constant).map(|i| {
-            let (place, list) = (
-                &places[i],
-                (0..i).fold(code!(__A), |list, _| code!(<#list as __ad::Arguments>::Rest)),
-            );
-            code!(__survey.argument::<#place, <#list as __ad::Arguments>::First>();)
-        });
-        let inline = if is_small(body) { code!(#[inline(always)]) } else { code!(#[inline]) };
-        let (site, own, own_clause) = (
-            self.site("from its body"),
-            &self.signature.generics,
-            &self.signature.generics.where_clause,
-        );
-        let none = code!(::core::option::Option::None);
-        let items = code! {
-            #[derive(Clone, Copy, Default)]
-            pub struct __Saved<#(#const_parameters),*>(#(#length_types),*);
-
+        code! {
             #[inline(always)]
-            fn __body #phased(
+            fn __body<#(#parameters,)* const __PHASE: u8>(
                 __stack: &mut __ad::Stack,
                 __call: ::core::option::Option<(__ad::Flags, (#(#types,)*))>,
-                __back: ::core::option::Option<(#seed, (#(::core::option::Option<&mut #places>,)*))>,
+                __seed: ::core::option::Option<#seed>,
+                __places: ::core::option::Option<(#(::core::option::Option<&mut #places>,)*)>,
                 __survey: ::core::option::Option<&mut __ad::Survey>,
+                (__pocket, __part): (&mut #pocket, &mut ::core::option::Option<::core::ptr::NonNull<#part>>),
             ) -> ::core::option::Option<#output> #clause {
                 #keys
                 if const { __PHASE == __ad::phase::FORWARD } {
@@ -106,49 +166,99 @@ let scratch = is_unique.then(|| code!(let mut __scratch = ::core::option::Option
                         __survey?, __ad::Key::<#seed>::NEW, (#(__ad::Key::<#places>::NEW,)*)
                     );
                     #survey
-                } else {
-                    let (__seed, #lent) = __back?;
+                } #locate else {
+                    let (__seed, #lent) = (__seed?, __places?);
                     #reverse
                 }
-                #none
+                ::core::option::Option::None
             }
+        }
+    }
 
-            // Each half takes its arguments one by one, which tells the optimiser that they do not overlap.
+    /// A function for each part. Each takes its arguments one by one, which tells the optimiser
+    /// that they do not overlap.
+    fn entries(&self) -> TokenStream {
+        let Self { values, cotangents, instance, function, .. } = self;
+        let Instance { generics, types, arguments, saved, .. } = instance;
+        let (parameters, clause) =
+            (generics.params.iter().collect::<Vec<_>>(), &generics.where_clause);
+        let (places, seed, output) =
+            (self.places(Type::clone), self.seed(), &function.signature.output);
+        let (none, some) =
+            (code!(::core::option::Option::None), code!(::core::option::Option::Some));
+        let unused = code!((&mut ::core::default::Default::default(), &mut #none));
+        let inline = if is_small(self.body) { code!(#[inline(always)]) } else { code!(#[inline]) };
+        let lengths = types
+            .iter()
+            .zip(values)
+            .map(|(ty, value)| slice_entry(ty).map_or(code!(()), |_| code!(<[_]>::len(#value))));
+        let site = function.site("from its body");
+        code! {
             #inline
-            fn __forward #generics(
+            fn __forward<#(#parameters),*>(
                 __stack: &mut __ad::Stack, __flags: __ad::Flags, #(#values: #types),*
-            ) -> #output #clause {
-                let __call = ::core::option::Option::Some((__flags, (#(#values,)*)));
-                __body::<#(#consts,)* {
-                    __ad::phase::FORWARD
-                }, __ad::AnyMode>(__stack, __call, #none, #none).unwrap_or_else(|| __ad::never())
+            ) -> (#output, #saved) #clause {
+                let mut __saved = __Saved(#(#lengths,)* ::core::default::Default::default(), __ad::Key::NEW);
+                let __Saved(.., __pocket, _) = &mut __saved;
+                let __value = __body::<#(#arguments,)* __M, { __ad::phase::FORWARD }>(
+                    __stack, #some((__flags, (#(#values,)*))), #none, #none, #none, (__pocket, &mut #none)
+                );
+                (__value.unwrap_or_else(|| __ad::never()), __saved)
             }
-
             #inline
-            fn __reverse<#(#const_parameters,)* const __PHASE: u8>(
+            fn __reverse<#(#parameters,)* const __PHASE: u8>(
                 __stack: &mut __ad::Stack,
                 __seed: #seed,
                 #(#cotangents: ::core::option::Option<&mut #places>),*
-            ) {
-                __body::<#(#consts,)* __PHASE, __ad::AnyMode>(
-                    __stack, #none, ::core::option::Option::Some(
-                        (__seed, (#(#cotangents,)*))
-                    ), #none
+            ) #clause {
+                __body::<#(#arguments,)* __M, __PHASE>(
+                    __stack, #none, #some(__seed), #some((#(#cotangents,)*)), #none, #unused
                 );
             }
-
-            fn __survey_body<#(#const_parameters),*>(__survey: &mut __ad::Survey) {
-                __survey.function::<__Saved<#(#consts),*>>(#site, |__survey| {
+            fn __survey_body<#(#parameters),*>(__survey: &mut __ad::Survey) #clause {
+                __survey.function::<#saved>(#site, |__survey| {
                     let __stack = &mut ::core::default::Default::default();
-                    __body::<#(#consts,)* {
-                        __ad::phase::SURVEY
-                    }, __ad::AnyMode>(
-                        __stack, #none, #none, ::core::option::Option::Some(__survey)
+                    __body::<#(#arguments,)* __M, { __ad::phase::SURVEY }>(
+                        __stack, #none, #none, #none, #some(__survey), #unused
                     );
                 });
             }
+        }
+    }
 
-            impl<#(#const_parameters),*> __ad::Reverse for __Saved<#(#consts),*> {
+    /// The length that was saved for a parameter, if it is a slice.
+    fn length(&self, position: usize) -> TokenStream {
+        let index = syn::Index::from(position);
+        slice_entry(&self.instance.types[position]).map_or(code!(0), |_| code!(self.#index))
+    }
+
+    fn reverse(&self) -> TokenStream {
+        let Instance { types, arguments, saved, saved_generics, mode, .. } = &self.instance;
+        let (cotangents, places) = (&self.cotangents, self.places(with_inferred_lifetimes));
+        let lend = types.iter().enumerate().map(|(i, ty)| {
+            let (place, cotangent, len) = (&places[i], &cotangents[i], self.length(i));
+            let lent = match names::form_of_type(ty).reference {
+                Some(true) => code! {
+                    let mut __scratch = ::core::option::Option::None;
+                    let #cotangent = __ad::lend_mut::<#place, _>(__first, #len, &mut __scratch);
+                },
+                _ => code!(let #cotangent = __ad::lend::<#place, _>(__first, #len);),
+            };
+            code!(let (__first, __rest) = __ad::Arguments::split(__rest); #lent)
+        });
+        let is_active = |&i: &usize| !self.body.variables[self.body.parameters[i]].constant;
+        let fits = (0..types.len()).filter(is_active).map(|i| {
+            let list = (0..i).fold(code!(__A), |list, _| code!(<#list as __ad::Arguments>::Rest));
+            let place = &places[i];
+            code!(__survey.argument::<#place, <#list as __ad::Arguments>::First>();)
+        });
+        let (parameters, _, clause) = saved_generics.split_for_impl();
+        let locate =
+            self.getter.as_ref().map_or(code!(__ad::unlocated!();), |_| self.locate(&places[0]));
+        code! {
+            impl #parameters __ad::Reverse for #saved #clause {
+                #locate
+
                 #[inline(always)]
                 unsafe fn reverse<const __PHASE: u8>(
                     self,
@@ -159,29 +269,72 @@ let scratch = is_unique.then(|| code!(let mut __scratch = ::core::option::Option
                 ) {
                     let __rest = &mut __arguments;
                     #(#lend)*
-                    __reverse::<#(#consts,)* __PHASE>(__stack, __ad::seed(__seed), #(#cotangents),*);
+                    __reverse::<#(#arguments,)* #mode, __PHASE>(__stack, __ad::seed(__seed), #(#cotangents),*);
                 }
 
                 fn survey<__S: __ad::Tangent, __A: __ad::Arguments>(__survey: &mut __ad::Survey) {
-                    __survey_body::<#(#consts),*>(__survey);
+                    __survey_body::<#(#arguments,)* #mode>(__survey);
                     #(#fits)*
                 }
             }
+        }
+    }
+
+    /// The items of a getter's `Reverse` that find its result's place, in that of `first`.
+    fn locate(&self, first: &TokenStream) -> TokenStream {
+        let Instance { arguments, mode, .. } = &self.instance;
+        let (none, len) = (code!(::core::option::Option::None), self.length(0));
+        let others = self.values.iter().skip(1).map(|_| &none);
+        let (part, cast) = match slice_entry(&self.function.signature.output) {
+            Some(_) => (code!([<__T as __ad::Tangent>::Element]), code!(cast_entries)),
+            None => (code!(__T), code!(cast_whole)),
         };
-        let forward = code! {
+        code! {
+            const LOCATES: bool = true;
+            type Part<__T: __ad::Tangent> = #part;
+
+            #[inline(always)]
+            fn locate<'__a, __T: __ad::Tangent, __P: __ad::Cotangent + ?::core::marker::Sized>(
+                self,
+                _: ::core::option::Option<&'__a mut __T>,
+                __first: ::core::option::Option<&'__a mut __P>,
+            ) -> ::core::option::Option<&'__a mut #part> {
+                let (__Saved(.., mut __pocket, _), mut __part) = (self, #none);
+                __body::<#(#arguments,)* #mode, { __ad::phase::LOCATE }>(
+                    &mut ::core::default::Default::default(),
+                    #none,
+                    #none,
+                    ::core::option::Option::Some((__ad::lend::<#first, _>(__first, #len), #(#others,)*)),
+                    #none,
+                    (&mut __pocket, &mut __part),
+                );
+                // The part was borrowed from `__first`, which is not used again.
+                unsafe { __ad::#cast(__part?) }
+            }
+        }
+    }
+
+    /// The rule's own method, which has the function's generics.
+    fn forward(&self, saved: &TokenStream) -> TokenStream {
+        let (signature, values) = (&self.function.signature, &self.values);
+        let (own, clause, types, output) = (
+            &signature.generics,
+            &signature.generics.where_clause,
+            signature.types(),
+            &signature.output,
+        );
+        let Instance { call_arguments, mode, is_nameable, .. } = &self.instance;
+        let saved = if *is_nameable { saved.clone() } else { code!(impl __ad::Reverse) };
+        let bounded = self.function.signature.bounded_generics(&code!(__ad));
+        let clause = if self.instance.is_generic { &bounded.where_clause } else { clause };
+        code! {
             #[inline(always)]
             pub fn forward #own(
                 self, __stack: &mut __ad::Stack, __flags: __ad::Flags, (#(#values,)*): (#(#types,)*)
-            ) -> (#output, __Saved<#(#consts),*>) #own_clause {
-                let __saved = __Saved(#(#lengths),*);
-                (__forward::<#(#consts),*>(__stack, __flags, #(#values),*), __saved)
+            ) -> (#output, #saved) #clause {
+                __forward::<#(#call_arguments,)* #mode>(__stack, __flags, #(#values),*)
             }
-        };
-        let survey = match Self::consts(own).is_empty() {
-            true => code!(__survey_body::<#(#consts),*>(__survey);),
-            false => code!(__survey.leaf(#site);),
-        };
-        Compiled { items, forward, survey }
+        }
     }
 }
 

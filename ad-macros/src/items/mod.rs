@@ -5,6 +5,7 @@ mod guards;
 mod halves;
 mod impl_block;
 mod inactive;
+mod instance;
 mod place_rule;
 mod receiver;
 mod rule;

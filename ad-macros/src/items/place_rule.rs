@@ -6,8 +6,10 @@ use syn::visit_mut::VisitMut;
 use syn::{Expr, Ident, Stmt, Type};
 
 use super::impl_block::Header;
-use super::rule::Function;
+use super::instance::Instance;
+use super::rule::{Function, analysed};
 use crate::emit::{allow_lints, code, imports};
+use crate::lower::Context;
 use crate::names::{self, bare, bare_type};
 
 pub fn rule(name: &Ident, header: &Header, function: &Function) -> syn::Result<TokenStream> {
@@ -62,11 +64,50 @@ pub fn rule(name: &Ident, header: &Header, function: &Function) -> syn::Result<T
             code!(#[inline] fn shadow_mut(__shadow: &mut #shadow) -> &mut #entry #block),
         ),
     };
+    let locate = rewrite.has_value.then(|| locate(header, function, name == "IndexMut"));
     let (allow, imports) = (allow_lints(), imports(&function.options.krate));
     Ok(code! {
         #allow const _: () = {
             #imports impl #parameters __ad::#implemented for #ty #clause { #items }
+            #locate
         };
+    })
+}
+
+/// Lets the compiled tier find an entry, if the method is a getter.
+fn locate(header: &Header, function: &Function, is_unique: bool) -> Option<TokenStream> {
+    struct Share;
+    impl VisitMut for Share {
+        fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
+            reference.mutability = None;
+        }
+    }
+    let mut getter = function.clone();
+    Share.visit_type_mut(getter.signature.parameters[0].ty.as_mut()?);
+    Share.visit_type_mut(&mut getter.signature.output);
+    getter.signature.parameters[1].skip = true;
+    let Some(Stmt::Expr(Expr::Reference(result), None)) = getter.block.stmts.last_mut() else {
+        return None;
+    };
+    result.mutability = None;
+    let body = analysed(&getter.signature, &getter.block, &Context::default()).ok()?;
+    let plan = getter.plan(&body).ok().filter(|plan| plan.getter.is_some())?;
+    let (items, instance) = (getter.halves(&body, &plan).items, Instance::new(&getter));
+    let Instance { saved, arguments, mode, .. } = instance;
+    let Type::Reference(target) = bare_type(&getter.signature.output) else { return None };
+    let (ty, index, target, generics) =
+        (&header.replace.ty, header.argument(), &target.elem, getter.impl_generics());
+    let (parameters, _, clause) = generics.split_for_impl();
+    Some(code! {
+        #items
+        impl #parameters __ad::Locate<__M, #index, #target, #is_unique> for #ty #clause {
+            type Saved = #saved;
+
+            #[inline(always)]
+            fn run(&self, __stack: &mut __ad::Stack, __index: #index) -> #saved {
+                __forward::<#(#arguments,)* #mode>(__stack, __ad::Flags::new(1, 0), self, __index).1
+            }
+        }
     })
 }
 

@@ -55,6 +55,7 @@ pub fn general_parts(
 }
 
 /// A function, or a method that has been made one.
+#[derive(Clone)]
 pub struct Function {
     pub name: Ident,
     /// How `explain` names it.
@@ -71,7 +72,7 @@ pub struct Function {
 }
 
 /// Where a function is declared, which tells it from others of its name.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Home {
     Module,
     /// An inherent impl, or one of a trait of std's.
@@ -171,7 +172,7 @@ impl Function {
             (bare_parameters(consts.iter().copied()), parameter_names(consts));
         let is_loose =
             self.signature.returns_opaque() && self.options.treatment != Treatment::Inactive;
-        let echo = if is_loose { code!(Loose) } else { code!(Dead) };
+        let echo = if is_loose { code!(Apart) } else { code!(Dead) };
         let name = &self.name;
         let identity = match &self.home {
             Home::Module => {

@@ -20,6 +20,7 @@ use crate::lower::{Parameter, count};
 use crate::names::{self, bare_type};
 use crate::options::is_skipped;
 
+#[derive(Clone)]
 pub struct Signature {
     pub generics: Generics,
     pub parameters: Vec<Parameter>,

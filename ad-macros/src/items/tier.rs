@@ -1,73 +1,122 @@
 //! Whether a function gets a compiled tier, and what stands in for it if not.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
+use syn::{GenericParam, Type};
 
-use super::rule::{Compiled, Function, Home, report};
-use super::signature::{bare_parameters, merged, parameter_names};
+use super::instance::Instance;
+use super::rule::{Compiled, Function, report};
+use super::signature::{merged, parameter_names};
 use crate::emit::{self, Parts, Returns, code};
 use crate::ir::Body;
+use crate::lower::count;
+use crate::names::bare_type;
 use crate::options::Treatment;
-use crate::transform::{self, Obstacle};
+use crate::transform::{self, Interface, Obstacle, Plan};
 
 impl Function {
-    /// The type that `forward` saves, in terms of the impl block's parameters alone.
+    /// The type that `forward` saves, for a function whose own generics do not matter.
     pub fn saved_type(&self) -> TokenStream {
+        if self.options.treatment != Treatment::Inactive {
+            return Instance::new(self).saved;
+        }
         let names = parameter_names(Self::consts(&self.outer));
         code!(__Saved<#(#names),*>)
     }
 
-    fn obstacle(&self) -> Option<Obstacle> {
+    /// What the signature has that keeps the function from the compiled tier.
+    fn obstacle(&self, instance: &Instance) -> Option<Obstacle> {
+        let signature = &self.signature;
+        let special: Vec<_> = signature.shadows(&code!(__ad)).callables.into_keys().collect();
+        let is_special = |ty: &Type| {
+            let names = ["dyn", "fn", "impl"].map(str::to_owned).into_iter();
+            let mut names = names.chain(special.iter().map(ToString::to_string));
+            names.any(|name| count(ty.to_token_stream(), &name) > 0)
+        };
+        let parameters = signature.parameters.iter().zip(signature.types()).enumerate();
+        let mut active = parameters
+            .filter(|(i, (parameter, _))| !parameter.skip && !instance.closures.contains_key(i));
+        let outer = self
+            .outer
+            .to_token_stream()
+            .into_iter()
+            .chain(self.outer.where_clause.to_token_stream());
+        let outer: TokenStream = outer.collect();
         let reason = if self.options.treatment == Treatment::General {
             "it has `#[differentiable(general)]`"
-        } else if self.signature.is_generic() || self.outer.type_params().next().is_some() {
-            "it has a type parameter"
-        } else if self.signature.returns_opaque() {
-            "it returns an `impl Trait`"
-        } else if self.signature.types().any(|ty| {
-            crate::lower::count(ty.to_token_stream(), "dyn")
-                + crate::lower::count(ty.to_token_stream(), "fn")
-                > 0
-        }) {
-            "it takes a `dyn` type or a function pointer"
+        } else if is_special(&signature.output) {
+            "it returns a closure, an iterator or a `dyn` type"
+        } else if active.any(|(_, (_, ty))| is_special(ty))
+            || instance.closures.values().flatten().any(is_special)
+        {
+            "it takes an iterator, a `dyn` type, a function pointer or a stored closure"
+        } else if ["Fn", "FnMut", "FnOnce", "Iterator"]
+            .iter()
+            .any(|name| count(outer.clone(), name) > 0)
+        {
+            "its type holds a closure or an iterator"
         } else {
             return None;
         };
         Some(Obstacle { span: self.name.span(), reason })
     }
 
+    pub fn plan<'b>(&self, body: &'b Body) -> Result<Plan<'b>, Obstacle> {
+        let instance = Instance::new(self);
+        self.obstacle(&instance).map_or(Ok(()), Err)?;
+        let lifetime = |ty: &Type| match bare_type(ty) {
+            Type::Reference(reference) => reference.lifetime.clone(),
+            _ => None,
+        };
+        let (first, result) =
+            (self.signature.types().next().and_then(lifetime), lifetime(&self.signature.output));
+        let callbacks =
+            instance.closures.into_iter().map(|(i, inputs)| (body.parameters[i], inputs));
+        let interface = Interface {
+            is_root: false,
+            callbacks: callbacks.collect(),
+            borrows_first: first.is_some() && first == result,
+        };
+        transform::plan_function(body, interface)
+    }
+
     pub fn compiled(&self, body: Option<&Body>) -> Compiled {
         let Some(body) = body else {
             return self.uncompiled(None, &Obstacle { span: self.name.span(), reason: "" });
         };
-        match self.obstacle().map_or_else(|| transform::plan(body, false), Err) {
-            Ok(plan) => self.halves(body, emit::compiled(body, &plan, Returns::InSome)),
+        match self.plan(body) {
+            Ok(plan) => self.halves(body, &plan),
             Err(obstacle) => {
                 let mut compiled = self.uncompiled(Some(body), &obstacle);
-                if self.options.treatment == Treatment::Compiled {
-                    let message = format!(
-                        "this function cannot run in the compiled tier: {}; change that, or \
-                         remove `compiled` from its attribute",
-                        obstacle.reason
-                    );
-                    compiled
-                        .items
-                        .extend(syn::Error::new(obstacle.span, message).into_compile_error());
-                }
+                compiled.items.extend(self.refusal(&obstacle));
                 compiled
             }
         }
     }
 
+    /// The error that an obstacle is if the function has `#[differentiable(compiled)]`.
+    pub fn refusal(&self, obstacle: &Obstacle) -> Option<TokenStream> {
+        let message = format!(
+            "this function cannot run in the compiled tier: {}; change that, or remove `compiled` \
+             from its attribute",
+            obstacle.reason
+        );
+        let is_refused =
+            self.options.treatment == Treatment::Compiled && !obstacle.reason.is_empty();
+        is_refused.then(|| syn::Error::new(obstacle.span, message).into_compile_error())
+    }
+
     /// What stands in for the compiled tier, and reports `obstacle`.
     pub fn uncompiled(&self, body: Option<&Body>, obstacle: &Obstacle) -> Compiled {
         let consts = Self::consts(&self.outer);
-        let (parameters, names) =
-            (bare_parameters(consts.iter().copied()), parameter_names(consts));
-        let (site, report, saved) =
-            (self.site("from its body"), report(obstacle), self.saved_type());
-        let mut items =
-            code!(pub type __Saved<#(#parameters),*> = __ad::NotCompiled<__Summary<#(#names),*>>;);
+        let (instance, names) = (Instance::new(self), parameter_names(consts));
+        let (site, report) = (self.site("from its body"), report(obstacle));
+        let (parameters, markers) = (&instance.saved_parameters, &instance.markers);
+        let saved = code!(__ad::NotCompiled<__Summary<#(#names),*>>);
+        let mut items = code! {
+            pub type __Saved<#(#parameters),*> = __ad::NotCompiled<__Summary<#(#names),*>, (#(#markers,)*)>;
+        };
+        let saved = if instance.is_nameable { instance.saved } else { saved };
         let generics = merged(&self.outer, &self.signature.generics);
         // A generic function's callees depend on types that the survey does not have.
         let is_concrete = !self.signature.is_generic()
@@ -83,6 +132,7 @@ impl Function {
                     __survey: &mut __ad::Survey,
                     __call: ::core::option::Option<(#(#types,)*)>,
                 ) -> ::core::option::Option<#output> #clause {
+                    type __M = __ad::AnyMode;
                     #keys
                     if false {
                         __ad::never();
@@ -102,24 +152,31 @@ impl Function {
         }
     }
 
-    /// A `forward` that is never run. A function with no receiver keeps its signature if it can,
-    /// since nothing else settles the parameters of its type.
+    /// A `forward` that is never run. It keeps the signature, which settles the types of closures.
     fn typed_stub(&self, saved: &TokenStream) -> TokenStream {
         let (signature, first) =
             (&self.signature, code!(self, _: &mut __ad::Stack, _: __ad::Flags));
-        if signature.receiver.is_some() || self.home == Home::Module || signature.returns_opaque() {
-            return code!(pub fn forward<__A, __V>(#first, _: __A) -> (__V, #saved) { __ad::never() });
-        }
-        let (generics, clause, types, output) = (
-            &signature.generics,
-            &signature.generics.where_clause,
-            signature.types(),
-            &signature.output,
-        );
+        let (generics, clause, output) =
+            (&signature.generics, &signature.generics.where_clause, &signature.output);
+        let values: Vec<_> =
+            (0..signature.parameters.len()).map(|i| quote::format_ident!("__a{i}")).collect();
+        let (types, call) = (signature.types(), self.plain_call(&values));
+        // Only the function itself can make what `impl Trait` stands for.
+        let body = match signature.returns_opaque() {
+            true => code!((#call, ::core::default::Default::default())),
+            false => code!(__ad::never()),
+        };
         code! {
-            pub fn forward #generics(
-                #first, _: (#(#types,)*)
-            ) -> (#output, #saved) #clause { __ad::never() }
+            pub fn forward #generics(#first, (#(#values,)*): (#(#types,)*)) -> (#output, #saved) #clause { #body }
         }
+    }
+
+    fn plain_call(&self, values: &[Ident]) -> TokenStream {
+        let own = self.signature.generics.params.iter();
+        let own = parameter_names(own.filter(|own| !matches!(own, GenericParam::Lifetime(_))));
+        // The names that stand for `impl Trait` are not the function's own.
+        let (path, own) =
+            (&self.path, own.into_iter().filter(|name| !name.to_string().starts_with("__T")));
+        code!(#path::<#(#own),*>(#(#values),*))
     }
 }

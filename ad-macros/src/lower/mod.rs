@@ -19,6 +19,7 @@ use crate::ir::*;
 use crate::names;
 
 /// A parameter of the function being lowered.
+#[derive(Clone)]
 pub struct Parameter {
     pub pattern: Pat,
     pub ty: Option<Type>,

@@ -1,12 +1,13 @@
 //! Walks the IR in program order, and notes for each statement how to undo it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use proc_macro2::Span;
-use quote::ToTokens;
 
+use super::patterns::{Scope, View};
 use super::replay::Numbering;
-use super::stream::{Item, Stream};
+use super::stream::Stream;
+use super::usage::Usage;
 use super::*;
 use crate::ir::*;
 
@@ -16,32 +17,60 @@ pub(super) fn obstacle<T>(span: Span, reason: &'static str) -> Planned<T> {
     Err(Obstacle { span, reason })
 }
 
+/// What a function's signature tells.
+#[derive(Default)]
+pub struct Interface {
+    /// The body is a `diff!`'s.
+    pub is_root: bool,
+    /// For each parameter that is a closure, the types of the closure's own.
+    pub callbacks: HashMap<VarId, Vec<syn::Type>>,
+    /// The result is a reference that keeps the first parameter borrowed.
+    pub borrows_first: bool,
+}
+
 /// Plans the compiled tier. `is_root` says that the body is a `diff!`'s.
 pub fn plan(body: &Body, is_root: bool) -> Planned<Plan<'_>> {
+    plan_function(body, Interface { is_root, ..Interface::default() })
+}
+
+pub fn plan_function(body: &Body, interface: Interface) -> Planned<Plan<'_>> {
     let mut builder = Builder {
         body,
-        is_root,
+        usage: Usage::new(body, interface.borrows_first),
+        interface,
         plan: Plan::default(),
         slots: 0,
+        cells: 0,
         sized: Vec::new(),
         frame: FrameId(0),
         depth: 0,
         span: Span::call_site(),
+        rest: Scope::of(&body.block),
+        result: Some(Root::Seed.into()),
+        stray: None,
         definitions: HashMap::new(),
         keys: HashMap::new(),
+        depths: HashMap::new(),
         paths: HashMap::new(),
+        borrows: HashSet::new(),
+        siblings: Vec::new(),
+        views: HashMap::new(),
+        routines: HashMap::new(),
+        uncaptured: HashSet::new(),
         numbering: Numbering::default(),
         streams: BTreeMap::new(),
-        shortened: Vec::new(),
-        items: HashMap::new(),
         ranges: HashMap::new(),
     };
     builder.frame(&body.block, |this| {
-        body.parameters.iter().for_each(|&parameter| this.parameter(parameter));
+        body.parameters.iter().for_each(|&id| this.parameter(id, Site::Entry(&body.block)));
         this.statements(&body.block)?;
         this.span = body.block.span.unwrap_or(this.span);
+        if this.interface.borrows_first && this.getter() {
+            return Ok(());
+        }
         this.give(Root::Seed.into(), &body.block.result, this.end_of(&body.block))
     })?;
+    builder.stray.take().map_or(Ok(()), Err)?;
     builder.streams_consumed()?;
     builder.choose_sources();
     Ok(builder.plan)
@@ -49,34 +78,43 @@ pub fn plan(body: &Body, is_root: bool) -> Planned<Plan<'_>> {
 
 pub(super) struct Builder<'a> {
     pub(super) body: &'a Body,
-    pub(super) is_root: bool,
+    pub(super) interface: Interface,
+    pub(super) usage: Usage<'a>,
     pub(super) plan: Plan<'a>,
     slots: usize,
+    cells: usize,
     /// The vectors that the enclosing loops have sized.
     pub(super) sized: Vec<VarId>,
     pub(super) frame: FrameId,
     pub(super) depth: usize,
     /// That of the statement being planned.
     pub(super) span: Span,
+    /// What follows that statement in its block.
+    pub(super) rest: Scope<'a>,
+    /// The cotangent of what the innermost function or closure returns.
+    pub(super) result: Option<Path>,
+    /// The first use of something that has no cotangent to stand for it.
+    pub(super) stray: Option<Obstacle>,
     definitions: HashMap<VarId, Site>,
     keys: HashMap<VarId, KeyId>,
+    /// The number of loops around each cotangent.
+    pub(super) depths: HashMap<Root, usize>,
     /// The cotangent of each active variable. That of a borrow is a part of its target's.
     pub(super) paths: HashMap<VarId, Option<Path>>,
+    /// The variables that are known to be borrows, so that their targets cannot change.
+    pub(super) borrows: HashSet<VarId>,
+    /// The bindings of the pattern being planned, which cannot reach each other's parts.
+    pub(super) siblings: Vec<VarId>,
+    /// The variables whose parts lie in different places.
+    pub(super) views: HashMap<VarId, View>,
+    pub(super) routines: HashMap<VarId, RoutineId>,
+    /// Those of them that capture nothing.
+    pub(super) uncaptured: HashSet<VarId>,
     pub(super) numbering: Numbering,
-    /// The iterator chains that have been started, by the temporary that holds each.
+    /// The iterator chains that have been started, by the variable that holds each.
     pub(super) streams: BTreeMap<VarId, Stream<'a>>,
-    /// Those that `take` has cut short.
-    pub(super) shortened: Vec<VarId>,
-    /// The items that a pattern is about to take apart.
-    pub(super) items: HashMap<VarId, Item>,
     /// The first number of each range.
     pub(super) ranges: HashMap<VarId, ValueId>,
-}
-
-impl From<Root> for Path {
-    fn from(root: Root) -> Self {
-        Self { root, steps: Vec::new() }
-    }
 }
 
 impl<'a> Builder<'a> {
@@ -89,7 +127,13 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn check(&mut self, check: Check) {
-        self.plan.checks.push((self.span, check));
+        self.plan.checks.push((self.span, self.depth > 0, check));
+    }
+
+    /// Checks that a place's type is in a family of std's.
+    pub(super) fn check_family(&mut self, place: &Place, site: Site, family: &'static str) {
+        let key = self.key(place, site);
+        self.check(Check::Family(key, family));
     }
 
     pub(super) fn new_slot(&mut self) -> SlotId {
@@ -101,6 +145,12 @@ impl<'a> Builder<'a> {
         let slot = self.new_slot();
         self.plan.frames[frame.0].slots.push(slot);
         slot
+    }
+
+    pub(super) fn new_cell(&mut self, kind: Cell) -> CellId {
+        self.cells += 1;
+        self.plan.frames[self.frame.0].cells.push((CellId(self.cells), kind));
+        CellId(self.cells)
     }
 
     pub(super) fn new_key(&mut self) -> KeyId {
@@ -149,10 +199,16 @@ impl<'a> Builder<'a> {
         block: &Block,
         build: impl FnOnce(&mut Self) -> Planned,
     ) -> Planned<FrameId> {
+        self.plan.frame_of.insert(block, FrameId(self.plan.frames.len()));
+        self.blockless_frame(build)
+    }
+
+    pub(super) fn blockless_frame(
+        &mut self,
+        build: impl FnOnce(&mut Self) -> Planned,
+    ) -> Planned<FrameId> {
         let id = FrameId(self.plan.frames.len());
-        self.plan.frames.push(Frame::default());
-        self.plan.frames[id.0].segments.push(Segment::default());
-        self.plan.frame_of.insert(block, id);
+        self.plan.frames.push(Frame { segments: vec![Segment::default()], ..Frame::default() });
         let (outer, span, known) =
             (std::mem::replace(&mut self.frame, id), self.span, self.numbering.mark());
         build(self)?;
@@ -169,45 +225,75 @@ impl<'a> Builder<'a> {
 
     pub(super) fn cotangent(&mut self, id: VarId) -> Root {
         let key = self.key_of(id);
-        self.plan.frames[self.frame.0].cotangents.push((id, key));
-        self.paths.insert(id, Some(Root::Local(id, key).into()));
         self.check(Check::Copy(key));
-        Root::Local(id, key)
+        let root = self.own(Root::Local(id, key));
+        self.paths.insert(id, Some(root.into()));
+        root
     }
 
-    /// The same for a variable whose value, if it is needed, must be stored.
+    /// A cotangent for a value of this kind that has no variable.
+    pub(super) fn spare(&mut self, key: KeyId) -> Root {
+        self.check(Check::Copy(key));
+        self.own(Root::Spare(key))
+    }
+
+    pub(super) fn own(&mut self, root: Root) -> Root {
+        self.plan.frames[self.frame.0].cotangents.push(root);
+        self.depths.insert(root, self.depth);
+        root
+    }
+
+    /// Declares a variable whose value, if it is needed, must be stored.
     pub(super) fn define(&mut self, id: VarId, site: Site) -> Option<Root> {
         self.number(id, site, Recipe::Store);
         self.declare(id, site)
+    }
+
+    /// The same for one that has no cotangent of its own.
+    pub(super) fn introduce(&mut self, id: VarId, site: Site) {
+        self.number(id, site, Recipe::Store);
+        self.note_definition(id, site);
     }
 
     pub(super) fn note_definition(&mut self, id: VarId, site: Site) {
         self.definitions.insert(id, site);
     }
 
-    fn parameter(&mut self, id: VarId) {
-        let (site, variable) = (Site::Entry(&self.body.block), self.variable(id));
+    /// Defines a parameter of the function or of a closure, whose place its caller lends.
+    pub(super) fn parameter(&mut self, id: VarId, site: Site) {
+        let variable = self.variable(id);
         self.span = variable.span;
+        if self.interface.callbacks.contains_key(&id) {
+            return self.introduce(id, site);
+        }
         if variable.mutable {
             if let Some(local) = self.define(id, site) {
                 self.act(Action::Move(local.into(), Sink::Place(Root::Lent(id).into())));
             }
             return;
         }
-        self.number(id, site, Recipe::Store);
-        self.note_definition(id, site);
+        self.introduce(id, site);
         self.paths.insert(id, variable.active.then(|| Root::Lent(id).into()));
-        if variable.form.reference == Some(false) {
+        if variable.form.reference.is_some() {
+            self.borrows.insert(id);
+        }
+        if variable.form.reference == Some(false) && self.body.parameters.contains(&id) {
             self.numbering.note_parameter(id);
         }
     }
 
     pub(super) fn statements(&mut self, block: &'a Block) -> Planned {
-        block.statements.iter().try_for_each(|statement| self.statement(statement))
+        let outer = self.rest;
+        for (i, statement) in block.statements.iter().enumerate() {
+            self.rest = Scope { statements: &block.statements[i + 1..], result: &block.result };
+            self.statement(statement)?;
+        }
+        self.rest = outer;
+        Ok(())
     }
 
     /// Starts a new segment if the statement may leave the frame.
-    fn checkpoint(&mut self, statement: &Statement) {
+    pub(super) fn checkpoint(&mut self, statement: &Statement) {
         if statement.exits().is_empty() {
             return;
         }
@@ -231,21 +317,18 @@ impl<'a> Builder<'a> {
             }
             StatementKind::Let(target, op) => return self.op(statement, *target, op),
             StatementKind::Declare(id) => drop(self.declare(*id, after)),
-            StatementKind::Bind(pattern, place, None) if self.items.contains_key(&place.root) => {
-                let item = self.items.remove(&place.root).expect("it was just found");
-                let derefs = pattern.source.to_token_stream().to_string().contains('&');
-                self.bind_item(&pattern.shape, item, derefs, after)?;
-            }
             StatementKind::Bind(pattern, place, otherwise) => {
-                let source = self.scrutinee(statement, place)?;
+                let view = self.scrutinee(statement, place, &[pattern]);
                 if let Some(otherwise) = otherwise {
                     self.branch(&[otherwise], |this, _| this.statements(otherwise))?;
                     self.checkpoint(statement);
                 }
-                self.bind(&pattern.shape, source, after)?;
+                self.bind_pattern(pattern, view, after, self.rest)?;
             }
             StatementKind::Assign(place, value) => {
-                if let Some(path) = self.path(place, before).filter(|_| statement.active) {
+                let path = statement.active.then(|| self.path_for(place, before, Some(true)));
+                if let Some(path) = path.flatten() {
+                    self.check_reassigned(place, value, before);
                     self.give(path, value, before)?;
                 }
                 self.numbering.note_write();
@@ -263,7 +346,9 @@ impl<'a> Builder<'a> {
                 }
             }
             StatementKind::Jump(Jump::Return(value)) => {
-                self.give(Root::Seed.into(), value, before)?
+                if let Some(result) = self.result.clone() {
+                    self.give(result, value, before)?;
+                }
             }
             StatementKind::Jump(Jump::Continue(_)) => {}
             StatementKind::Verbatim(..) => self.numbering.note_write(),
@@ -274,6 +359,9 @@ impl<'a> Builder<'a> {
     fn op(&mut self, statement: &'a Statement, target: VarId, op: &'a Op) -> Planned {
         let (before, after) = (Site::Before(statement), Site::After(statement));
         match op {
+            Op::Block(BlockKind::Scope | BlockKind::Unsafe, block) => {
+                return self.scope(statement, target, block);
+            }
             Op::Block(..)
             | Op::If(..)
             | Op::Match(..)
@@ -282,17 +370,23 @@ impl<'a> Builder<'a> {
             | Op::Macro(..) => {
                 return self.control(statement, target, op);
             }
-            Op::Try(_) => return obstacle(self.span, "`?` is used"),
-            Op::Call(call) if statement.active && self.stream_call(statement, target, call)? => {
+            Op::Try(value) => return self.attempt(statement, target, value),
+            Op::Call(call) if statement.active => {
                 self.numbering.note_write();
-                return Ok(());
+                if self.stream_call(statement, target, call)?
+                    || self.known_call(statement, target, call)?
+                {
+                    return Ok(());
+                }
+                self.introduce(target, after);
+                return self.call(statement, target, call);
             }
             Op::Observe(Observation { kind: Observed::Range { start: true, .. }, places })
                 if !self.variable(target).mutable =>
             {
                 self.ranges.insert(target, self.value(places[0].root));
             }
-            Op::Use(value) if self.alias(target, value, statement) => return Ok(()),
+            Op::Use(value) if self.stands_for(target, value, before, after)? => return Ok(()),
             _ => {}
         }
         self.number_op(statement, target, op);
@@ -301,12 +395,9 @@ impl<'a> Builder<'a> {
             return Ok(());
         }
         let sink = match op {
-            Op::Use(value) => {
-                return self.give(result.expect("it is active").into(), value, before);
-            }
-            Op::Call(call) => return self.call(statement, call, result),
+            Op::Use(value) => self.sink(value, before)?,
             Op::Negate(a) => {
-                let operand = self.argument(&(*a).into(), before);
+                let operand = self.argument(&(*a).into(), before, Some(false));
                 self.rule(statement, result, [None; 2], vec![operand], vec![Stable::No]);
                 return Ok(());
             }
@@ -318,7 +409,13 @@ impl<'a> Builder<'a> {
             Op::Cast(a, _) => self.path(&(*a).into(), before).map_or(Sink::Nowhere, Sink::Number),
             Op::Repeat(value, _) => match self.sink(value, before)? {
                 Sink::Place(path) => Sink::Repeated(path),
-                _ => return obstacle(self.span, "a tuple or an array is repeated in place"),
+                Sink::Nowhere => Sink::Nowhere,
+                sink => {
+                    let key = self.operand_key(value, before)?;
+                    let entry = self.spare(key);
+                    self.act(Action::Move(entry.into(), sink));
+                    Sink::Repeated(entry.into())
+                }
             },
             Op::Construct(construct) => self.construct(construct, before)?,
             _ => Sink::Nowhere,
@@ -327,20 +424,34 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
+    /// A block that only ends its variables' lives, and so needs no frame.
+    fn scope(&mut self, statement: &'a Statement, target: VarId, block: &'a Block) -> Planned {
+        let (end, after) = (self.end_of(block), Site::After(statement));
+        self.statements(block)?;
+        self.span = block.span.unwrap_or(statement.span);
+        if !self.stands_for(target, &block.result, end, after)? {
+            if let Some(result) = self.declare(target, after) {
+                self.give(result.into(), &block.result, end)?;
+            }
+            self.number_as(target, after, &block.result);
+        }
+        Ok(())
+    }
+
     /// Whether the reverse half has something to do for the statement.
     fn matters(&self, statement: &Statement) -> bool {
         let mut matters = !statement.exits().is_empty();
         statement.walk(&mut |inner| {
-            matters |=
-                inner.active || inner.definitions().iter().any(|&id| self.variable(id).active);
+            matters |= inner.active
+                || inner.definitions().iter().any(|&id| self.variable(id).active)
+                || inner.uses().iter().any(|&id| self.is_code(id));
         });
         matters
     }
 
     fn control(&mut self, statement: &'a Statement, target: VarId, op: &'a Op) -> Planned {
         let after = Site::After(statement);
-        let is_scope = matches!(op, Op::Block(BlockKind::Scope | BlockKind::Unsafe, _));
-        if !is_scope && !self.matters(statement) {
+        if !self.matters(statement) {
             self.numbering.note_write();
             self.define(target, after);
             return Ok(());
@@ -354,11 +465,6 @@ impl<'a> Builder<'a> {
             })
         };
         match op {
-            Op::Block(_, block) if is_scope => {
-                fill(self, block)?;
-                self.number_as(target, after, &block.result);
-                return Ok(());
-            }
             Op::Block(_, block) => {
                 let frame = self.frame(block, |this| fill(this, block))?;
                 self.act(Action::Nested(frame));
@@ -368,19 +474,36 @@ impl<'a> Builder<'a> {
                 self.branch(&blocks, |this, i| fill(this, blocks[i]))?;
             }
             Op::Match(place, arms) => {
-                let source = self.scrutinee(statement, place)?;
-                if arms.iter().any(|arm| arm.guard.is_some()) {
+                let patterns: Vec<_> = arms.iter().map(|arm| &arm.pattern).collect();
+                let view = self.scrutinee(statement, place, &patterns);
+                for (_, names) in arms.iter().flat_map(|arm| &arm.guard) {
                     self.numbering.note_write();
+                    if names.iter().any(|&name| self.is_code(name)) {
+                        return obstacle(self.span, "a guard calls a closure");
+                    }
                 }
                 self.branch(&statement.blocks(), |this, i| {
                     let Arm { pattern, body, .. } = &arms[i];
-                    this.bind(&pattern.shape, source.clone(), Site::Entry(body))?;
+                    this.bind_pattern(pattern, view.clone(), Site::Entry(body), Scope::of(body))?;
                     fill(this, body)
                 })?;
             }
-            Op::Loop(body) => self.repeat(statement, body, &[], |this| this.statements(body))?,
+            Op::Loop(body) => {
+                drop(self.repeat(statement, body, &[], |this| this.statements(body))?)
+            }
             Op::For(item, iterable, body) => self.for_loop(statement, *item, iterable, body)?,
-            _ => return obstacle(self.span, "a macro's argument has an effect on active values"),
+            _ => {
+                // A format string decides the order in which arguments run, so one alone may matter.
+                let matters = |block: &&Block| block.statements.iter().any(|s| self.matters(s));
+                let [argument] =
+                    statement.blocks().into_iter().filter(matters).collect::<Vec<_>>()[..]
+                else {
+                    return obstacle(self.span, "two arguments of a macro work on active values");
+                };
+                self.numbering.note_write();
+                self.branch(&[argument], |this, _| this.statements(argument))?;
+                self.numbering.note_write();
+            }
         }
         self.checkpoint(statement);
         self.number(target, after, Recipe::Store);

@@ -1,127 +1,302 @@
 //! Where cotangents live, and where each operation sends them.
 
 use super::build::{Builder, Planned, obstacle};
+use super::patterns::{Spot, View};
 use super::*;
 use crate::ir::*;
-use crate::names::member_key;
+use crate::names::{self, member_key, name_key};
 
-/// What a pattern is matched against, if that is active.
-#[derive(Clone)]
-pub(super) struct Scrutinee {
-    path: Path,
-    /// The place, as long as it can be named: that is, through tuples only.
-    place: Option<(Place, Site)>,
+/// The step into what `Some` or `Ok` holds.
+pub(super) fn success() -> Hop {
+    Hop::Member(name_key(&quote::format_ident!("Some")), 0)
 }
 
-impl Scrutinee {
-    /// One that the forward half has no name for.
-    pub(super) fn part(path: Path) -> Self {
-        Self { path, place: None }
-    }
+/// Whether there is a reference under the type's own.
+pub(super) fn has_inner_reference(ty: &syn::Type) -> bool {
+    let inner = match names::bare_type(ty) {
+        syn::Type::Reference(reference) => &reference.elem,
+        _ => ty,
+    };
+    quote::quote!(#inner).to_string().contains('&')
 }
 
 impl<'a> Builder<'a> {
-    /// The cotangent of a place that is evaluated at `site`; `None` for a constant.
+    /// The cotangent of a place that is read at `site`; `None` for a constant.
     pub(super) fn path(&mut self, place: &Place, site: Site) -> Option<Path> {
-        let mut path = self.paths.get(&place.root)?.clone()?;
+        self.path_for(place, site, Some(false))
+    }
+
+    /// The same for one that is `written`, where that is known.
+    pub(super) fn path_for(
+        &mut self,
+        place: &Place,
+        site: Site,
+        written: Option<bool>,
+    ) -> Option<Path> {
+        match self.view(place, site, written) {
+            View::Place(spot) => Some(spot.path),
+            View::Tuple(_) | View::Some(_) => {
+                self.note_stray("a pair from `zip`, `enumerate` or a split is not taken apart");
+                None
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn note_stray(&mut self, reason: &'static str) {
+        self.stray.get_or_insert(Obstacle { span: self.span, reason });
+    }
+
+    pub(super) fn view(&mut self, place: &Place, site: Site, written: Option<bool>) -> View {
+        if self.is_code(place.root) {
+            self.note_stray("a closure is stored, returned or given to a method of std's");
+        }
+        let mut view = match (self.views.get(&place.root), self.paths.get(&place.root)) {
+            (Some(view), _) => view.clone(),
+            (None, Some(Some(path))) => {
+                let borrowed = self.borrows.contains(&place.root);
+                View::Place(Spot { borrowed, ..Spot::new(path.clone()) })
+            }
+            _ => return View::Constant,
+        };
         let mut prefix = Place::from(place.root);
         for step in &place.steps {
-            let base = prefix.clone();
+            view = match (view, step) {
+                (View::Tuple(mut parts), Step::Field(syn::Member::Unnamed(position))) => {
+                    parts.swap_remove(position.index as usize)
+                }
+                (View::Place(spot), _) => {
+                    View::Place(Spot::new(self.step(spot.path, &prefix, step, site, written)))
+                }
+                (view @ (View::Tuple(_) | View::Some(_)), _) => view,
+                _ => return View::Constant,
+            };
             prefix.steps.push(step.clone());
-            match *step {
-                Step::Deref
-                    if base.steps.is_empty()
-                        && self.variable(base.root).form.reference.is_some() => {}
-                Step::Deref => {
-                    let key = self.key(&prefix, site);
-                    self.check(Check::Same(key, path.clone()));
+        }
+        if let View::Place(spot @ Spot { place: None, .. }) = &mut view {
+            spot.place = Some(place.clone());
+        }
+        view
+    }
+
+    fn step(
+        &mut self,
+        path: Path,
+        base: &Place,
+        step: &Step,
+        site: Site,
+        written: Option<bool>,
+    ) -> Path {
+        let (form, mut place) = (self.variable(base.root).form, base.clone());
+        place.steps.push(step.clone());
+        match *step {
+            Step::Deref if base.steps.is_empty() && form.reference.is_some() || form.numeric => {
+                path
+            }
+            Step::Deref => {
+                let key = self.key(&place, site);
+                self.check(Check::Same(key, path.clone()));
+                path
+            }
+            Step::Field(ref member) => {
+                let key = self.key(&place, site);
+                self.part(path, vec![Hop::Member(0, member_key(member))], key)
+            }
+            Step::Index(index) => {
+                self.check_cheap(&path, Check::Cheap);
+                let (keys, position) =
+                    ([self.key(base, site), self.key_of(index)], self.need(index));
+                let is_std = form.numeric || base.steps.is_empty() && form.sequence;
+                let Some(written) = written.filter(|_| !is_std) else {
+                    self.check(Check::Index(keys[0], keys[1]));
+                    return path.then(PathStep::Index(position.into()));
+                };
+                let slot = self.slot_in(self.frame);
+                self.tap(site, Tap::Locate(slot, base.clone(), index, written));
+                self.check(Check::Located(slot, path.clone(), keys));
+                path.then(PathStep::Located(slot, position))
+            }
+            Step::Range(start, end, inclusive) => {
+                if !form.numeric {
+                    self.check_family(base, site, "Sequence");
                 }
-                Step::Field(ref member) => {
-                    let key = self.key(&prefix, site);
-                    self.descend(&mut path, member, key);
-                }
-                Step::Index(index) => {
-                    let check = Check::Index(self.key(&base, site), self.key_of(index));
-                    self.check(check);
-                    path.steps.push(PathStep::Index(self.need(index)));
-                }
-                Step::Range(start, end, inclusive) => {
-                    let key = self.key(&base, site);
-                    self.check(Check::Sequence(key));
-                    let end = match end.map(|end| self.need(end)) {
-                        Some(end) if inclusive => End::At(end),
-                        Some(end) => End::Before(end),
-                        None => End::After(self.length(prefix.clone(), site)),
-                    };
-                    path.steps.push(PathStep::Range(start.map(|start| self.need(start)), end));
-                }
+                let start = start.map_or_else(Offset::default, |start| self.need(start).into());
+                let end = match end {
+                    Some(end) => Offset::from(self.need(end)).plus(inclusive.into()),
+                    None => start.clone().and(self.length(place, site)),
+                };
+                path.then(PathStep::Range(start, end, None))
             }
         }
-        Some(path)
     }
 
-    fn descend(&mut self, path: &mut Path, member: &syn::Member, key: KeyId) {
-        self.check(Check::Field(path.clone(), member_key(member), key));
-        path.steps.push(PathStep::Field(member_key(member), key));
+    pub(super) fn part(&mut self, path: Path, hops: Vec<Hop>, key: KeyId) -> Path {
+        if hops.is_empty() {
+            return path;
+        }
+        self.check(Check::Part(path.clone(), hops.clone(), key));
+        path.then(PathStep::Part(hops, key))
     }
 
-    /// Makes a variable that holds a borrow stand for its target, if the syntax shows the target.
-    pub(super) fn alias(&mut self, target: VarId, value: &Operand, statement: &Statement) -> bool {
-        let (before, after) = (Site::Before(statement), Site::After(statement));
+    /// A reference with a cotangent of its own costs as much as its target, which a use in the same
+    /// trip of a loop does not.
+    pub(super) fn check_cheap(&mut self, path: &Path, check: fn(KeyId) -> Check) {
+        let through = path.getter();
+        let root = through.map_or(path.root, |through| through.1);
+        if let Root::Local(id, key) = root
+            && self.depths.get(&root) == Some(&self.depth)
+            && !self.owns_numbers(id)
+        {
+            self.check(match through {
+                Some((saved, _)) => Check::IfLocates(saved, false, Box::new(check(key))),
+                None => check(key),
+            });
+        }
+    }
+
+    /// Whether the syntax shows that the variable holds numbers and no reference.
+    pub(super) fn owns_numbers(&self, id: VarId) -> bool {
+        let variable = self.variable(id);
+        variable.form.numeric
+            && variable.form.reference.is_none()
+            && !variable.ty.as_ref().is_some_and(has_inner_reference)
+    }
+
+    /// Pointing a reference elsewhere moves its whole cotangent.
+    pub(super) fn check_reassigned(&mut self, place: &Place, value: &Operand, site: Site) {
+        let is_borrow = match value {
+            Operand::Borrow(..) => true,
+            _ => value.variable().is_some_and(|id| self.borrows.contains(&id)),
+        };
+        if is_borrow {
+            let key = self.key(place, site);
+            self.check(Check::Cheap(key));
+        }
+    }
+
+    /// Makes `target` stand for what `value` stands for, if it needs no cotangent of its own.
+    pub(super) fn stands_for(
+        &mut self,
+        target: VarId,
+        value: &'a Operand,
+        before: Site,
+        after: Site,
+    ) -> Planned<bool> {
+        let variable = self.variable(target);
+        if self.pass_closure(target, value, after)? || self.pass_stream(target, value, after) {
+            return Ok(true);
+        }
+        if variable.mutable {
+            return Ok(false);
+        }
         let place = match value {
-            _ if self.variable(target).mutable => return false,
-            // The variable may be pointed elsewhere while the borrow lives on.
-            Operand::Borrow(false, place)
-                if self.variable(place.root).mutable
-                    && self.variable(place.root).form.reference == Some(false) =>
+            Operand::Aggregate(Aggregate::Tuple, _)
+                if variable.active
+                    && variable.ty.is_none()
+                    && self.usage.is_only_matched(target) =>
             {
-                return false;
+                let Some(view) = self.tuple_view(value, before) else { return Ok(false) };
+                self.introduce(target, after);
+                self.views.insert(target, view);
+                return Ok(true);
+            }
+            Operand::Borrow(false, place) if self.may_be_pointed_elsewhere(place) => {
+                return Ok(false);
             }
             Operand::Borrow(_, place) => place,
-            Operand::Place(place) if place.steps.is_empty() && self.is_fixed_borrow(place.root) => {
-                place
-            }
-            _ => return false,
+            Operand::Place(place) if place.steps.is_empty() && self.is_alias(place.root) => place,
+            _ => return Ok(false),
         };
+        let is_borrow = matches!(value, Operand::Borrow(..));
+        let written = matches!(value, Operand::Borrow(true, _));
+        let mut view = match variable.active {
+            true => self.view(place, before, Some(written)),
+            false => View::Constant,
+        };
+        if let (View::Place(spot), true) = (&mut view, is_borrow) {
+            (spot.borrowed, spot.shared) = (true, !written);
+        }
+        match is_borrow {
+            true => self.number(target, after, Recipe::Store),
+            false => self.number_as(target, after, value),
+        }
         self.note_definition(target, after);
-        self.number(target, after, Recipe::Store);
         self.note_borrow(target, value, before);
-        let path = self.variable(target).active.then(|| self.path(place, before)).flatten();
-        if let (Some(path), Some(_)) = (&path, &self.variable(target).ty) {
+        if let (View::Place(spot), Some(_)) = (&view, &variable.ty) {
             let key = self.key_of(target);
-            self.check(Check::Same(key, path.clone()));
+            self.check(Check::Same(key, spot.path.clone()));
         }
-        if path.is_some() {
-            self.check_frozen(place);
-        }
-        self.paths.insert(target, path);
-        true
+        self.assume(target, view, self.rest);
+        Ok(true)
     }
 
-    /// The variable that holds the cotangent of `place`, if something under it can be written.
-    pub(super) fn writable_owner(&self, place: &Place) -> Option<VarId> {
-        let (Root::Local(owner, _) | Root::Lent(owner)) =
-            self.paths.get(&place.root)?.as_ref()?.root
-        else {
-            return None;
-        };
+    /// The variable may be given another reference while the borrow lives on.
+    fn may_be_pointed_elsewhere(&self, place: &Place) -> bool {
+        self.variable(place.root).mutable && self.variable(place.root).form.reference == Some(false)
+    }
+
+    /// A tuple that is built only to be taken apart.
+    fn tuple_view(&mut self, value: &Operand, site: Site) -> Option<View> {
+        Some(match value {
+            _ if !self.is_active(value) => View::Constant,
+            Operand::Aggregate(Aggregate::Tuple, parts) => View::Tuple(
+                parts.iter().map(|part| self.tuple_view(part, site)).collect::<Option<_>>()?,
+            ),
+            Operand::Place(place) => self.view(place, site, Some(false)),
+            Operand::Borrow(mutable, place) if !self.may_be_pointed_elsewhere(place) => {
+                match self.view(place, site, Some(*mutable)) {
+                    View::Place(spot) => View::Place(Spot { borrowed: true, ..spot }),
+                    view => view,
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    /// The variable that holds `root`, if something under it can be written.
+    pub(super) fn writable_owner(&self, root: Root) -> Option<VarId> {
+        let (Root::Local(owner, _) | Root::Lent(owner)) = root else { return None };
         (self.variable(owner).mutable || self.variable(owner).writable()).then_some(owner)
     }
 
     /// A borrow keeps its owner from changing, unless it leads through a shared reference there.
-    pub(super) fn check_frozen(&mut self, place: &Place) {
-        if let Some(owner) = self.writable_owner(place) {
-            let key = self.key_of(owner);
-            self.check(Check::Frozen(key));
-        }
+    pub(super) fn frozen(&mut self, path: &Path) -> Option<Check> {
+        // A getter's call has checked its own argument.
+        let owner = self.writable_owner(path.getter().map_or(path.root, |getter| getter.1))?;
+        let variable = self.variable(owner);
+        let is_plain = variable.form.numeric && variable.form.reference != Some(false);
+        let has_references = variable.ty.as_ref().is_some_and(has_inner_reference);
+        (!is_plain || has_references).then(|| Check::Frozen(self.key_of(owner), variable.mutable))
     }
 
-    fn is_fixed_borrow(&self, id: VarId) -> bool {
+    pub(super) fn check_frozen(&mut self, path: &Path) {
+        self.frozen(path).into_iter().for_each(|check| self.check(check));
+    }
+
+    /// Whether the variable's cotangent is a part of another's.
+    pub(super) fn is_alias(&self, id: VarId) -> bool {
+        let is_own = |path: &Path| {
+            path.steps.is_empty()
+                && matches!(path.root, Root::Local(owner, _) | Root::Lent(owner) if owner == id)
+        };
         let variable = self.variable(id);
-        let is_alias = |path: &Path| !matches!(path.root, Root::Local(owner, _) | Root::Lent(owner) if owner == id);
         !variable.mutable
             && (variable.form.reference.is_some()
-                || self.paths.get(&id).is_some_and(|path| path.as_ref().is_some_and(is_alias)))
+                || self.views.contains_key(&id)
+                || self
+                    .paths
+                    .get(&id)
+                    .is_some_and(|path| path.as_ref().is_some_and(|path| !is_own(path))))
+    }
+
+    /// The cotangents that a use of the variable may touch.
+    pub(super) fn roots_of(&self, id: VarId) -> Vec<Root> {
+        match (self.views.get(&id), self.routines.get(&id), self.paths.get(&id)) {
+            (Some(view), ..) => view.roots(),
+            (_, Some(routine), _) => self.plan.routines[routine.0].captures.clone(),
+            (.., Some(Some(path))) => vec![path.root],
+            _ => Vec::new(),
+        }
     }
 
     /// Notes that the value whose cotangent is at `path` came from `value`.
@@ -136,55 +311,69 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn sink(&mut self, operand: &'a Operand, site: Site) -> Planned<Sink> {
-        Ok(match operand {
-            _ if !self.is_active(operand) => Sink::Nowhere,
+        let mut parts = Vec::new();
+        self.collect_parts(operand, Vec::new(), site, &mut parts)?;
+        Ok(Sink::of(parts))
+    }
+
+    /// Lists the active places in `operand`, each with the way to it from `hops` on.
+    fn collect_parts(
+        &mut self,
+        operand: &'a Operand,
+        hops: Vec<Hop>,
+        site: Site,
+        parts: &mut Vec<(Vec<Hop>, Option<Path>)>,
+    ) -> Planned {
+        match operand {
+            _ if !self.is_active(operand) => {}
             Operand::Place(place) | Operand::Borrow(false, place) => {
-                self.path(place, site).map_or(Sink::Nowhere, Sink::Place)
+                self.view(place, site, Some(false)).list(hops, parts);
             }
-            Operand::Aggregate(Aggregate::Tuple, parts) => {
-                let fields = parts.iter().enumerate().map(|(i, part)| (i as u64, part));
-                Sink::Fields(self.fields(fields, false, site)?, Box::new(Sink::Nowhere))
+            Operand::Aggregate(kind, operands) => {
+                for (i, operand) in operands.iter().enumerate() {
+                    let hop = match kind {
+                        Aggregate::Tuple => Some(Hop::Member(0, i as u64)),
+                        Aggregate::Array | Aggregate::Vec => Some(Hop::Nth(i)),
+                        // A box has no step of its own.
+                        Aggregate::Wrapper(path) => Some(names::last(&path.path))
+                            .filter(|name| *name != "new")
+                            .map(|name| Hop::Member(name_key(name), 0)),
+                    };
+                    let hops = hops.iter().copied().chain(hop).collect();
+                    self.collect_parts(operand, hops, site, parts)?;
+                }
             }
-            Operand::Aggregate(Aggregate::Array | Aggregate::Vec, parts) => Sink::Entries(
-                parts.iter().map(|part| self.sink(part, site)).collect::<Planned<_>>()?,
-            ),
             Operand::Borrow(true, _) => {
                 return obstacle(self.span, "a `&mut` is stored, returned or chosen at run time");
             }
-            Operand::Aggregate(..) => {
-                return obstacle(
-                    self.span,
-                    "an `Option`, a `Result` or a `Box` holds an active value",
-                );
-            }
             _ => return obstacle(self.span, "a closure or a function is used as a value"),
-        })
+        }
+        Ok(())
     }
 
-    /// The sinks of the active fields, or of `all` fields.
-    fn fields(
-        &mut self,
-        fields: impl Iterator<Item = (u64, &'a Operand)>,
-        all: bool,
-        site: Site,
-    ) -> Planned<Vec<(u64, KeyId, Sink)>> {
-        let mut sinks = Vec::new();
-        for (name, value) in fields {
-            if all || self.is_active(value) {
-                let sink = self.sink(value, site)?;
-                sinks.push((name, self.operand_key(value, site)?, sink));
+    pub(super) fn operand_key(&mut self, operand: &'a Operand, site: Site) -> Planned<KeyId> {
+        /// Away from its place in the code, an aggregate may lack a coercion or a type.
+        fn stands_alone(operand: &Operand, may_borrow: bool) -> bool {
+            match operand {
+                Operand::Aggregate(Aggregate::Wrapper(path), _)
+                    if names::is_one_of("Ok Err", names::last(&path.path)) =>
+                {
+                    false
+                }
+                Operand::Aggregate(kind, parts) => {
+                    let is_list = matches!(kind, Aggregate::Array | Aggregate::Vec);
+                    !(is_list && parts.is_empty())
+                        && parts.iter().all(|part| stands_alone(part, may_borrow && !is_list))
+                }
+                Operand::Borrow(..) => may_borrow,
+                leaf => matches!(leaf, Operand::Place(_) | Operand::Unit),
             }
         }
-        Ok(sinks)
-    }
-
-    fn operand_key(&mut self, operand: &'a Operand, site: Site) -> Planned<KeyId> {
-        if let Operand::Place(place) | Operand::Borrow(_, place) = operand {
-            return Ok(self.key(place, site));
-        }
-        // Away from its place in the code, an aggregate of borrows may lack a coercion.
-        if operand.leaves().iter().any(|leaf| !matches!(leaf, Operand::Place(_) | Operand::Unit)) {
-            return obstacle(self.span, "references are collected in a nested tuple or array");
+        if !stands_alone(operand, true) {
+            return obstacle(
+                self.span,
+                "a `Result` or a list of references is built in an argument",
+            );
         }
         let key = self.new_key();
         self.tap(site, Tap::BindOperand(key, operand));
@@ -193,179 +382,13 @@ impl<'a> Builder<'a> {
 
     pub(super) fn construct(&mut self, construct: &'a Construct, site: Site) -> Planned<Sink> {
         let base = construct.base.as_ref().and_then(|base| self.path(base, site));
-        let fields = construct.fields.iter().map(|(member, value)| (member_key(member), value));
-        let fields = self.fields(fields, base.is_some(), site)?;
-        Ok(Sink::Fields(fields, Box::new(base.map_or(Sink::Nowhere, Sink::Place))))
-    }
-
-    pub(super) fn argument(&mut self, place: &Place, site: Site) -> Argument {
-        self.path(place, site).map_or(Argument::Constant, Argument::Place)
-    }
-
-    pub(super) fn rule(
-        &mut self,
-        statement: &Statement,
-        result: Option<Root>,
-        operands: [Option<ValueId>; 2],
-        mut arguments: Vec<Argument>,
-        stable: Vec<Stable>,
-    ) {
-        let mut roots = Vec::new();
-        for argument in &mut arguments {
-            if let Argument::Place(path) = argument {
-                let root = path.root;
-                if roots.contains(&root) {
-                    *argument = Argument::Overlapping(path.clone());
-                }
-                roots.push(root);
-            }
+        let (variant, mut parts) = (name_key(names::last(&construct.path.path)), Vec::new());
+        for (member, value) in &construct.fields {
+            let hops = vec![Hop::Member(variant, member_key(member))];
+            self.collect_parts(value, hops.clone(), site, &mut parts)?;
+            // The base gave nothing to this field.
+            parts.extend(base.as_ref().map(|_| (hops, None)));
         }
-        let saved = self.slot_in(self.frame);
-        let active =
-            arguments.iter().map(|argument| !matches!(argument, Argument::Constant)).collect();
-        self.plan.calls.insert(statement, Recorded { saved, active, stable });
-        self.act(Action::Rule { saved, result, operands, arguments });
-    }
-
-    pub(super) fn operator(
-        &mut self,
-        statement: &Statement,
-        op: Arithmetic,
-        result: Option<Root>,
-        operands: [(&Place, ValueId); 2],
-    ) {
-        let arguments = operands.map(|(place, _)| self.argument(place, Site::Before(statement)));
-        let [a, b] = [0, 1].map(|i| !matches!(arguments[i], Argument::Constant));
-        let needed = match op {
-            Arithmetic::Add | Arithmetic::Sub => [false, false],
-            Arithmetic::Mul => [b, a],
-            Arithmetic::Div => [b, true],
-            Arithmetic::Rem => [b, b],
-        };
-        let values = [0, 1].map(|i| needed[i].then(|| self.numbering.need(operands[i].1)));
-        // An operator's `&self` borrows a variable of the caller's, which does not last.
-        let is_update = matches!(statement.kind, StatementKind::Update(..));
-        let stable = [0, 1].map(|i| match is_update && i == 0 {
-            true => Stable::No,
-            false => self.stability(operands[i].0, false),
-        });
-        self.rule(statement, result, values, arguments.into(), stable.into());
-    }
-
-    pub(super) fn call(
-        &mut self,
-        statement: &Statement,
-        call: &'a Call,
-        result: Option<Root>,
-    ) -> Planned {
-        let site = Site::Before(statement);
-        let (mut arguments, mut stable) = (Vec::new(), Vec::new());
-        if call.generic_arguments().is_some() {
-            return obstacle(self.span, "a call has explicit generic arguments");
-        }
-        match &call.callee {
-            Callee::Path(_) => {}
-            Callee::Method(receiver, ..) => {
-                arguments.push(self.argument(&receiver.place, site));
-                stable.push(self.receiver_stability(&receiver.place));
-            }
-            Callee::Value(_) => {
-                return obstacle(self.span, "a closure or a function pointer is called");
-            }
-        }
-        for operand in &call.arguments {
-            let (argument, stability) = match operand {
-                Operand::Place(place) => (self.argument(place, site), self.stability(place, false)),
-                Operand::Borrow(_, place) => {
-                    (self.argument(place, site), self.stability(place, true))
-                }
-                _ if self.is_active(operand) => {
-                    let sink = self.sink(operand, site)?;
-                    (Argument::Aggregate(self.operand_key(operand, site)?, sink), Stable::No)
-                }
-                _ => (Argument::Constant, Stable::No),
-            };
-            arguments.push(argument);
-            stable.push(stability);
-        }
-        self.rule(statement, result, [None; 2], arguments, stable);
-        Ok(())
-    }
-
-    pub(super) fn scrutinee(
-        &mut self,
-        statement: &Statement,
-        place: &Place,
-    ) -> Planned<Option<Scrutinee>> {
-        let site = Site::Before(statement);
-        let path = statement.active.then(|| self.path(place, site)).flatten();
-        Ok(path.map(|path| Scrutinee { path, place: Some((place.clone(), site)) }))
-    }
-
-    /// Defines a pattern's bindings, each as a copy of a part of the scrutinee.
-    pub(super) fn bind(&mut self, shape: &Shape, source: Option<Scrutinee>, site: Site) -> Planned {
-        let bindings = shape.bindings();
-        let Some(source) = source.filter(|_| bindings.iter().any(|&id| self.variable(id).active))
-        else {
-            for id in bindings {
-                self.define(id, site);
-            }
-            return Ok(());
-        };
-        match shape {
-            Shape::Ignored => {}
-            Shape::Binding(id, inner) => {
-                if let Some(local) = self.define(*id, site) {
-                    self.act(Action::Move(local.into(), Sink::Place(source.path.clone())));
-                }
-                self.bind(inner, Some(source), site)?;
-            }
-            Shape::Fields(name, fields) => {
-                for (member, field) in fields {
-                    let part = self.field(&source, name.is_none(), member, field, site)?;
-                    self.bind(field, part, site)?;
-                }
-            }
-            Shape::Slice(before, rest, after) => {
-                let late = rest.as_deref().into_iter().chain(after).flat_map(Shape::bindings);
-                if late.count() > 0 {
-                    return obstacle(self.span, "a slice pattern binds entries after `..`");
-                }
-                for (i, entry) in before.iter().enumerate() {
-                    let mut path = source.path.clone();
-                    path.steps.push(PathStep::Position(i));
-                    self.bind(entry, Some(Scrutinee::part(path)), site)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn field(
-        &mut self,
-        source: &Scrutinee,
-        is_tuple: bool,
-        member: &syn::Member,
-        shape: &Shape,
-        site: Site,
-    ) -> Planned<Option<Scrutinee>> {
-        if !shape.bindings().into_iter().any(|id| self.variable(id).active) {
-            return Ok(None);
-        }
-        let mut place = source.place.clone().filter(|_| is_tuple);
-        let key = match (&mut place, shape) {
-            (Some((place, site)), _) => {
-                place.steps.push(Step::Field(member.clone()));
-                self.key(place, *site)
-            }
-            (None, Shape::Binding(id, _)) => {
-                self.note_definition(*id, site);
-                self.key_of(*id)
-            }
-            _ => return obstacle(self.span, "a pattern is nested in a struct's or a variant's"),
-        };
-        let mut path = source.path.clone();
-        self.descend(&mut path, member, key);
-        Ok(Some(Scrutinee { path, place }))
+        Ok(Sink::Parts(parts, base))
     }
 }

@@ -11,18 +11,12 @@ impl<'a> Builder<'a> {
         &mut self,
         statement: &'a Statement,
         id: VarId,
-        iterable: &Iterable,
+        iterable: &'a Iterable,
         body: &'a Block,
     ) -> Planned {
         let range = match iterable {
             Iterable::Counted(range) => range,
-            Iterable::Value(values) => {
-                let item = self.items_of(values, Site::Before(statement))?;
-                return self.item_loop(statement, body, &item, |this| {
-                    this.define_item(id, item.clone(), body)?;
-                    this.statements(body)
-                });
-            }
+            Iterable::Value(values) => return self.for_each_item(statement, id, values, body),
         };
         let recipe = Recipe::Counter {
             bound: self.value(if range.reversed { range.end } else { range.start }),
@@ -34,7 +28,8 @@ impl<'a> Builder<'a> {
             this.number(id, Site::Entry(body), recipe);
             this.declare(id, Site::Entry(body));
             this.statements(body)
-        })
+        })?;
+        Ok(())
     }
 
     /// A loop whose `body` is in `statement`. It iterates over `sources`, which were borrowed there.
@@ -44,18 +39,25 @@ impl<'a> Builder<'a> {
         body: &'a Block,
         sources: &[(VarId, Site)],
         build: impl FnOnce(&mut Self) -> Planned,
-    ) -> Planned {
+    ) -> Planned<SlotId> {
         let trips = self.slot_in(self.frame);
         self.tap(Site::Entry(body), Tap::Count(trips));
         let outer = self.sized.len();
         let sized = self.fixed_vectors(statement, body, sources);
-        self.numbering.note_write();
-        self.depth += 1;
-        let frame = self.frame(body, build)?;
-        self.depth -= 1;
+        let frame = self.repeated(|this| this.frame(body, build))?;
         self.sized.truncate(outer);
         self.act(Action::Loop { trips, body: frame, sized });
-        Ok(())
+        Ok(trips)
+    }
+
+    /// Plans what may run many times, with other values each time.
+    pub(super) fn repeated<T>(&mut self, plan: impl FnOnce(&mut Self) -> T) -> T {
+        self.numbering.note_write();
+        self.depth += 1;
+        let planned = plan(self);
+        self.depth -= 1;
+        self.numbering.note_write();
+        planned
     }
 
     /// The vectors that a loop only indexes or iterates over, with their lengths.
@@ -88,8 +90,11 @@ impl<'a> Builder<'a> {
         let mut sized = Vec::new();
         for ((&id, &by_entry), &root) in indexed.iter().zip(&roots) {
             let is_alone = roots.iter().filter(|&&other| other == root).count() == 1;
+            let is_captured =
+                |root| self.plan.routines.iter().any(|routine| routine.captures.contains(&root));
             if let Some(root @ Root::Local(owner, _)) = root
                 && (by_entry && is_alone && owner == id && !self.sized.contains(&id))
+                && !is_captured(root)
             {
                 let source = sources.iter().find(|source| source.0 == id);
                 let site = source.map_or(Site::Before(statement), |source| source.1);

@@ -3,20 +3,28 @@
 //! The general tier needs no plan, since it follows the IR statement by statement.
 
 mod build;
+mod calls;
+mod closures;
+mod consume;
+mod effects;
 mod flow;
+mod items;
+mod known;
 mod loops;
+mod patterns;
 #[cfg(test)]
 mod print;
 mod replay;
 mod stream;
+mod usage;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Span, TokenStream};
 
-pub use build::plan;
+pub use build::{Interface, plan, plan_function};
 
-use crate::ir::{Arithmetic, Block, Operand, Place, Statement, VarId};
+use crate::ir::{Arithmetic, Block, Call, Operand, Place, Statement, VarId};
 
 /// Something that keeps a function from the compiled tier, whatever its types are.
 pub struct Obstacle {
@@ -40,6 +48,10 @@ ids! {
     SlotId,
     /// A block that pushes a record each time that control leaves it.
     FrameId,
+    /// A cell that the links of an iterator chain share.
+    CellId,
+    /// A closure that is called by name, or given to a function of the user's.
+    RoutineId,
 }
 
 /// A point in the forward half.
@@ -48,6 +60,8 @@ pub enum Site {
     Before(*const Statement),
     After(*const Statement),
     Entry(*const Block),
+    /// The closure that watches a chain's items, which are called `__item` there.
+    Watcher(FrameId),
 }
 
 /// Something that the forward half does at a [`Site`].
@@ -55,7 +69,12 @@ pub enum Tap<'a> {
     Bind(KeyId, Place),
     BindOperand(KeyId, &'a Operand),
     /// Binds a key that tells whether the variable is an iterator.
-    BindIterator(KeyId, VarId),
+    BindIterator(KeyId, Place),
+    /// The same for whether a place is an array or an `Option`.
+    BindEager(KeyId, Place),
+    BindItem(KeyId),
+    /// Binds a key to the outcome of a call's lookup.
+    BindLookup(KeyId, &'a Call),
     /// Stores a place if it is a number.
     Number(SlotId, Place),
     /// Stores the length of a sequence.
@@ -66,6 +85,61 @@ pub enum Tap<'a> {
     Hand(SlotId, VarId, Vec<[KeyId; 2]>),
     Set(SlotId, u32),
     Count(SlotId),
+    /// Stores the locator of an index into a place, which is written if the flag is set.
+    Locate(SlotId, Place, VarId, bool),
+    /// Stores a gauge.
+    Read(SlotId, CellId),
+    /// Makes a gauge count from zero again.
+    Restart(CellId),
+    /// Multiplies a running product by the watched item, and stores what undoes that.
+    Multiply(SlotId, CellId),
+    StartTurns(CellId),
+    TakeTurn(CellId),
+    TakeOffer,
+    /// Hands a getter's record to its caller.
+    Pocket,
+}
+
+#[derive(Clone, Copy)]
+pub enum Cell {
+    Gauge,
+    Product,
+    Turns,
+}
+
+/// An input of a statement: its receiver or what it iterates over, and from one on its arguments.
+pub type Input = (*const Statement, usize);
+
+/// What the forward half puts around an iterator.
+#[derive(Clone, Copy)]
+pub enum Wrap {
+    Track(CellId),
+    Choose(CellId),
+    Watch(FrameId),
+    /// With the key that it binds to the kind of the items.
+    Restart(CellId, KeyId),
+    Advance(CellId),
+}
+
+/// A closure whose reverse half runs wherever a call of it is undone.
+pub struct Routine {
+    pub frame: FrameId,
+    /// Those that have a place.
+    pub parameters: Vec<Option<(VarId, KeyId)>>,
+    pub result: Root,
+    /// The cotangents outside it that it uses.
+    pub captures: Vec<Root>,
+}
+
+/// A function whose result borrows a part of its first parameter.
+pub struct Getter {
+    pub path: Path,
+    /// The length of the result.
+    pub len: ValueId,
+    /// Where the forward half has each value that `path` or `len` needs.
+    pub values: Vec<(ValueId, SlotId)>,
+    /// What the getters on the way saved.
+    pub saved: Vec<SlotId>,
 }
 
 #[derive(Default)]
@@ -77,9 +151,19 @@ pub struct Plan<'a> {
     pub values: Vec<Value>,
     pub taps: HashMap<Site, Vec<Tap<'a>>>,
     pub calls: HashMap<*const Statement, Recorded>,
-    pub checks: Vec<(Span, Check)>,
+    /// Each with whether it is in a loop.
+    pub checks: Vec<(Span, bool, Check)>,
     /// For each reference parameter that loads are replayed from, where it is kept.
     pub handed: Vec<(VarId, SlotId)>,
+    pub wraps: HashMap<Input, Vec<Wrap>>,
+    /// The closures that record, each with the key of its result if that is needed.
+    pub closures: HashMap<VarId, Option<KeyId>>,
+    pub routines: Vec<Routine>,
+    /// The statements that call a closure which records.
+    pub offers: HashSet<*const Statement>,
+    /// The calls of `map` and its like on an array or an `Option`, each with its closure's key.
+    pub eager: HashMap<*const Statement, KeyId>,
+    pub getter: Option<Getter>,
 }
 
 /// What the forward half does with a rule.
@@ -87,6 +171,8 @@ pub struct Recorded {
     pub saved: SlotId,
     pub active: Vec<bool>,
     pub stable: Vec<Stable>,
+    /// Whether it is given a closure that records.
+    pub has_routine: bool,
 }
 
 /// Whether an argument's target stays as it is until the reverse sweep ends.
@@ -103,8 +189,11 @@ pub struct Frame {
     pub slots: Vec<SlotId>,
     /// Loads from each parameter, which are recorded only if it was not handed over.
     pub loads: Vec<(VarId, Vec<SlotId>)>,
-    /// The variables whose cotangents live here.
-    pub cotangents: Vec<(VarId, KeyId)>,
+    /// The cotangents that live here.
+    pub cotangents: Vec<Root>,
+    pub cells: Vec<(CellId, Cell)>,
+    /// The number by which a [`Action::Turns`] knows this frame.
+    pub event: Option<u32>,
     /// The parts between the statements that may leave the frame.
     pub segments: Vec<Segment>,
     /// Counts the segments after the first that were reached.
@@ -133,6 +222,7 @@ pub struct Value {
 pub enum Recipe {
     Store,
     Length,
+    Gauge(CellId),
     Literal(syn::Lit),
     Constant(TokenStream),
     /// An operator, or `as f64` if there is none, with its operands.
@@ -150,6 +240,8 @@ pub enum Recipe {
 /// An index that follows the trips of a loop: `scale * (trip + skipped)`, or from the other end.
 #[derive(Clone, Default)]
 pub struct Position {
+    /// What stands in the trip's place.
+    pub from: Option<ValueId>,
     pub skipped: Vec<ValueId>,
     /// The length to count down from.
     pub reversed: Option<ValueId>,
@@ -198,6 +290,8 @@ pub struct Path {
 pub enum Root {
     /// A variable of the reverse half.
     Local(VarId, KeyId),
+    /// The same, for a value that the forward half has no name for.
+    Spare(KeyId),
     /// The place that the caller lends for a parameter.
     Lent(VarId),
     /// The cotangent of the function's result.
@@ -206,28 +300,38 @@ pub enum Root {
 
 #[derive(Clone)]
 pub enum PathStep {
-    Field(u64, KeyId),
-    Index(ValueId),
-    Position(usize),
-    /// The start, and the end.
-    Range(Option<ValueId>, End),
+    /// A part, with its kind.
+    Part(Vec<Hop>, KeyId),
+    Index(Offset),
+    /// An index that may be the user's, with the slot of its locator.
+    Located(SlotId, ValueId),
+    /// The start, the end, and what the end cannot exceed.
+    Range(Offset, Offset, Option<ValueId>),
+    /// The result of the call that saved this slot, which has the given cotangent unless it is a
+    /// getter's.
+    Through(SlotId, Root),
 }
 
-#[derive(Clone)]
-pub enum End {
-    Before(ValueId),
-    At(ValueId),
-    /// This many entries after the start.
-    After(ValueId),
+#[derive(Clone, Copy)]
+pub enum Hop {
+    /// The keys of a variant and of its field.
+    Member(u64, u64),
+    Nth(usize),
+}
+
+/// A sum of positions.
+#[derive(Clone, Default)]
+pub struct Offset {
+    pub values: Vec<ValueId>,
+    pub constant: isize,
 }
 
 /// Where the parts of a cotangent go.
 pub enum Sink {
     Nowhere,
     Place(Path),
-    /// Its fields, and then what is left of it.
-    Fields(Vec<(u64, KeyId, Sink)>, Box<Sink>),
-    Entries(Vec<Sink>),
+    /// Some parts, each of which may go nowhere, and then what is left.
+    Parts(Vec<(Vec<Hop>, Option<Path>)>, Option<Path>),
     /// Every entry to the same place.
     Repeated(Path),
     /// A cast between floats, or from an integer.
@@ -237,9 +341,21 @@ pub enum Sink {
 pub enum Argument {
     Constant,
     Place(Path),
-    /// A place under the same variable as an earlier argument's.
+    /// A place under a cotangent that another argument uses too.
     Overlapping(Path),
     Aggregate(KeyId, Sink),
+    Routine(RoutineId),
+    /// A parameter that is a closure.
+    Callback(VarId),
+}
+
+/// Who undoes a call.
+pub enum Undo {
+    /// The rule that saved this slot, given these operands if it is an operator's.
+    Rule(SlotId, [Option<ValueId>; 2]),
+    Routine(RoutineId),
+    /// The closure in this parameter, whose own parameters have these types.
+    Callback(VarId, Vec<syn::Type>),
 }
 
 /// A step of the reversed program.
@@ -250,12 +366,20 @@ pub enum Action {
     Spread(Root, Path),
     /// The same for each entry of a sequence.
     SpreadOver(Root, Path),
-    Rule {
-        saved: SlotId,
+    /// Takes a factor, whose record is in the slot, out of a product.
+    Unmultiply(Root, SlotId, Option<Path>),
+    Shorten(Path, ValueId),
+    /// Moves the error that `?` returned to its operand.
+    Rethrow(Path, Path),
+    Call {
+        undo: Undo,
         result: Option<Root>,
-        operands: [Option<ValueId>; 2],
         arguments: Vec<Argument>,
     },
+    /// An action that is taken if the slot is zero.
+    Unless(SlotId, Box<Action>),
+    /// One that is taken if the first value equals the second, or zero.
+    When(ValueId, Option<ValueId>, Box<Action>),
     /// The frame whose position, from one, is in the slot.
     Branch(SlotId, Vec<FrameId>),
     Nested(FrameId),
@@ -265,17 +389,78 @@ pub enum Action {
         /// Cotangent vectors that are sized once, before the loop.
         sized: Vec<(Root, ValueId)>,
     },
+    /// The frames of an iterator chain, which ran in an order that the stack tells.
+    Turns(Vec<FrameId>),
 }
 
 /// Something that the types must allow, beyond what each [`Action`] needs.
 pub enum Check {
     Copy(KeyId),
-    Frozen(KeyId),
+    Cheap(KeyId),
+    /// The same for an argument of the call that was just checked.
+    CheapArgument(KeyId),
+    /// With whether the variable is `mut`.
+    Frozen(KeyId, bool),
     Same(KeyId, Path),
-    Field(Path, u64, KeyId),
+    Part(Path, Vec<Hop>, KeyId),
     Index(KeyId, KeyId),
-    Sequence(KeyId),
+    Located(SlotId, Path, [KeyId; 2]),
+    /// The name of a variant of the core's `Family`.
+    Family(KeyId, &'static str),
     Iterator(KeyId),
+    Std(KeyId),
+    Locates(SlotId),
+    /// A check that applies if whether the call that saved the slot locates is as given.
+    IfLocates(SlotId, bool, Box<Check>),
     /// The action at this position of this segment of this frame.
     Action(FrameId, usize, usize),
+}
+
+impl From<Root> for Path {
+    fn from(root: Root) -> Self {
+        Self { root, steps: Vec::new() }
+    }
+}
+
+impl Path {
+    /// The last call on the way: its slot, and its result's own cotangent.
+    fn getter(&self) -> Option<(SlotId, Root)> {
+        self.steps.iter().rev().find_map(|step| match *step {
+            PathStep::Through(saved, own) => Some((saved, own)),
+            _ => None,
+        })
+    }
+
+    fn then(mut self, step: PathStep) -> Self {
+        self.steps.push(step);
+        self
+    }
+}
+
+impl From<ValueId> for Offset {
+    fn from(value: ValueId) -> Self {
+        Self { values: vec![value], constant: 0 }
+    }
+}
+
+impl Offset {
+    fn plus(mut self, constant: isize) -> Self {
+        self.constant += constant;
+        self
+    }
+
+    fn and(mut self, value: ValueId) -> Self {
+        self.values.push(value);
+        self
+    }
+}
+
+impl Sink {
+    fn of(mut parts: Vec<(Vec<Hop>, Option<Path>)>) -> Self {
+        match &mut parts[..] {
+            [] => Sink::Nowhere,
+            [(hops, path)] if hops.is_empty() => path.take().map_or(Sink::Nowhere, Sink::Place),
+            _ => Sink::Parts(parts, None),
+        }
+    }
 }

@@ -54,30 +54,32 @@ impl Printer<'_> {
     fn root(&self, root: Root) -> String {
         match root {
             Root::Local(id, _) | Root::Lent(id) => self.body.name(id),
+            Root::Spare(key) => format!("spare{}", key.0),
             Root::Seed => "seed".to_owned(),
         }
     }
 
     fn path(&self, path: &Path) -> String {
         path.steps.iter().fold(self.root(path.root), |base, step| match step {
-            PathStep::Field(..) => format!("{base}.field"),
-            PathStep::Index(index) => format!("{base}[v{}]", index.0),
-            PathStep::Position(index) => format!("{base}[{index}]"),
+            PathStep::Part(..) => format!("{base}.part"),
+            PathStep::Index(Offset { values, constant }) => match values[..] {
+                [index] if *constant == 0 => format!("{base}[v{}]", index.0),
+                _ => format!("{base}[offset]"),
+            },
+            PathStep::Located(_, index) => format!("{base}[v{}]", index.0),
             PathStep::Range(..) => format!("{base}[range]"),
+            PathStep::Through(_, own) => format!("({} or a part of {base})", self.root(*own)),
         })
     }
 
     fn sink(&self, sink: &Sink) -> String {
-        let list = |sinks: Vec<&Sink>| {
-            sinks.into_iter().map(|sink| self.sink(sink)).collect::<Vec<_>>().join(", ")
-        };
         match sink {
             Sink::Nowhere => "_".to_owned(),
             Sink::Place(path) | Sink::Repeated(path) | Sink::Number(path) => self.path(path),
-            Sink::Fields(fields, _) => {
-                format!("{{{}}}", list(fields.iter().map(|field| &field.2).collect()))
+            Sink::Parts(parts, _) => {
+                let paths = parts.iter().flat_map(|part| &part.1).map(|path| self.path(path));
+                format!("{{{}}}", paths.collect::<Vec<_>>().join(", "))
             }
-            Sink::Entries(entries) => format!("[{}]", list(entries.iter().collect())),
         }
     }
 
@@ -87,15 +89,26 @@ impl Printer<'_> {
             Action::Spread(sum, terms) | Action::SpreadOver(sum, terms) => {
                 format!("add {} to {}", self.root(*sum), self.path(terms))
             }
-            Action::Rule { result, arguments, .. } => {
+            Action::Call { result, arguments, .. } => {
                 let arguments = arguments.iter().map(|argument| match argument {
                     Argument::Constant => "_".to_owned(),
                     Argument::Place(path) => self.path(path),
                     Argument::Overlapping(path) => format!("{} set aside", self.path(path)),
                     Argument::Aggregate(_, sink) => self.sink(sink),
+                    Argument::Routine(_) | Argument::Callback(_) => "a closure".to_owned(),
                 });
                 let result = result.map_or("_".to_owned(), |root| self.root(root));
                 format!("pull {result} to {}", arguments.collect::<Vec<_>>().join(", "))
+            }
+            Action::Unmultiply(product, ..) => format!("divide {}", self.root(*product)),
+            Action::Shorten(path, _) => format!("shorten {}", self.path(path)),
+            Action::Rethrow(_, source) => format!("move the error to {}", self.path(source)),
+            Action::Unless(_, action) | Action::When(.., action) => {
+                return nested("perhaps".to_owned(), self.action(action));
+            }
+            Action::Turns(frames) => {
+                let turn = |&frame: &FrameId| nested("each turn".to_owned(), self.frame(frame));
+                return frames.iter().flat_map(turn).collect();
             }
             Action::Branch(_, frames) => {
                 return frames

@@ -62,10 +62,6 @@ impl Numbering {
         self.borrows.insert(id, (id, Borrow::Parameter));
     }
 
-    pub(super) fn is_shared_borrow(&self, id: VarId) -> bool {
-        self.borrows.contains_key(&id)
-    }
-
     pub(super) fn need(&mut self, value: ValueId) -> ValueId {
         self.needed.insert(value);
         value
@@ -73,7 +69,7 @@ impl Numbering {
 }
 
 impl Builder<'_> {
-    fn new_value(&mut self, recipe: Recipe, site: Site, place: Place) -> ValueId {
+    pub(super) fn new_value(&mut self, recipe: Recipe, site: Site, place: Place) -> ValueId {
         let id = ValueId(self.plan.values.len());
         self.plan.values.push(Value {
             recipe,
@@ -129,6 +125,22 @@ impl Builder<'_> {
         let site = Site::Entry(&self.body.block);
         let value = self.new_value(Recipe::Position(position.clone()), site, VarId(0).into());
         self.numbering.need(value)
+    }
+
+    /// What a gauge shows at `site`.
+    pub(super) fn gauge(&mut self, gauge: CellId, site: Site) -> ValueId {
+        let value = self.new_value(Recipe::Gauge(gauge), site, VarId(0).into());
+        self.numbering.need(value)
+    }
+
+    /// What stores a value that the forward half has.
+    pub(super) fn store<'a>(&self, id: ValueId, slot: SlotId) -> Tap<'a> {
+        let Value { recipe, place, .. } = &self.plan.values[id.0];
+        match *recipe {
+            Recipe::Length => Tap::Entries(slot, place.clone()),
+            Recipe::Gauge(gauge) => Tap::Read(slot, gauge),
+            _ => Tap::Number(slot, place.clone()),
+        }
     }
 
     /// Numbers an iterator's item, which is at `step` in the sequence `source`.
@@ -308,7 +320,7 @@ impl Builder<'_> {
             _ if borrowed && is_variable => Stable::No,
             Some(&(parameter, _)) => Stable::As(parameter),
             // The input of a `diff!`, which has no declared type, is passed on as it came.
-            None if self.is_root
+            None if self.interface.is_root
                 && is_variable
                 && !root.mutable
                 && self.body.parameters.contains(&place.root) =>
@@ -329,7 +341,7 @@ impl Builder<'_> {
         let entry = &self.plan.values[value.0];
         match &entry.recipe {
             _ if entry.depth < depth => true,
-            Recipe::Store | Recipe::Length => false,
+            Recipe::Store | Recipe::Length | Recipe::Gauge(_) => false,
             Recipe::Arithmetic(_, operands) => {
                 let is_free = |&(_, operand): &(VarId, ValueId)| {
                     self.numbering.needed.contains(&operand)
@@ -368,11 +380,7 @@ impl Builder<'_> {
         let place = self.plan.values[id.0].place.clone();
         if !self.is_free(id, depth, REPLAY_DEPTH) {
             let slot = self.slot_in(frame);
-            let is_length = matches!(self.plan.values[id.0].recipe, Recipe::Length);
-            self.tap(
-                site,
-                if is_length { Tap::Entries(slot, place) } else { Tap::Number(slot, place) },
-            );
+            self.tap(site, self.store(id, slot));
             return Source::Stored(slot);
         }
         let (inputs, slot) = match &self.plan.values[id.0].recipe {
@@ -393,8 +401,10 @@ impl Builder<'_> {
                 indices.entry(load.parameter).or_default().extend(&load.indices);
                 (load.steps.iter().flat_map(LoadStep::inputs).collect(), Some(slot))
             }
-            Recipe::Position(Position { skipped, reversed, scale }) => {
-                self.numbering.needed.extend(skipped.iter().chain(reversed).chain(scale));
+            Recipe::Position(Position { from, skipped, reversed, scale }) => {
+                self.numbering
+                    .needed
+                    .extend(skipped.iter().chain(from).chain(reversed).chain(scale));
                 return Source::Counted;
             }
             Recipe::Counter { bound, step, .. } => {

@@ -1,474 +1,359 @@
-//! Iterator chains over sequences. The forward half runs the chain as written. The reverse half
-//! is a plain loop, in which each item stands for the entry that it came from.
+//! Iterator chains. The forward half runs a chain as written. Here its links are collected, and
+//! once it is consumed they tell what each item stands for.
+
+use proc_macro2::Span;
+use syn::Ident;
 
 use super::build::{Builder, Planned, obstacle};
+use super::consume::is_consumer;
 use super::*;
 use crate::ir::*;
-use crate::names::is_one_of;
+use crate::names::{self, is_one_of};
 
-/// What each trip of a chain yields.
-#[derive(Clone)]
-pub(super) enum Item {
-    /// Something that carries no derivative.
-    Constant,
-    /// A number of a range, with the loop's own recipe for it.
-    Counted(ValueId),
-    /// What `enumerate` adds.
-    Count(Position),
-    Entry(Box<Entries>),
-    Pair(Box<[Item; 2]>),
-}
+pub(super) const UNSUPPORTED: &str =
+    "an iterator over active values is used in a way that is not compiled";
 
-#[derive(Clone)]
-pub(super) struct Entries {
-    place: Place,
-    /// Where the forward half has `place`.
-    site: Site,
-    path: Option<Path>,
-    position: Position,
-    /// The length of each part, for `windows` and `chunks`.
-    width: Option<Width>,
-    /// Whether the item is a shared reference into `place`.
-    shared: bool,
-    /// Whether the item is a copy, which may be used after its entry has changed.
-    copied: bool,
-}
+/// Adaptors that pass some of their items on, each as soon as they get it.
+const SIEVES: &str = "filter take_while skip_while inspect step_by fuse";
 
-#[derive(Clone, Copy)]
-enum Width {
-    Exact(ValueId),
-    /// The last part may be shorter.
-    Ragged,
+pub(super) fn is_adaptor(name: &Ident) -> bool {
+    let others =
+        "map filter_map map_while flat_map flatten zip chain enumerate copied cloned skip take rev";
+    is_one_of(SIEVES, name) || is_one_of(others, name)
 }
 
 /// A chain that has not been consumed yet.
 pub(super) struct Stream<'a> {
-    item: Item,
-    /// The closure of a final `map`, and its statement.
-    map: Option<(&'a Closure, &'a Statement)>,
-    span: proc_macro2::Span,
+    pub(super) link: Link<'a>,
+    /// Where the next link takes it.
+    pub(super) input: Input,
+    frame: FrameId,
+    span: Span,
 }
 
-impl Item {
-    /// Passes over the first `count` items. A range's numbers are then simply stored.
-    fn skip(&mut self, count: ValueId) {
-        match self {
-            Item::Constant | Item::Counted(_) => *self = Item::Constant,
-            Item::Count(position) => position.skipped.push(count),
-            Item::Entry(entries) => entries.position.skipped.push(count),
-            Item::Pair(parts) => parts.iter_mut().for_each(|part| part.skip(count)),
-        }
-    }
+pub(super) enum Link<'a> {
+    /// Items that carry no derivative, with the first if they are a range's.
+    Constant(Option<ValueId>),
+    Entries(Box<Entries>),
+    /// The one item of `once`.
+    Single(Path),
+    /// A closure, its statement, and what becomes of its results.
+    Map(Box<Stream<'a>>, &'a Closure, &'a Statement, Results),
+    /// A closure that is shown each item, and may have effects.
+    Look(Box<Stream<'a>>, &'a Closure),
+    Zip(Box<[Stream<'a>; 2]>),
+    Chain(Box<[Stream<'a>; 2]>),
+    Through(Box<Stream<'a>>, Adaptor),
+}
 
-    fn sources(&self) -> Vec<&Entries> {
-        match self {
-            Item::Entry(entries) => vec![entries],
-            Item::Pair(parts) => parts.iter().flat_map(Item::sources).collect(),
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Results {
+    Items,
+    /// Each is an `Option`.
+    Optional,
+    /// Each is a sequence.
+    Flattened,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Adaptor {
+    Enumerate,
+    Copied,
+    Skip(ValueId),
+    Take,
+    Rev,
+    Sieve,
+    Flatten,
+}
+
+#[derive(Clone)]
+pub(super) struct Entries {
+    /// The sequence, and where the forward half has it.
+    pub(super) source: Option<(Place, Site)>,
+    pub(super) path: Option<Path>,
+    pub(super) width: Option<Width>,
+    /// `Some(false)` if an item is a shared reference, `Some(true)` if a mutable one.
+    pub(super) reference: Option<bool>,
+}
+
+/// The length of the parts that `windows` and `chunks` give.
+#[derive(Clone, Copy)]
+pub(super) struct Width {
+    pub(super) size: ValueId,
+    pub(super) overlap: bool,
+    /// The length of the sequence, if the last part may be shorter.
+    pub(super) limit: Option<ValueId>,
+}
+
+impl<'a> Stream<'a> {
+    /// This link and all before it.
+    pub(super) fn links(&self) -> Vec<&Link<'a>> {
+        let before = match &self.link {
+            Link::Map(source, ..) | Link::Look(source, _) | Link::Through(source, _) => {
+                source.links()
+            }
+            Link::Zip(sources) | Link::Chain(sources) => {
+                sources.iter().flat_map(Stream::links).collect()
+            }
             _ => Vec::new(),
-        }
+        };
+        before.into_iter().chain([&self.link]).collect()
+    }
+
+    pub(super) fn is_constant(&self) -> bool {
+        !self.links().iter().any(|link| {
+            matches!(link, Link::Entries(_) | Link::Single(_) | Link::Map(..) | Link::Look(..))
+        })
+    }
+
+    pub(super) fn flattens(&self) -> bool {
+        let flattens = |link: &&Link<'_>| {
+            matches!(link, Link::Through(_, Adaptor::Flatten) | Link::Map(.., Results::Flattened))
+        };
+        self.links().iter().any(flattens)
+    }
+
+    pub(super) fn may_yield_mut(&self) -> bool {
+        self.links()
+            .iter()
+            .any(|link| matches!(link, Link::Entries(entries) if entries.reference != Some(false)))
     }
 }
-
-const UNSUPPORTED: &str = "an iterator over active values is used in a way that is not compiled";
 
 impl<'a> Builder<'a> {
-    /// Fails if a chain was put to some other use than the ones below.
+    /// Fails if a chain was put to some other use than the ones that are planned.
     pub(super) fn streams_consumed(&self) -> Planned {
         self.streams.values().next().map_or(Ok(()), |stream| obstacle(stream.span, UNSUPPORTED))
     }
 
-    fn entries(&mut self, place: &Place, site: Site, shared: bool) -> Entries {
-        let key = self.key(place, site);
-        self.check(Check::Sequence(key));
-        let path = self.path(place, site);
-        self.check_frozen(place);
-        Entries {
-            place: place.clone(),
-            site,
-            path,
-            position: Position::default(),
-            width: None,
-            shared,
-            copied: false,
-        }
+    fn stream(&self, link: Link<'a>, input: Input) -> Stream<'a> {
+        Stream { link, input, frame: self.frame, span: self.span }
     }
 
-    /// The items of an operand that a loop or a `zip` iterates over.
-    pub(super) fn items_of(&mut self, operand: &Operand, site: Site) -> Planned<Item> {
-        if let Some(stream) = operand.variable().and_then(|id| self.streams.remove(&id)) {
-            return if stream.map.is_some() {
-                obstacle(stream.span, UNSUPPORTED)
-            } else {
-                Ok(stream.item)
-            };
+    /// Makes `target` hold the chain in `value`, and gives whether there is one.
+    pub(super) fn pass_stream(&mut self, target: VarId, value: &Operand, site: Site) -> bool {
+        let source = value.variable().filter(|&id| self.usage.is_used_once(id));
+        let Some(stream) = source.and_then(|id| self.streams.remove(&id)) else { return false };
+        self.introduce(target, site);
+        self.streams.insert(target, stream);
+        true
+    }
+
+    /// The chain in a variable, which `input` uses up.
+    pub(super) fn take_stream(
+        &mut self,
+        place: &Place,
+        input: Input,
+    ) -> Planned<Option<Stream<'a>>> {
+        let Some(stream) = self.streams.remove(&place.root) else { return Ok(None) };
+        if !place.steps.is_empty()
+            || !self.usage.is_used_once(place.root)
+            || stream.frame != self.frame
+        {
+            return obstacle(stream.span, UNSUPPORTED);
         }
-        let (place, shared) = match operand {
-            _ if !self.is_active(operand) => {
-                let start = operand.variable().and_then(|id| self.ranges.get(&id));
-                return Ok(start.map_or(Item::Constant, |&start| Item::Counted(start)));
+        Ok(Some(Stream { input, ..stream }))
+    }
+
+    fn entries(&mut self, place: &Place, site: Site, reference: Option<bool>) -> Entries {
+        self.check_family(place, site, "Iterable");
+        let is_borrow = place.steps.is_empty() && self.borrows.contains(&place.root);
+        let is_shared = is_borrow && !self.variable(place.root).writable();
+        let reference = reference.or(is_borrow.then_some(!is_shared));
+        let path = match reference {
+            Some(written) => self.path_for(place, site, Some(written)),
+            None => self.snapshot(place, site),
+        };
+        if let (Some(path), Some(_)) = (&path, reference) {
+            self.check_frozen(path);
+        }
+        Entries { source: Some((place.clone(), site)), path, width: None, reference }
+    }
+
+    fn constant(&self, place: &Place, input: Input) -> Stream<'a> {
+        let start = self.ranges.get(&place.root).copied().filter(|_| place.steps.is_empty());
+        self.stream(Link::Constant(start), input)
+    }
+
+    /// The items of a place that is iterated over by value.
+    fn stream_in(&mut self, place: &Place, input: Input) -> Planned<Stream<'a>> {
+        Ok(match self.take_stream(place, input)? {
+            Some(stream) => stream,
+            None if !self.variable(place.root).active => self.constant(place, input),
+            None => {
+                let entries = self.entries(place, Site::Before(input.0), None);
+                self.stream(Link::Entries(Box::new(entries)), input)
             }
-            Operand::Borrow(mutable, place) => (place, !mutable),
-            // An array is copied, so its owner could change while the loop runs.
-            Operand::Place(place)
-                if self.writable_owner(place).is_none()
-                    || place.steps.is_empty() && !self.variable(place.root).mutable =>
-            {
-                (place, place.steps.is_empty() && self.numbering.is_shared_borrow(place.root))
+        })
+    }
+
+    /// The items of an operand that a loop, `zip`, `chain` or `extend` iterates over.
+    pub(super) fn stream_of(&mut self, operand: &'a Operand, input: Input) -> Planned<Stream<'a>> {
+        let site = Site::Before(input.0);
+        let entries = match operand {
+            Operand::Place(place) => return self.stream_in(place, input),
+            _ if !self.is_active(operand) => return Ok(self.stream(Link::Constant(None), input)),
+            Operand::Borrow(mutable, place) => self.entries(place, site, Some(*mutable)),
+            Operand::Aggregate(Aggregate::Array | Aggregate::Vec, _) => {
+                let key = self.operand_key(operand, site)?;
+                let own = self.spare(key);
+                self.give(own.into(), operand, site)?;
+                Entries { source: None, path: Some(own.into()), width: None, reference: None }
             }
             _ => return obstacle(self.span, UNSUPPORTED),
         };
-        Ok(Item::Entry(Box::new(self.entries(place, site, shared))))
+        Ok(self.stream(Link::Entries(Box::new(entries)), input))
     }
 
-    /// Plans a method call that starts, extends or consumes a chain, and gives whether it does.
+    /// Plans a call that starts, extends or consumes a chain, and gives whether it does.
     pub(super) fn stream_call(
         &mut self,
         statement: &'a Statement,
         target: VarId,
         call: &'a Call,
     ) -> Planned<bool> {
-        let Callee::Method(Receiver { place, path: None, .. }, name, _) = &call.callee else {
-            return Ok(false);
-        };
-        let (site, root) = (Site::Before(statement), self.variable(place.root));
-        let is_temporary = place.steps.is_empty() && root.is_temporary();
-        let mut stream = match self.streams.remove(&place.root) {
-            Some(stream) if is_temporary => stream,
-            Some(stream) => return obstacle(stream.span, UNSUPPORTED),
-            None if is_temporary && !root.active && is_one_of("map zip for_each fold", name) => {
-                let key = self.new_key();
-                self.tap(site, Tap::BindIterator(key, place.root));
-                self.check(Check::Iterator(key));
-                Stream {
-                    item: self.items_of(&place.root.into(), site)?,
-                    map: None,
-                    span: self.span,
-                }
-            }
-            None => return self.start_stream(statement, target, place, name, &call.arguments),
-        };
-        let closure = match call.arguments.last() {
-            Some(Operand::Closure(closure)) => Some((&**closure, statement)),
-            _ => None,
-        };
-        match (&*name.to_string(), &call.arguments[..], &mut stream.item, stream.map.is_some()) {
-            ("sum" | "collect", [], ..) => {
-                return self.consume(statement, target, stream, name == "sum").map(|()| true);
-            }
-            (.., true) => return obstacle(self.span, UNSUPPORTED),
-            ("for_each" | "fold", [start @ .., Operand::Closure(closure)], ..) => {
-                return self
-                    .fold(statement, target, stream.item, start.first(), closure)
-                    .map(|()| true);
-            }
-            ("map", ..) if closure.is_some() => stream.map = closure,
-            ("copied" | "cloned", [], Item::Entry(entries), _) => {
-                (entries.shared, entries.copied) = (false, true)
-            }
-            ("take", [_], ..) => {}
-            ("enumerate", [], item, _) => {
-                *item = Item::Pair(Box::new([Item::Count(Position::default()), item.clone()]))
-            }
-            ("zip", [other], item, _) => {
-                *item = Item::Pair(Box::new([item.clone(), self.items_of(other, site)?]))
-            }
-            ("skip", [count], item, _) => item.skip(self.count(count, site)?),
-            ("rev", [], Item::Entry(entries), _)
-                if entries.is_whole() && !self.is_shortened(place.root) =>
+        let (site, input) = (Site::Before(statement), (std::ptr::from_ref(statement), 0));
+        let link = match (&call.callee, &call.arguments[..]) {
+            (Callee::Path(path), [a, b])
+                if names::last(&path.path) == "zip" && self.usage.is_iterator(target) =>
             {
-                entries.position.reversed = Some(self.length(entries.place.clone(), entries.site));
+                self.check_std(call, site);
+                Link::Zip(Box::new([
+                    self.stream_of(a, (input.0, 1))?,
+                    self.stream_of(b, (input.0, 2))?,
+                ]))
             }
-            _ => return obstacle(self.span, UNSUPPORTED),
-        }
-        if name == "take" || self.is_shortened(place.root) {
-            self.shortened.push(target);
-        }
-        self.streams.insert(target, stream);
-        Ok(true)
+            (Callee::Path(path), [Operand::Place(item)])
+                if names::last(&path.path) == "once" && self.usage.is_iterator(target) =>
+            {
+                self.check_std(call, site);
+                self.snapshot(item, site).map_or(Link::Constant(None), Link::Single)
+            }
+            (Callee::Method(Receiver { place, path: None, .. }, name, _), arguments) => {
+                // A named variable with a method such as `fold` is more likely the user's own.
+                let may_consume = place.steps.is_empty()
+                    && (self.variable(place.root).is_temporary()
+                        || self.ranges.contains_key(&place.root));
+                let is_iterator = is_consumer(name) && may_consume
+                    || is_adaptor(name) && self.usage.is_iterator(target);
+                let stream = match self.take_stream(place, input)? {
+                    Some(stream) => stream,
+                    None if is_iterator
+                        && !self.variable(place.root).active
+                        && !self.is_array(place) =>
+                    {
+                        let key = self.new_key();
+                        self.tap(site, Tap::BindIterator(key, place.clone()));
+                        self.check(Check::Iterator(key));
+                        self.constant(place, input)
+                    }
+                    None if name == "extend" && arguments.len() == 1 => {
+                        return self.extend(statement, target, call).map(|()| true);
+                    }
+                    None => match self.start(place, name, arguments, input)? {
+                        Some(link) => return Ok(self.hold(statement, target, link)),
+                        None => return Ok(false),
+                    },
+                };
+                if is_consumer(name) {
+                    return self.consume(statement, target, stream, name, arguments).map(|()| true);
+                }
+                self.adapt(statement, stream, name, arguments)?
+            }
+            _ => return Ok(false),
+        };
+        Ok(self.hold(statement, target, link))
     }
 
-    fn is_shortened(&self, stream: VarId) -> bool {
-        self.shortened.contains(&stream)
+    fn is_array(&self, place: &Place) -> bool {
+        place.steps.is_empty()
+            && (self.variable(place.root).form.sequence || self.usage.is_array(place.root))
+    }
+
+    fn hold(&mut self, statement: &Statement, target: VarId, link: Link<'a>) -> bool {
+        self.introduce(target, Site::After(statement));
+        self.streams.insert(target, self.stream(link, (statement, 0)));
+        true
     }
 
     /// The value of a `usize` argument.
     fn count(&mut self, operand: &Operand, site: Site) -> Planned<ValueId> {
-        let Operand::Place(place) = operand else {
-            return obstacle(self.span, UNSUPPORTED);
-        };
+        let Operand::Place(place) = operand else { return obstacle(self.span, UNSUPPORTED) };
         Ok(self.load(place, site, place.clone()))
     }
 
-    fn start_stream(
+    fn start(
         &mut self,
-        statement: &'a Statement,
-        target: VarId,
         place: &Place,
-        name: &syn::Ident,
-        arguments: &'a [Operand],
-    ) -> Planned<bool> {
-        let (site, span) = (Site::Before(statement), self.span);
-        let item = match (&*name.to_string(), arguments) {
-            ("iter" | "iter_mut", []) => {
-                Item::Entry(Box::new(self.entries(place, site, name == "iter")))
+        name: &Ident,
+        arguments: &[Operand],
+        input: Input,
+    ) -> Planned<Option<Link<'a>>> {
+        let (site, name) = (Site::Before(input.0), name.to_string());
+        let entries = match (&*name, arguments) {
+            ("iter" | "iter_mut", []) => self.entries(place, site, Some(name == "iter_mut")),
+            ("into_iter", []) => {
+                return self.stream_in(place, input).map(|stream| Some(stream.link));
             }
-            ("into_iter", []) => self.items_of(&Operand::Place(place.clone()), site)?,
-            (
-                name @ ("windows" | "chunks" | "chunks_mut" | "chunks_exact" | "chunks_exact_mut"),
-                [size],
-            ) => {
-                let (mut entries, size) =
-                    (self.entries(place, site, !name.ends_with("mut")), self.count(size, site)?);
-                entries.position.scale = (name != "windows").then_some(size);
-                entries.width = Some(if matches!(name, "chunks" | "chunks_mut") {
-                    Width::Ragged
-                } else {
-                    Width::Exact(size)
-                });
-                Item::Entry(Box::new(entries))
-            }
-            _ => return Ok(false),
-        };
-        self.streams.insert(target, Stream { item, map: None, span });
-        Ok(true)
-    }
-
-    /// `sum`, or else `collect`.
-    fn consume(
-        &mut self,
-        statement: &'a Statement,
-        target: VarId,
-        stream: Stream<'a>,
-        sums: bool,
-    ) -> Planned {
-        let after = Site::After(statement);
-        let result = self.declare(target, after);
-        if let Some(Root::Local(_, key)) = result.filter(|_| !sums) {
-            self.check(Check::Sequence(key));
-        }
-        let is_shortened = statement.uses().into_iter().any(|used| self.is_shortened(used));
-        match (stream.map, &stream.item, result) {
-            (Some((closure, map)), item, _) => self.closure_loop(
-                map,
-                closure,
-                item,
-                |_| (),
-                |this, end| {
-                    let Some(result) = result else { return Ok(()) };
-                    if sums {
-                        if let Sink::Place(term) = this.sink(&closure.body.result, end)? {
-                            this.act(Action::Spread(result, term));
-                        } else if this.is_active(&closure.body.result)
-                            && !matches!(closure.body.result, Operand::Place(_))
-                        {
-                            return obstacle(this.span, UNSUPPORTED);
-                        }
-                        return Ok(());
-                    }
-                    let steps = vec![PathStep::Index(this.position(&Position::default()))];
-                    this.give(Path { root: result, steps }, &closure.body.result, end)
-                },
-            )?,
-            (None, Item::Entry(entries), Some(result)) if entries.is_whole() && !is_shortened => {
-                if let Some(mut path) = entries.path.clone() {
-                    let len = self.length(entries.place.clone(), entries.site);
-                    path.steps.push(PathStep::Range(None, End::Before(len)));
-                    self.act(if sums {
-                        Action::SpreadOver(result, path)
-                    } else {
-                        Action::Move(result.into(), Sink::Place(path))
-                    });
-                }
-            }
-            (None, _, None) => {}
-            _ => return obstacle(self.span, UNSUPPORTED),
-        }
-        self.number(target, after, Recipe::Store);
-        Ok(())
-    }
-
-    /// `fold` from `start`, or with none, `for_each`.
-    fn fold(
-        &mut self,
-        statement: &'a Statement,
-        target: VarId,
-        item: Item,
-        start: Option<&'a Operand>,
-        closure: &'a Closure,
-    ) -> Planned {
-        let after = Site::After(statement);
-        // The result's cotangent is the accumulator's between trips, so it is needed even if the
-        // result is not used.
-        self.note_definition(target, after);
-        let total = start.map(|_| self.cotangent(target));
-        if let (Some(start), Some(total)) = (start, total) {
-            self.give(total.into(), start, Site::Before(statement))?;
-        }
-        let enter = |this: &mut Self| {
-            if let (Some(total), [accumulator, _]) = (total, &closure.parameters[..])
-                && let Some(local) = this.define(*accumulator, Site::Entry(&closure.body))
-            {
-                this.act(Action::Move(local.into(), Sink::Place(total.into())));
-            }
-        };
-        let leave = |this: &mut Self, end| {
-            total.map_or(Ok(()), |total| this.give(total.into(), &closure.body.result, end))
-        };
-        if closure.parameters.len() != 1 + usize::from(start.is_some()) {
-            return obstacle(self.span, UNSUPPORTED);
-        }
-        self.closure_loop(statement, closure, &item, enter, leave)?;
-        self.number(target, after, Recipe::Store);
-        Ok(())
-    }
-
-    /// A loop whose body is a closure's, and whose item is the closure's last parameter.
-    fn closure_loop(
-        &mut self,
-        statement: &'a Statement,
-        closure: &'a Closure,
-        item: &Item,
-        enter: impl FnOnce(&mut Self),
-        leave: impl FnOnce(&mut Self, Site) -> Planned,
-    ) -> Planned {
-        let body = &closure.body;
-        let returns = body.statements.iter().any(|statement| !statement.exits().is_empty());
-        let (Some(&parameter), false, None) =
-            (closure.parameters.last(), returns, closure.source.capture)
-        else {
-            return obstacle(self.span, "a closure of an iterator has `move`, `return` or `?`");
-        };
-        let end = self.end_of(body);
-        self.item_loop(statement, body, item, |this| {
-            enter(this);
-            this.define_item(parameter, item.clone(), body)?;
-            this.statements(body)?;
-            leave(this, end)
-        })
-    }
-
-    /// A loop over `item`, which `statement` has the body of.
-    pub(super) fn item_loop(
-        &mut self,
-        statement: &'a Statement,
-        body: &'a Block,
-        item: &Item,
-        build: impl FnOnce(&mut Self) -> Planned,
-    ) -> Planned {
-        let whole = item.sources().into_iter().filter(|entries| entries.place.steps.is_empty());
-        let sources: Vec<_> = whole.map(|entries| (entries.place.root, entries.site)).collect();
-        self.repeat(statement, body, &sources, build)
-    }
-
-    /// Defines the variable that gets each item. If a pattern takes it apart, that is done there.
-    pub(super) fn define_item(&mut self, id: VarId, item: Item, body: &Block) -> Planned {
-        let is_pattern = self.variable(id).is_temporary();
-        if is_pattern {
-            self.note_definition(id, Site::Entry(body));
-            self.items.insert(id, item);
-            return Ok(());
-        }
-        self.bind_item(
-            &Shape::Binding(id, Box::new(Shape::Ignored)),
-            item,
-            false,
-            Site::Entry(body),
-        )
-    }
-
-    /// Binds a pattern to an item. `derefs` says that the pattern has a `&` somewhere.
-    pub(super) fn bind_item(
-        &mut self,
-        shape: &Shape,
-        item: Item,
-        derefs: bool,
-        site: Site,
-    ) -> Planned {
-        match (shape, item) {
-            (Shape::Fields(None, fields), Item::Pair(parts)) if fields.len() == 2 => {
-                let mut pairs = fields.iter().zip(*parts);
-                pairs.try_for_each(|((_, field), part)| self.bind_item(field, part, derefs, site))
-            }
-            (Shape::Binding(id, _), Item::Count(position)) if !self.variable(*id).mutable => {
-                let value = self.position(&position);
-                self.name_value(*id, value);
-                self.declare(*id, site);
-                Ok(())
-            }
-            (Shape::Binding(id, _), Item::Counted(bound)) => {
-                self.number(
-                    *id,
-                    site,
-                    Recipe::Counter { bound, step: None, reversed: false, inclusive: false },
-                );
-                self.declare(*id, site);
-                Ok(())
-            }
-            (_, Item::Entry(entries)) => self.bind_entry(shape, &entries, derefs, site),
-            (_, item) if shape.bindings().is_empty() || item.sources().is_empty() => {
-                self.bind(shape, None, site)
-            }
-            _ => obstacle(
-                self.span,
-                "a pair from `zip` or `enumerate` is not taken apart by a pattern",
-            ),
-        }
-    }
-
-    fn bind_entry(
-        &mut self,
-        shape: &Shape,
-        entries: &Entries,
-        derefs: bool,
-        site: Site,
-    ) -> Planned {
-        let position = self.position(&entries.position);
-        let (step, load_step) = match (entries.width, shape) {
-            (None, _) => (PathStep::Index(position), LoadStep::Entry(position, None)),
-            (Some(width), Shape::Binding(id, _)) => {
-                let width = match width {
-                    Width::Exact(width) => self.numbering.need(width),
-                    Width::Ragged => self.length((*id).into(), site),
+            ("windows" | "chunks" | "chunks_mut" | "chunks_exact" | "chunks_exact_mut", [size]) => {
+                let is_ragged = matches!(&*name, "chunks" | "chunks_mut");
+                let width = Width {
+                    size: self.count(size, site)?,
+                    overlap: name == "windows",
+                    limit: is_ragged.then(|| self.length(place.clone(), site)),
                 };
-                (
-                    PathStep::Range(Some(position), End::After(width)),
-                    LoadStep::Entry(position, Some(width)),
-                )
-            }
-            _ if shape.bindings().is_empty() => return Ok(()),
-            _ => return obstacle(self.span, "a window or a chunk is taken apart by a pattern"),
-        };
-        let mut path = entries.path.clone();
-        path.iter_mut().for_each(|path| path.steps.push(step.clone()));
-        match shape {
-            Shape::Binding(id, inner)
-                if !self.variable(*id).mutable && inner.bindings().is_empty() =>
-            {
-                if (derefs || entries.copied) && entries.width.is_none() {
-                    if let (Some(copy), Some(path)) = (self.declare(*id, site), path) {
-                        self.act(Action::Move(copy.into(), Sink::Place(path)));
-                    }
-                } else {
-                    self.note_definition(*id, site);
-                    self.paths.insert(*id, path.filter(|_| self.variable(*id).active));
+                Entries {
+                    width: Some(width),
+                    ..self.entries(place, site, Some(name.ends_with("mut")))
                 }
-                self.number_item(
-                    *id,
-                    site,
-                    (&entries.place, entries.site),
-                    load_step,
-                    entries.shared && !derefs,
-                );
-                Ok(())
             }
-            _ => self.bind(shape, path.map(super::flow::Scrutinee::part), site),
-        }
+            _ => return Ok(None),
+        };
+        Ok(Some(Link::Entries(Box::new(entries))))
     }
-}
 
-impl Entries {
-    /// Whether the items are the entries from the first on, one at a time.
-    fn is_whole(&self) -> bool {
-        self.width.is_none() && self.position.skipped.is_empty() && self.position.reversed.is_none()
+    fn adapt(
+        &mut self,
+        statement: &'a Statement,
+        stream: Stream<'a>,
+        name: &Ident,
+        arguments: &'a [Operand],
+    ) -> Planned<Link<'a>> {
+        let other = (std::ptr::from_ref(statement), 1);
+        let adaptor = match (&*name.to_string(), arguments) {
+            (
+                name @ ("map" | "filter_map" | "map_while" | "flat_map"),
+                [Operand::Closure(closure)],
+            ) => {
+                let results = match name {
+                    "map" => Results::Items,
+                    "flat_map" => Results::Flattened,
+                    _ => Results::Optional,
+                };
+                return Ok(Link::Map(Box::new(stream), closure, statement, results));
+            }
+            ("zip", [second]) => {
+                return Ok(Link::Zip(Box::new([stream, self.stream_of(second, other)?])));
+            }
+            ("chain", [second]) => {
+                return Ok(Link::Chain(Box::new([stream, self.stream_of(second, other)?])));
+            }
+            ("into_iter" | "take", _) => Adaptor::Take,
+            ("enumerate", []) => Adaptor::Enumerate,
+            ("copied" | "cloned", []) => Adaptor::Copied,
+            ("skip", [count]) => Adaptor::Skip(self.count(count, Site::Before(statement))?),
+            ("flatten", []) => Adaptor::Flatten,
+            // The position within a row is counted from its front.
+            ("rev", []) if !stream.flattens() => Adaptor::Rev,
+            (_, [Operand::Closure(closure)]) if is_one_of(SIEVES, name) => {
+                if !self.is_query(closure, false) {
+                    return Ok(Link::Look(Box::new(stream), closure));
+                }
+                Adaptor::Sieve
+            }
+            ("step_by" | "fuse", _) => Adaptor::Sieve,
+            _ => return obstacle(self.span, UNSUPPORTED),
+        };
+        Ok(Link::Through(Box::new(stream), adaptor))
     }
 }
