@@ -28,6 +28,9 @@ use crate::options::Treatment;
 ///
 /// - `general`: never use the compiled tier;
 /// - `compiled`: make it an error if the compiled tier does not apply;
+/// - `dyn`, on a trait: it has a `dyn` type, though its supertraits do not show that;
+/// - `module`, on a function that has its module's name: lets `use name::name` stand beside
+///   `mod name`. The function is then found through the module, so both must go by that name;
 /// - `crate = path`: the path of `ad-host`, if it is not `ad`.
 ///
 /// `#[ad(skip)]` on a parameter makes it constant, so that its type needs no tangent.

@@ -19,11 +19,15 @@ pub enum Treatment {
 pub struct Options {
     pub krate: Path,
     pub treatment: Treatment,
+    /// `dyn`: the trait has a `dyn` type, whatever its supertraits.
+    pub objects: bool,
+    /// `module`: the function has its module's name, so the module stands in for its type.
+    pub namesake: bool,
 }
 
 impl Options {
     pub fn new(treatment: Treatment) -> Self {
-        Self { krate: parse_quote!(::ad), treatment }
+        Self { krate: parse_quote!(::ad), treatment, objects: false, namesake: false }
     }
 
     /// Applies what stands between an attribute's parentheses.
@@ -35,6 +39,11 @@ impl Options {
                 self.krate = option.value()?.parse()?;
                 return Ok(());
             }
+            if option.path.is_ident("dyn") || option.path.is_ident("module") {
+                self.objects |= option.path.is_ident("dyn");
+                self.namesake |= option.path.is_ident("module");
+                return Ok(());
+            }
             self.treatment = match option.path.get_ident() {
                 _ if is_inactive => {
                     return Err(option.error("unknown option; expected `crate = path`"));
@@ -43,7 +52,8 @@ impl Options {
                 Some(name) if name == "compiled" => Treatment::Compiled,
                 _ => {
                     return Err(option.error(
-                        "unknown option; expected `general`, `compiled` or `crate = path`",
+                        "unknown option; expected `general`, `compiled`, `dyn`, `module` or \
+                         `crate = path`",
                     ));
                 }
             };

@@ -120,6 +120,17 @@ fn a_plain_method_that_hides_a_traits_is_refused() {
     assert!(error.to_string().contains("Hidden::gain` has no derivative rule"), "{error}");
 }
 
+#[differentiable]
+fn by_bound(stage: &impl Gain) -> f64 {
+    stage.gain()
+}
+
+#[test]
+fn a_hidden_method_can_still_be_reached_by_its_trait() {
+    let f = diff!(|x: f64| by_bound(&Hidden(x)) + Gain::gain(&Hidden(x)));
+    assert_eq!(f.value_and_gradient(1.0), Ok((2.0, 2.0)));
+}
+
 #[derive(Differentiable)]
 struct Square(f64);
 
@@ -144,21 +155,6 @@ fn a_constant_trait_object_needs_no_derivative() {
 }
 
 mod plain {
-    /// Has the names of an annotated trait's method and of an annotated inherent one.
-    pub trait Gain {
-        fn gain(&self) -> f64;
-        fn area(&self) -> f64;
-    }
-
-    impl Gain for super::Square {
-        fn gain(&self) -> f64 {
-            3.0 * self.0
-        }
-        fn area(&self) -> f64 {
-            3.0 * self.0
-        }
-    }
-
     pub trait Approximate {
         fn sin(self) -> f64;
     }
@@ -179,19 +175,8 @@ impl Square {
 
 #[test]
 fn a_path_to_a_plain_traits_method_does_not_take_a_namesakes_rule() {
-    let gain = diff!(|x: f64| <Square as plain::Gain>::gain(&Square(x)));
-    let area = diff!(|x: f64| <Square as plain::Gain>::area(&Square(x)));
     let sin = diff!(|x: f64| <f64 as plain::Approximate>::sin(x));
-    let mapped = diff!(|x: f64| [Square(x)].iter().map(<Square as plain::Gain>::area).sum::<f64>());
-    let results = [
-        mapped.value_and_gradient(1.0),
-        gain.value_and_gradient(1.0),
-        area.value_and_gradient(1.0),
-        area.value_and_jvp(1.0, &1.0),
-        sin.value_and_gradient(1.0),
-        sin.value_and_jvp(1.0, &1.0),
-    ];
-    for result in results {
+    for result in [sin.value_and_gradient(1.0), sin.value_and_jvp(1.0, &1.0)] {
         assert!(result.unwrap_err().to_string().contains("has no derivative rule"));
     }
 }

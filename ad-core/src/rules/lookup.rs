@@ -2,9 +2,9 @@
 
 use std::ops::Deref;
 
-use super::{Arm, Borrowed, ByValue, Dead, Direct, Key, NoRule, Reaches, Rule, Step, Unreceived};
-use crate::compiled::Survey;
-use crate::evaluation::fail;
+use super::{
+    Borrowed, ByMut, ByRef, ByValue, Candidate, Direct, Found, Key, NoRule, NoTraits, Rule, Step,
+};
 
 /// The name of a method.
 pub struct Name<const KEY: u64>;
@@ -20,186 +20,67 @@ pub trait Method<Owner, M, T: ?Sized, D: ?Sized> {
     type Rule: Rule;
 }
 
-/// The outcome of a lookup that found the rule `R`. `Way` says how it gets its receiver.
-pub struct Found<R, Way>(Key<(R, Way)>);
+/// The same for a method of the user's, which may share its name with others of its type.
+///
+/// `Kind` is [`Inherent`], [`ObjectPointer`], [`Counterpart`], or a type that
+/// [`Sees`](super::Sees) the trait.
+pub trait OwnMethod<Owner, Kind, Form, M, T: ?Sized, D: ?Sized> {
+    /// The rule.
+    type Rule: Rule;
+}
 
-impl<R, Way> Default for Found<R, Way> {
+/// A method that comes before any other of its type.
+pub struct Inherent;
+/// A method of the trait object that the type points to, which comes after the pointer's own.
+pub struct ObjectPointer;
+
+/// A method of one of std's traits whose rule is a trait too. It comes last, since that trait need
+/// not be in scope.
+pub struct Counterpart<Traits>(Traits);
+
+/// A search for the method `KEY`, among the user's traits too as far as `Traits` says. It derefs
+/// through its levels until [`Find`] holds.
+pub struct Lookup<const KEY: u64, Traits, M, T: ?Sized, D: ?Sized, const LEVEL: u8>(
+    Key<(Traits, M, Key<T>, Key<D>)>,
+);
+
+impl<const KEY: u64, Traits, M, T: ?Sized, D: ?Sized, const LEVEL: u8> Default
+    for Lookup<KEY, Traits, M, T, D, LEVEL>
+{
     #[inline(always)]
     fn default() -> Self {
         Self(Key::NEW)
     }
 }
 
-impl<R: Rule, Way> Found<R, Way> {
-    /// `Ok` with the rule; a call with no rule takes the `Err` arm.
-    #[inline(always)]
-    pub fn route(&self) -> Result<R, R::Echo> {
-        Ok(R::NEW)
-    }
-    /// The rule, for a call that cannot do without one.
-    #[inline(always)]
-    pub fn required(&self) -> R {
-        R::NEW
-    }
-    /// Fails if a plain function hides the one whose rule came along with the name.
-    #[inline(always)]
-    pub fn verify<F>(&self, _function: &F) {
-        if !R::belongs_to::<F>() {
-            hidden(std::any::type_name::<F>());
-        }
-    }
-    /// Fails unless the method is std's, as was assumed from its name.
-    #[inline(always)]
-    pub fn verify_std(&self, name: &str) {
-        if !R::STD {
-            not_std(name);
-        }
-    }
-}
-
-#[cold]
-fn not_std(name: &str) -> ! {
-    fail(format!(
-        "the closure given to `{name}` on a constant was taken to get only constants, but this \
-         `{name}` is not std's; give the closure a name with `let`, and pass that"
-    ))
-}
-
-/// Fails because an impl of a `#[differentiable]` trait has no attribute.
-#[cold]
-pub fn missing_attribute<T>(trait_name: &str) -> ! {
-    fail(format!(
-        "`impl {trait_name} for {}` has no derivative; add `#[differentiable]` to it",
-        std::any::type_name::<T>()
-    ))
-}
-
-/// Fails because `function` has no rule, but would be given its namesake's.
-#[cold]
-pub fn hidden(function: &str) -> ! {
-    fail(format!(
-        "`{function}` has no derivative rule, and hides a `#[differentiable]` function of the same \
-         name; add `#[differentiable]` to it, or rename it"
-    ))
-}
-
-impl<R, Form: Reaches<Source, T, D>, Source, T: ?Sized, D: ?Sized>
-    Found<R, (Form, Source, Key<T>, Key<D>)>
-{
-    /// How to write the receiver.
-    #[inline(always)]
-    pub fn arm(&self) -> Form::Arms {
-        Form::ARM
-    }
-    /// How to write a receiver that must be borrowed.
-    #[inline(always)]
-    pub fn borrowed_arm(&self) -> Form::BorrowedArms {
-        Form::BORROWED_ARM
-    }
-    /// Takes a receiver that is borrowed, whatever the method's form.
-    #[inline(always)]
-    pub fn borrowing(&self) -> Form::Borrowing {
-        Form::BORROWING
-    }
-}
-
-/// Something that a call can use as its rule.
-#[diagnostic::on_unimplemented(
-    message = "this function is given an active value, but has no derivative rule",
-    label = "no derivative rule",
-    note = "add `#[differentiable]` to the function or to its impl block"
-)]
-pub trait IsRule {}
-
-impl NoRule {
-    /// See [`Found`].
-    #[inline(always)]
-    pub fn route(&self) -> Result<Dead, NoRule> {
-        Err(NoRule)
-    }
-    /// See [`Found`]. Calling this is the compile error.
-    pub fn required<Never>(&self) -> Dead
-    where
-        Key<Never>: IsRule,
-    {
-        super::never()
-    }
-    /// See [`Found`].
-    #[inline(always)]
-    pub fn verify<F>(&self, _function: &F) {}
-    /// See [`Found`].
-    pub fn verify_std(&self, _name: &str) {}
-    /// See [`Found`].
-    pub fn arm(&self) -> Arm<Unreceived, Dead, Dead> {
-        Arm::Value(Unreceived)
-    }
-    /// See [`Found`].
-    pub fn borrowed_arm(&self) -> Arm<Dead, Unreceived, Dead> {
-        Arm::Shared(Unreceived)
-    }
-    /// See [`Found`].
-    pub fn borrowing(&self) -> Unreceived {
-        Unreceived
-    }
-}
-
-/// The outcome of a lookup, as `explain` sees it.
-pub trait Outcome {
-    /// Reports the rule, if there is one.
-    fn survey(survey: &mut Survey);
-}
-
-impl<R: Rule, Way> Outcome for Found<R, Way> {
-    fn survey(survey: &mut Survey) {
-        R::survey(survey);
-    }
-}
-
-impl Outcome for NoRule {
-    fn survey(_: &mut Survey) {}
-}
-
-/// A search for the method `KEY`. It derefs through its levels until [`Find`] holds.
-pub struct Lookup<const KEY: u64, M, T: ?Sized, D: ?Sized, const LEVEL: u8>(
-    Key<(M, Key<T>, Key<D>)>,
-);
-
 /// Starts the search for a method call.
 #[inline(always)]
-pub fn lookup<const KEY: u64, M, T: ?Sized, D: ?Sized>(
+pub fn lookup<const KEY: u64, Traits, M, T: ?Sized, D: ?Sized>(
     _receiver: Key<T>,
     _shadow: Key<D>,
-) -> Lookup<KEY, M, T, D, 0> {
+) -> Lookup<KEY, Traits, M, T, D, 0> {
     Lookup(Key::NEW)
 }
 
-/// Starts the search for a call such as `Type::name(..)`.
+/// Starts the search for a call by a path.
 pub trait LookupPath {
-    /// Does so.
+    /// For `Type::name(..)`.
     #[inline(always)]
-    fn __lookup<const KEY: u64, M>() -> Lookup<KEY, M, Self, (), 10> {
+    fn __lookup<const KEY: u64, Traits, M>() -> Lookup<KEY, Traits, M, Self, (), 40> {
+        Lookup(Key::NEW)
+    }
+    /// For `<Type as Trait>::name(..)`, where the trait has no attribute.
+    #[inline(always)]
+    fn __lookup_library<const KEY: u64, M>() -> Lookup<KEY, NoTraits, M, Self, (), 41> {
         Lookup(Key::NEW)
     }
 }
 
 impl<T: ?Sized> LookupPath for T {}
 
-macro_rules! levels {
-    ($($from:literal => $to:literal),*) => {$(
-        impl<const KEY: u64, M, T: ?Sized, D: ?Sized> Deref for Lookup<KEY, M, T, D, $from> {
-            type Target = Lookup<KEY, M, T, D, $to>;
-            #[inline(always)]
-            fn deref(&self) -> &Self::Target {
-                &Lookup(Key::NEW)
-            }
-        }
-    )*};
-}
-levels!(0 => 1, 1 => 2, 2 => 3, 3 => 4, 4 => 5, 5 => 6, 6 => 7, 10 => 7);
-
 /// A level of a [`Lookup`] at which there is a rule. `Choice` holds what inference must find.
 pub trait Find<Choice> {
-    /// A [`Found`].
+    /// A [`Found`], or a [`Candidate`] for one.
     type Found: Default;
     /// Ends the search.
     #[inline(always)]
@@ -208,7 +89,7 @@ pub trait Find<Choice> {
     }
 }
 
-impl<const KEY: u64, M, T: ?Sized, D: ?Sized> Lookup<KEY, M, T, D, 7> {
+impl<const KEY: u64, Traits, M, T: ?Sized, D: ?Sized> Lookup<KEY, Traits, M, T, D, 99> {
     /// Ends a search that found nothing.
     #[inline(always)]
     pub fn __find(&self) -> NoRule {
@@ -216,68 +97,168 @@ impl<const KEY: u64, M, T: ?Sized, D: ?Sized> Lookup<KEY, M, T, D, 7> {
     }
 }
 
-type Via<const KEY: u64, O, M, T, D, Source, PassedT, PassedD> = Found<
-    <Name<KEY> as Method<O, M, T, D>>::Rule,
-    (<Name<KEY> as Method<O, M, T, D>>::Form, Source, Key<PassedT>, Key<PassedD>),
->;
-
-/// A level at which the method belongs to the receiver expression's own type.
-macro_rules! direct {
-    ($level:literal $($form:ty)?) => {
-        impl<const KEY: u64, O, M, T: ?Sized, D: ?Sized> Find<O> for Lookup<KEY, M, T, D, $level>
-        where
-            Name<KEY>: Method<O, M, T, D $(, Form = $form)?>,
-        {
-            type Found = Via<KEY, O, M, T, D, Direct, T, D>;
-        }
-    };
+/// The form of method whose `self` has just this type.
+pub trait Suits {
+    /// The form.
+    type Form;
 }
 
-/// A level some steps of autoderef away. Each step names the pair before it and the pair after.
-macro_rules! indirect {
-    ($level:literal $($source:ty)?; $($T:ident $D:ident => $U:ident $E:ident),*;
-     $LastT:ident $LastD:ident => $FinalT:ident $FinalD:ident) => {
-        impl<const KEY: u64, O, M, T0: ?Sized, D0: ?Sized, $($U: ?Sized, $E: ?Sized,)*> Find<O>
-            for Lookup<KEY, M, T0, D0, $level>
-        where
-            $(D0: Step<T0, Source = $source>,)?
-            $($D: Step<$T, Value = $U, Shadow = $E>,)*
-            Name<KEY>: Method<O, M, $FinalT, $FinalD>,
-        {
-            type Found = Via<
-                KEY, O, M, $FinalT, $FinalD,
+impl Suits for Direct {
+    type Form = ByValue;
+}
+
+impl<T: ?Sized> Suits for &T {
+    type Form = ByRef;
+}
+
+impl<T: ?Sized> Suits for &mut T {
+    type Form = ByMut;
+}
+
+/// A step of autoderef from a `T`, as [`Found::earlier`] needs it.
+type Hop<T, D> = (<D as Step<T>>::Source, Key<T>);
+type NoHop = (Direct, Key<()>);
+
+/// Each row is a level and the next, the kind of method, and how it is reached.
+macro_rules! levels {
+    ($($level:literal $next:literal $kind:ident $reach:tt;)*) => {$(
+        impl<const KEY: u64, K, M, T: ?Sized, D: ?Sized> Deref for Lookup<KEY, K, M, T, D, $level> {
+            type Target = Lookup<KEY, K, M, T, D, $next>;
+            #[inline(always)]
+            fn deref(&self) -> &Self::Target {
+                &Lookup(Key::NEW)
+            }
+        }
+        reach!($level $kind $reach);
+    )*};
+}
+
+/// Each step of autoderef names the pair before it and the pair after. `F` is the method's form.
+macro_rules! reach {
+    ($level:literal $kind:ident value) => {
+        reach!($level $kind [Direct: Suits<Form = F>,]);
+    };
+    ($level:literal $kind:ident reference) => {
+        reach!($level $kind [T0: Suits<Form = F>,] T0 D0 => T1 D1; T0 D0 => T1 D1, NoHop);
+    };
+    ($level:literal $kind:ident referent) => {
+        reach!($level $kind [D0: Step<T0, Source = Borrowed>,]
+            T0 D0 => T1 D1; T0 D0 => T1 D1, NoHop);
+    };
+    ($level:literal $kind:ident 0) => {
+        reach!($level $kind []);
+    };
+    ($level:literal $kind:ident 1) => {
+        reach!($level $kind [] T0 D0 => T1 D1; T0 D0 => T1 D1, NoHop);
+    };
+    ($level:literal $kind:ident 2) => {
+        reach!($level $kind [] T0 D0 => T1 D1, T1 D1 => T2 D2; T1 D1 => T2 D2, Hop<T0, D0>);
+    };
+    ($level:literal $kind:ident 3) => {
+        reach!($level $kind [] T0 D0 => T1 D1, T1 D1 => T2 D2, T2 D2 => T3 D3;
+            T2 D2 => T3 D3, Hop<T1, D1>);
+    };
+    ($level:literal $kind:ident 4) => {
+        reach!($level $kind [] T0 D0 => T1 D1, T1 D1 => T2 D2, T2 D2 => T3 D3, T3 D3 => T4 D4;
+            T3 D3 => T4 D4, Hop<T2, D2>);
+    };
+    ($level:literal $kind:ident path) => {
+        level!($level $kind, 40, T0 D1, [D1] Key<D1>, [] ());
+    };
+    ($level:literal $kind:ident [$($bounds:tt)*]) => {
+        level!($level $kind, 0, T0 D0, [] (), [$($bounds)*]
+            (F, Direct, Key<T0>, Key<D0>, (Key<T0>, NoHop, NoHop)));
+    };
+    ($level:literal $kind:ident [$($bounds:tt)*] $($T:ident $D:ident => $U:ident $E:ident),*;
+     $Last:ident $LastD:ident => $Final:ident $FinalD:ident, $Previous:ty) => {
+        level!($level $kind, 0, $Final $FinalD, [$($U $E)*] (),
+            [$($bounds)* $($D: Step<$T, Value = $U, Shadow = $E>,)*] (
+                F,
                 <D0 as Step<T0>>::Source,
-                <$LastD as Step<$LastT>>::PassedValue,
-                <$LastD as Step<$LastT>>::PassedShadow,
-            >;
-        }
+                Key<<$LastD as Step<$Last>>::PassedValue>,
+                Key<<$LastD as Step<$Last>>::PassedShadow>,
+                (Key<$Final>, Hop<$Last, $LastD>, $Previous),
+            ));
     };
 }
 
-// `r.clone()` on a `&Vec` is the vector's method, so a reference is looked through (level 1)
-// before it is borrowed again (level 2).
-direct!(0 ByValue);
-indirect!(1 Borrowed; T0 D0 => T1 D1; T0 D0 => T1 D1);
-direct!(2);
-indirect!(3; T0 D0 => T1 D1; T0 D0 => T1 D1);
-indirect!(4; T0 D0 => T1 D1, T1 D1 => T2 D2; T1 D1 => T2 D2);
-indirect!(5; T0 D0 => T1 D1, T1 D1 => T2 D2, T2 D2 => T3 D3; T2 D2 => T3 D3);
-indirect!(6; T0 D0 => T1 D1, T1 D1 => T2 D2, T2 D2 => T3 D3, T3 D3 => T4 D4; T3 D3 => T4 D4);
-
-impl<const KEY: u64, O, M, T: ?Sized, D: ?Sized> Find<(O, Key<D>)> for Lookup<KEY, M, T, (), 10>
-where
-    Name<KEY>: Method<O, M, T, D>,
-{
-    type Found = Found<<Name<KEY> as Method<O, M, T, D>>::Rule, ()>;
+/// The impl of [`Find`] for one level, whose search began at the level `$start`.
+macro_rules! level {
+    (@ $level:literal $T:ident, [$($new:ident)*] $choice:ty, [$($bounds:tt)*] $found:ty) => {
+        impl<const KEY: u64, O, F, K, M, T0: ?Sized, D0: ?Sized, $($new: ?Sized,)*> Find<$choice>
+            for Lookup<KEY, K, M, T0, D0, $level>
+        where
+            $($bounds)*
+        {
+            type Found = $found;
+        }
+    };
+    ($level:literal library, $start:literal, $T:ident $D:ident, $new:tt $free:ty,
+     [$($bounds:tt)*] $way:ty) => {
+        level!(@ $level $T, $new (O, $free),
+            [$($bounds)* Name<KEY>: Method<O, M, $T, $D, Form = F>]
+            Found<<Name<KEY> as Method<O, M, $T, $D>>::Rule, $way>);
+    };
+    ($level:literal traits, $start:literal, $T:ident $D:ident, $new:tt $free:ty,
+     [$($bounds:tt)*] $way:ty) => {
+        level!(@ $level $T, $new (O, F, $free),
+            [$($bounds)* Name<KEY>: OwnMethod<O, K, F, M, $T, $D>]
+            Candidate<
+                O, $T,
+                Found<<Name<KEY> as OwnMethod<O, K, F, M, $T, $D>>::Rule, $way>,
+                Lookup<KEY, NoTraits, M, T0, D0, $start>,
+            >);
+    };
+    ($level:literal counterpart, $start:literal, $T:ident $D:ident, $new:tt $free:ty,
+     [$($bounds:tt)*] $way:ty) => {
+        level!(@ $level $T, $new (O, F, $free),
+            [$($bounds)* Name<KEY>: OwnMethod<O, Counterpart<K>, F, M, $T, $D>]
+            Found<<Name<KEY> as OwnMethod<O, Counterpart<K>, F, M, $T, $D>>::Rule, $way>);
+    };
+    ($level:literal $kind:ident, $start:literal, $T:ident $D:ident, $new:tt $free:ty,
+     [$($bounds:tt)*] $way:ty) => {
+        level!(@ $level $T, $new (O, F, $free),
+            [$($bounds)* Name<KEY>: OwnMethod<O, $kind, F, M, $T, $D>]
+            Found<<Name<KEY> as OwnMethod<O, $kind, F, M, $T, $D>>::Rule, $way>);
+    };
 }
 
-/// What a function's name means in the type namespace if the function has no attribute.
-pub struct NoCompanion;
+// First come the methods that take the receiver as it is. `r.clone()` on a `&Vec` is the vector's
+// method, so a reference is looked through (to its `referent`) before it is borrowed again (`0`).
+levels! {
+    0 1 Inherent value;
+    1 2 Inherent reference;
+    2 3 library value;
+    3 4 traits value;
+    4 5 library reference;
+    5 6 traits reference;
+    6 7 Inherent referent;
+    7 8 library referent;
+    8 9 traits referent;
+    9 10 Inherent 0;
+    10 11 library 0;
+    11 12 traits 0;
+    12 13 ObjectPointer 0;
+    13 14 Inherent 1;
+    14 15 library 1;
+    15 16 traits 1;
+    16 17 ObjectPointer 1;
+    17 18 Inherent 2;
+    18 19 library 2;
+    19 20 traits 2;
+    20 21 ObjectPointer 2;
+    21 22 Inherent 3;
+    22 23 library 3;
+    23 24 traits 3;
+    24 25 Inherent 4;
+    25 26 library 4;
+    26 27 counterpart value;
+    27 28 counterpart referent;
+    28 99 counterpart 0;
 
-impl NoCompanion {
-    /// `#[differentiable] fn f` declares a type `f` whose function of this name finds the rule.
-    #[inline(always)]
-    pub fn __rule<M>() -> NoRule {
-        NoRule
-    }
+    40 42 Inherent path;
+    42 43 library path;
+    43 99 traits path;
+
+    41 99 library path;
 }

@@ -1,6 +1,9 @@
 //! What a rule is, and how a call finds it.
 
 mod absent;
+mod counterparts;
+mod earlier;
+mod found;
 mod identity;
 mod inactive;
 mod key;
@@ -8,9 +11,13 @@ mod lookup;
 mod operators;
 mod receive;
 mod scalar;
+mod scope;
 mod syntax;
 
 pub use absent::*;
+pub use counterparts::*;
+pub use earlier::*;
+pub use found::*;
 pub use identity::{is_function, is_method_of};
 pub use inactive::*;
 pub use key::*;
@@ -18,7 +25,12 @@ pub use lookup::*;
 pub use operators::*;
 pub use receive::*;
 pub use scalar::*;
+pub use scope::*;
 pub use syntax::*;
+
+pub use crate::{
+    __is_not_trait as is_not_trait, __is_object_trait as is_object_trait, __is_trait as is_trait,
+};
 
 use crate::compiled::Survey;
 
@@ -40,6 +52,10 @@ pub trait Rule: Sized {
 
     /// Reports the function, and what it reaches in the general tier.
     fn survey(survey: &mut Survey);
+
+    /// Fails if the receiver's type has a plain inherent method that hides this one.
+    #[inline(always)]
+    fn verify_not_hidden() {}
 
     /// Whether `F` is the function that this rule was made for.
     #[inline(always)]

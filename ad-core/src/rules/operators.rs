@@ -75,6 +75,9 @@ macro_rules! binary {
         {
             /// What the compiled tier keeps.
             type Saved: Reverse;
+            /// Fails if a call by the method's name may be that of an inherent method.
+            #[inline(always)]
+            fn verify_not_hidden() {}
             /// See [`Rule`](super::Rule).
             fn general(pairs: (Pair<Self, M>, Pair<B, M>)) -> Pair<Self::Output, M>;
             /// See [`Rule`](super::Rule).
@@ -106,6 +109,9 @@ macro_rules! binary {
         pub trait $AssignRule<B: Differentiable, M: Mode>: Differentiable + ops::$Assign<B> + Sized {
             /// What the compiled tier keeps.
             type Saved: Reverse;
+            /// Fails if a call by the method's name may be that of an inherent method.
+            #[inline(always)]
+            fn verify_not_hidden() {}
             /// See [`Rule`](super::Rule).
             fn general(pairs: ((&mut Self, &mut Shadow<Self, M>), Pair<B, M>)) -> ((), ());
             /// See [`Rule`](super::Rule).
@@ -159,6 +165,9 @@ impl<'a, M: Mode> AddRule<&'a str, M> for String {
 pub trait NegRule<M: Mode>: Differentiable + ops::Neg<Output: Differentiable> + Sized {
     /// What the compiled tier keeps.
     type Saved: Reverse;
+    /// Fails if a call by the method's name may be that of an inherent method.
+    #[inline(always)]
+    fn verify_not_hidden() {}
     /// See [`Rule`](super::Rule).
     fn general(pairs: (Pair<Self, M>,)) -> Pair<Self::Output, M>;
     /// See [`Rule`](super::Rule).

@@ -2,13 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::{ExprPath, PathArguments};
 
 use super::closure::Position;
 use super::receiver::ReceiverShadow;
 use super::{Emitter, Target, code, name};
 use crate::ir::*;
-use crate::names::{self, name_key};
+use crate::names;
 
 impl Emitter<'_> {
     /// The call as the user wrote it. `function` replaces a path, and `receiver` a receiver.
@@ -50,71 +49,6 @@ impl Emitter<'_> {
         let is_varied = call.callee.place().is_some_and(|place| self.variable(place.root).varied);
         let is_checked = is_varied && matches!(self.target, Target::General);
         self.plain_call(call, self.read_only(call).filter(|_| is_checked).as_ref(), &arguments)
-    }
-
-    /// A `Found` or a `NoRule` for a function that is named by a path.
-    pub(super) fn find_path(&self, path: &ExprPath, mode: &TokenStream) -> TokenStream {
-        let (span, name, mut path) = (self.span, names::last(&path.path), path.clone());
-        if !names::is_associated(&path) {
-            let fallback = match crate::std_functions::std_function(&path.path) {
-                Some(function) => code!(functions::#function),
-                None => code!(NoCompanion),
-            };
-            path.path
-                .segments
-                .iter_mut()
-                .for_each(|segment| segment.arguments = PathArguments::None);
-            // The inner import brings a type only if the function has the attribute.
-            return code! {span=>
-                (
-                    {
-                        use __ad::#fallback as __callee;
-                        { use #path as __callee; __callee::__rule::<#mode>() }
-                    }
-                )
-            };
-        }
-        let key = name_key(name);
-        let owner = match &path.qself {
-            Some(qself) if path.path.segments.len() <= qself.position + 1 => {
-                let ty = &qself.ty;
-                code!(<#ty>)
-            }
-            _ => {
-                path.path.segments.pop();
-                path.path.segments.pop_punct();
-                // A container's parameters would be left for inference with nothing to go by.
-                if names::is_one_of(
-                    "Vec VecDeque HashMap HashSet BTreeMap BTreeSet BinaryHeap",
-                    names::last(&path.path),
-                ) && name != "from_iter"
-                {
-                    return code!(span=> __ad::NoRule);
-                }
-                path.to_token_stream()
-            }
-        };
-        code!(span=> #owner::__lookup::<#key, #mode>().__find())
-    }
-
-    /// The same for any call, in code that has no shadows.
-    pub(super) fn find_unshadowed(&self, call: &Call) -> TokenStream {
-        match &call.callee {
-            Callee::Path(path) => self.find_path(path, &code!(__ad::AnyMode)),
-            Callee::Method(receiver, name, _) => {
-                let (key, value) =
-                    (name_key(name), self.unevaluated_key(&self.peek(&receiver.place)));
-                code! {self.span=>
-                    {
-                        let __key = #value;
-                        __ad::lookup::<#key, __ad::AnyMode, _, _>(
-                            __key, (&__key).__kind().shadow::<__ad::AnyMode>()
-                        ).__find()
-                    }
-                }
-            }
-            Callee::Value(_) => code!(__ad::NoRule),
-        }
     }
 
     /// An operation in code that only finds rules.
@@ -162,7 +96,7 @@ impl Emitter<'_> {
                 self.find_path(path, &code!(__M))
             }
             Callee::Method(receiver, name, _) => {
-                let (place, key) = (self.receiver_place(receiver), name_key(name));
+                let place = self.receiver_place(receiver);
                 let shadow = self.receiver_shadow(&place, prelude);
                 let passed = self
                     .receiver_arms(call, &place, |this, access| this.pass(&place, &shadow, access));
@@ -181,10 +115,11 @@ impl Emitter<'_> {
                         shadow.site().filter(|_| self.only_changes_receiver(call)).cloned();
                 }
                 let value = self.unevaluated_key(&self.peek(&place));
-                code!(span=> __ad::lookup::<#key, __M, _, _>(#value, #shadow_key).__find())
+                self.find_method(name, &code!(__M), &value, &shadow_key)
             }
         };
         prelude.extend(code!(span=> let __found = #found;));
+        prelude.extend(self.not_hidden(call));
         prelude.extend(function.as_ref().map(|function| code!(span=> __found.verify(&#function);)));
         if let (true, Callee::Method(_, name, _)) = (call.assumes_std, &call.callee) {
             let name = name.to_string();

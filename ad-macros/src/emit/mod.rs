@@ -3,6 +3,7 @@
 
 mod call;
 mod closure;
+mod find;
 mod forward;
 mod pattern;
 mod plain;

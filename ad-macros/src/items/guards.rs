@@ -4,13 +4,57 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use proc_macro2::TokenStream;
 use quote::format_ident;
-use syn::{Ident, Type};
+use syn::{Generics, Ident, Type};
 
 use super::rule::Function;
+use super::signature::{Signature, access};
+use crate::emit::types::with_static_lifetimes;
 use crate::emit::{allow_lints, code};
+use crate::ir::Access;
+use crate::names;
 
 fn witness_name(method: &Ident) -> Ident {
     format_ident!("__has_rule_{method}", span = proc_macro2::Span::mixed_site())
+}
+
+fn guard_name(method: &Ident) -> Ident {
+    format_ident!("__verify_{method}", span = proc_macro2::Span::mixed_site())
+}
+
+/// The hidden method, of a trait or of its impl, that runs `check` before a call of `method`.
+pub fn method(method: &Ident, check: &TokenStream) -> TokenStream {
+    let (name, allow) = (guard_name(method), allow_lints());
+    code! {
+        #[doc(hidden)]
+        #allow
+        #[inline(always)]
+        fn #name() where Self: ::core::marker::Sized { #check }
+    }
+}
+
+/// The method of the rule that calls it.
+pub fn call(function: &Function) -> TokenStream {
+    let mut path: syn::ExprPath =
+        syn::parse2(function.path.clone()).expect("a method is called by a path");
+    path.path.segments.last_mut().expect("a path has a segment").ident = guard_name(&function.name);
+    code!(#[inline(always)] fn verify_not_hidden() { #path(); })
+}
+
+/// Whether [`not_hidden`] can name the type and its method, outside the impl and with no arguments.
+/// Std's containers have generic methods that would be left without any.
+pub fn is_possible(outer: &Generics, ty: &Type, method: &syn::Signature) -> syn::Result<bool> {
+    let has_only_lifetimes =
+        |generics: &Generics| generics.params.len() == generics.lifetimes().count();
+    let Type::Path(path) = names::bare_type(ty) else { return Ok(false) };
+    let containers = "Vec VecDeque HashMap BTreeMap BinaryHeap Option Result Box Rc Arc Cow";
+    // A float's own methods take `self`, so they hide no other form that a decoy does not show.
+    let is_float = names::is_one_of("f32 f64", names::last(&path.path));
+    let borrows = matches!(access(method), Some(Access::Shared | Access::Unique));
+    Ok(!(is_float && borrows)
+        && has_only_lifetimes(outer)
+        && has_only_lifetimes(&method.generics)
+        && !names::is_one_of(containers, names::last(&path.path))
+        && !Signature::new(method)?.is_generic())
 }
 
 /// Shows that an inherent method has a rule.
@@ -28,7 +72,7 @@ pub fn not_hidden(
     method: &Ident,
     ad: &TokenStream,
 ) -> (TokenStream, TokenStream) {
-    let (witness, allow) = (witness_name(method), allow_lints());
+    let (witness, allow, ty) = (witness_name(method), allow_lints(), with_static_lifetimes(ty));
     let mut hasher = DefaultHasher::new();
     quote::quote!(#owner #ty #method).to_string().hash(&mut hasher);
     let module =

@@ -7,13 +7,13 @@ use syn::visit_mut::VisitMut;
 use syn::{Generics, Ident, ImplItem, ImplItemFn, ItemImpl, Type, parse_quote};
 
 use super::receiver::{RenameReceiver, ReplaceSelf};
+pub use super::registration::method_rule;
 use super::rule::{Function, Home};
 use super::signature::{Signature, access, is_operator, name_lifetimes};
-use super::{guards, place_rule, trait_block};
+use super::{guards, place_rule, std_traits, trait_block};
 use crate::emit::{code, types};
-use crate::ir::Access;
 use crate::lower::Context;
-use crate::names::{self, name_key};
+use crate::names;
 use crate::options::{Options, Treatment};
 
 /// Std's traits through which no derivative flows, or whose rule needs nothing from the impl.
@@ -21,9 +21,9 @@ const INERT_TRAITS: &str = "Debug Display LowerExp UpperExp Error PartialEq Eq P
     Default Copy Clone FromStr ExactSizeIterator FusedIterator";
 
 /// Std's traits whose methods get rules as inherent ones do.
-const METHOD_TRAITS: &str = "AsRef AsMut Borrow BorrowMut Extend FromIterator IntoIterator TryFrom";
+const METHOD_TRAITS: &str = "AsRef AsMut Borrow BorrowMut Extend FromIterator IntoIterator";
 
-const SPECIAL_TRAITS: &str = "Neg From Sum Product Iterator Index IndexMut Deref DerefMut";
+const SPECIAL_TRAITS: &str = "Neg From TryFrom Sum Product Iterator Index IndexMut Deref DerefMut";
 
 /// An impl block's header, with every lifetime named.
 pub struct Header {
@@ -33,7 +33,7 @@ pub struct Header {
 }
 
 impl Header {
-    fn new(block: &ItemImpl) -> Self {
+    pub fn new(block: &ItemImpl) -> Self {
         let (mut generics, mut ty) = (block.generics.clone(), (*block.self_ty).clone());
         name_lifetimes(&mut ty, &mut generics, "impl");
         let mut replace = ReplaceSelf::new(ty.clone());
@@ -109,7 +109,7 @@ impl Header {
             block,
             context: context.clone(),
             options,
-            home: Home::Impl,
+            home: if self.trait_path.is_some() { Home::Impl } else { Home::Inherent },
         })
     }
 }
@@ -133,6 +133,21 @@ pub fn conditions(attributes: &[syn::Attribute]) -> TokenStream {
     quote::quote!(#(#conditions)*)
 }
 
+/// Whether the block goes by the name of one of std's traits, and has its method.
+pub fn is_of_std(block: &ItemImpl) -> bool {
+    block.trait_.as_ref().map(|(path, _)| names::last(path)).is_some_and(|name| {
+        let lists = [INERT_TRAITS, METHOD_TRAITS, SPECIAL_TRAITS, "Drop"];
+        (lists.iter().any(|list| names::is_one_of(list, name)) || is_operator(name))
+            && !std_traits::is_lookalike(block, name)
+    })
+}
+
+/// Whether it is a `clone` that does more than copy, and so takes the place of std's rule.
+fn is_own_clone(function: &Function) -> bool {
+    let is_copy = matches!(&function.block.stmts[..], [syn::Stmt::Expr(syn::Expr::Unary(_), None)]);
+    function.name == "clone" && !is_copy
+}
+
 pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream> {
     let trait_name = block.trait_.as_ref().map(|(path, _)| names::last(path).clone());
     let is = |list: &str| trait_name.as_ref().is_some_and(|name| names::is_one_of(list, name));
@@ -142,7 +157,7 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
         return Err(syn::Error::new(trait_name.span(), message));
     }
     let is_special = is(SPECIAL_TRAITS) || trait_name.as_ref().is_some_and(is_operator);
-    if trait_name.is_some() && !is_special && !is(INERT_TRAITS) && !is(METHOD_TRAITS) {
+    if trait_name.is_some() && !is_of_std(block) {
         return trait_block::implementation(block, options);
     }
     let mut header = Header::new(block);
@@ -153,6 +168,10 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
             .for_method(&mut method.attrs)
             .and_then(|options| header.function(method, &context, options));
         let rule = function.and_then(|function| match &trait_name {
+            Some(_) if is("Clone") && is_own_clone(&function) => {
+                let function = Function { home: Home::Inherent, ..function };
+                Ok(function.rule(&method_rule(&header.replace.ty, &function)))
+            }
             Some(_) if is(INERT_TRAITS) || is("Iterator") && function.name != "next" => {
                 Ok(TokenStream::new())
             }
@@ -164,7 +183,9 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
             Some(name) if is("Index IndexMut Deref DerefMut") => {
                 place_rule::rule(name, &header, &function)
             }
-            Some(name) if is_special => Ok(function.rule(&trait_rule(name, &header, &function))),
+            Some(name) if is_special => {
+                Ok(function.rule(&trait_rule(name, &header, &function, &method.sig)?))
+            }
             _ => {
                 let mut registration = method_rule(&header.replace.ty, &function);
                 registration.extend(
@@ -190,57 +211,13 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
     Ok(tokens)
 }
 
-/// Lets a call find the rule by the method's name and the receiver's type.
-pub fn method_rule(ty: &Type, function: &Function) -> TokenStream {
-    let (mut generics, rule, key) =
-        (function.impl_generics(), function.rule_type(), name_key(&function.name));
-    let form = match function.signature.receiver {
-        None => code!(Static),
-        Some(Access::Value) => code!(ByValue),
-        Some(Access::Shared) => code!(ByRef),
-        Some(Access::Unique) => code!(ByMut),
-    };
-    let receiver =
-        function.signature.parameters.first().filter(|_| function.signature.receiver.is_some());
-    let (ty, shadow) = match receiver {
-        None => (ty, code!(())),
-        Some(receiver) => {
-            // `self: Box<Self>` belongs to the box.
-            let ty = receiver
-                .ty
-                .as_ref()
-                .filter(|_| function.signature.receiver == Some(Access::Value))
-                .unwrap_or(ty);
-            if receiver.skip {
-                generics.params.push(parse_quote!(__D: ?::core::marker::Sized));
-                (ty, code!(__D))
-            } else {
-                let checked = function.signature.shadows(&code!(__ad)).checked(ty);
-                (ty, code!(ty.span()=> __ad::PointeeShadow<#checked, __M>))
-            }
-        }
-    };
-    let (parameters, _, clause) = generics.split_for_impl();
-    let arguments = super::parameter_names(
-        function.outer.params.iter().filter(|p| !matches!(p, syn::GenericParam::Lifetime(_))),
-    );
-    let declared = super::bare_parameters(
-        function.outer.params.iter().filter(|p| !matches!(p, syn::GenericParam::Lifetime(_))),
-    );
-    let markers = function.outer.type_params().map(|parameter| &parameter.ident);
-    code! {
-        // A trait's own parameters appear nowhere else in the impl's header.
-        pub struct __Owner<#(#declared),*>(#(__ad::Key<#markers>),*);
-
-        impl #parameters __ad::Method<__Owner<#(#arguments),*>, __M, #ty, #shadow> for __ad::Name<#key> #clause {
-            type Form = __ad::#form;
-            type Rule = #rule;
-        }
-    }
-}
-
 /// Implements the core's counterpart of one of std's traits.
-fn trait_rule(name: &Ident, header: &Header, function: &Function) -> TokenStream {
+fn trait_rule(
+    name: &Ident,
+    header: &Header,
+    function: &Function,
+    method: &syn::Signature,
+) -> syn::Result<TokenStream> {
     let (generics, rule, saved) =
         (function.impl_generics(), function.rule_type(), function.saved_type());
     let (parameters, _, clause) = generics.split_for_impl();
@@ -248,10 +225,22 @@ fn trait_rule(name: &Ident, header: &Header, function: &Function) -> TokenStream
         (&header.replace.ty, header.argument(), code!(<#rule as __ad::Rule>::NEW));
     let pair = |ty: &dyn ToTokens| code!(__ad::Pair<#ty, __M>);
     let (own, other, output) = (pair(&code!(Self)), pair(argument), pair(&code!(Self::Output)));
+    let (guard, check) = match &header.trait_path {
+        _ if !is_operator(name) && name != "Neg" => Default::default(),
+        Some(path) if guards::is_possible(&header.generics, ty, method)? => {
+            guards::not_hidden(path, ty, &method.ident, &code!(__ad))
+        }
+        _ => {
+            let name = method.ident.to_string();
+            (TokenStream::new(), code!(__ad::operator_by_name::<Self>(#name)))
+        }
+    };
     let operator =
         |pairs: TokenStream, output: TokenStream, values: TokenStream, value: TokenStream| {
             code! {
                 type Saved = #saved;
+                #[inline(always)]
+                fn verify_not_hidden() { #check }
                 #[inline(always)]
                 fn general(__pairs: #pairs) -> #output {
                     #rule.general(__pairs)
@@ -274,6 +263,13 @@ fn trait_rule(name: &Ident, header: &Header, function: &Function) -> TokenStream
             code!(FromRule<#argument, __M>),
             code!(#[inline(always)] fn general(__pairs: (#other,)) -> #own { #rule.general(__pairs) }),
         ),
+        "TryFrom" => {
+            let output = pair(&code!(::core::result::Result<Self, Self::Error>));
+            (
+                code!(TryFromRule<#argument, __M>),
+                code!(fn general(__pairs: (#other,)) -> #output { #rule.general(__pairs) }),
+            )
+        }
         "Sum" | "Product" => {
             let is_product = name == "Product";
             let general = code! {
@@ -308,5 +304,5 @@ fn trait_rule(name: &Ident, header: &Header, function: &Function) -> TokenStream
             operator(code!((#own, #other)), output, code!((Self, #argument)), code!(Self::Output)),
         ),
     };
-    code!(impl #parameters __ad::#implemented for #ty #clause { #items })
+    Ok(code!(#guard impl #parameters __ad::#implemented for #ty #clause { #items }))
 }

@@ -1,5 +1,6 @@
 //! The items that the attributes go on, and the rules that are made for them.
 
+pub mod companion;
 mod diff;
 mod guards;
 mod halves;
@@ -7,8 +8,10 @@ mod impl_block;
 mod inactive;
 mod place_rule;
 mod receiver;
+mod registration;
 mod rule;
 mod signature;
+mod std_traits;
 mod tier;
 mod trait_block;
 mod trait_object;
@@ -23,21 +26,39 @@ pub use self::diff::diff;
 pub use self::receiver::ReplaceSelf;
 use self::rule::Function;
 pub use self::signature::{bare_parameters, markers, parameter_names};
+pub use self::trait_block::finder_name;
 use crate::emit::{allow_lints, code};
-use crate::options::{Options, Treatment};
+use crate::options::{Options, Treatment, is_skipped};
 
 /// The user's item, then its rules or one error.
 pub fn attribute(treatment: Treatment, arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     // rustc reports an item that does not parse, and an editor still gets to see it.
-    let Ok(mut item) = syn::parse2::<Item>(tokens.clone()) else {
+    let Ok(item) = syn::parse2::<Item>(tokens.clone()) else {
         return tokens;
     };
     let mut options = Options::new(treatment);
     let parsed = options.apply(arguments).err().map(syn::Error::into_compile_error);
+    let misplaced = match &item {
+        Item::Trait(_) if !options.namesake => None,
+        Item::Fn(_) if !options.objects => None,
+        _ => (options.objects || options.namesake).then(|| {
+            let message = "`dyn` is an option for a trait, and `module` one for a function";
+            syn::Error::new(proc_macro2::Span::call_site(), message).into_compile_error()
+        }),
+    };
+    let expanded = match &item {
+        Item::Impl(block) => std_traits::by_identity(block, &options),
+        _ => None,
+    };
+    let expanded = expanded.unwrap_or_else(|| expand(item, &options));
+    quote::quote!(#expanded #parsed #misplaced)
+}
+
+fn expand(mut item: Item, options: &Options) -> TokenStream {
     let rules = match &mut item {
-        Item::Fn(function) => free_function(function, &options),
-        Item::Impl(block) => impl_block::rules(block, &options),
-        Item::Trait(block) => trait_block::rules(block, &options),
+        Item::Fn(function) => free_function(function, options),
+        Item::Impl(block) => impl_block::rules(block, options),
+        Item::Trait(block) => trait_block::rules(block, options),
         other => Err(syn::Error::new_spanned(
             other
                 .to_token_stream()
@@ -47,13 +68,15 @@ pub fn attribute(treatment: Treatment, arguments: TokenStream, tokens: TokenStre
              use `#[derive(Differentiable)]`",
         )),
     };
-    RemoveMarks.visit_item_mut(&mut item);
+    let mut marks = RemoveMarks(TokenStream::new());
+    marks.visit_item_mut(&mut item);
     let rules = rules.unwrap_or_else(syn::Error::into_compile_error);
-    quote::quote!(#item #parsed #rules)
+    let errors = marks.0;
+    quote::quote!(#item #errors #rules)
 }
 
-/// Removes `#[ad(..)]` from parameters, since rustc does not know it there.
-struct RemoveMarks;
+/// Removes `#[ad(..)]` from parameters, since rustc does not know it there. It keeps their errors.
+struct RemoveMarks(TokenStream);
 
 impl VisitMut for RemoveMarks {
     fn visit_fn_arg_mut(&mut self, argument: &mut syn::FnArg) {
@@ -61,6 +84,7 @@ impl VisitMut for RemoveMarks {
             syn::FnArg::Receiver(receiver) => &mut receiver.attrs,
             syn::FnArg::Typed(typed) => &mut typed.attrs,
         };
+        self.0.extend(is_skipped(attributes).err().map(syn::Error::into_compile_error));
         attributes.retain(|attribute| !attribute.path().is_ident("ad"));
     }
     // A function inside a body has its own attribute to do this.
@@ -71,8 +95,8 @@ impl VisitMut for RemoveMarks {
 fn free_function(item: &ItemFn, options: &Options) -> syn::Result<TokenStream> {
     if item.sig.receiver().is_some() || crate::lower::count(item.sig.to_token_stream(), "Self") > 0
     {
-        let message = "put `#[differentiable]` on this method's impl block; `#[inactive]` then marks \
-                       single methods in it";
+        let message = "put `#[differentiable]` on this method's impl block; `#[inactive]`, under \
+                       that name, then marks single methods in it";
         return Err(syn::Error::new(
             item.sig.receiver().map_or(item.sig.ident.span(), Spanned::span),
             message,
@@ -80,6 +104,9 @@ fn free_function(item: &ItemFn, options: &Options) -> syn::Result<TokenStream> {
     }
     let (name, visibility) = (&item.sig.ident, &item.vis);
     let function = Function::free(item, options)?;
+    if options.namesake {
+        return Ok(namesake(&function, visibility));
+    }
     let registration = code! {
         impl #name {
             #[doc(hidden)]
@@ -91,4 +118,28 @@ fn free_function(item: &ItemFn, options: &Options) -> syn::Result<TokenStream> {
     };
     let (allow, rule) = (allow_lints(), function.rule(&registration));
     Ok(code!(#[doc(hidden)] #allow #visibility struct #name {} #rule))
+}
+
+/// A call of `name` looks in the type `name` for the rule. Here that is the enclosing module.
+fn namesake(function: &Function, visibility: &syn::Visibility) -> TokenStream {
+    let (allow, ad) = (allow_lints(), trait_block::private(&function.options));
+    let method = code!(#ad::Method<__Namesake, __M, (), ()>);
+    let rule = function.rule(&code! {
+        impl<__M: __ad::Mode> #method for __ad::Name<0> {
+            type Form = __ad::Static;
+            type Rule = __Rule<__M>;
+        }
+    });
+    code! {
+        #[doc(hidden)]
+        #allow
+        #visibility struct __Namesake;
+        #[doc(hidden)]
+        #allow
+        #[inline(always)]
+        #visibility fn __rule<__M: #ad::Mode>() -> #ad::Found<<#ad::Name<0> as #method>::Rule, ()> {
+            ::core::default::Default::default()
+        }
+        #rule
+    }
 }

@@ -7,7 +7,7 @@ use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Path, PathArguments, QSelf, Type, parse_quote};
 
-use crate::names::bare_type;
+use crate::names::{self, bare_type};
 
 /// The name that `self` gets. It keeps the span, and so the hygiene, of the `self` that it replaces.
 pub fn renamed(receiver: proc_macro2::Span) -> Ident {
@@ -64,6 +64,33 @@ impl VisitMut for RenameReceiver {
             self.visit_macro_mut(&mut item.mac);
         }
     }
+}
+
+/// Writes `Param::f` as `<Param>::f`, so that `Param` is not taken for something that `use` names.
+pub struct QualifyParameters(pub Vec<Ident>);
+
+impl VisitMut for QualifyParameters {
+    fn visit_expr_path_mut(&mut self, node: &mut syn::ExprPath) {
+        let segments: Vec<_> = node.path.segments.iter().collect();
+        if let ([owner, function], None) = (&segments[..], &node.qself)
+            && self.0.contains(&owner.ident)
+            && !names::is_capitalised(&function.ident)
+        {
+            *node = syn::parse_quote_spanned!(owner.ident.span()=> <#owner>::#function);
+        }
+    }
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        if names::is_one_of("stringify matches", names::last(&call.path)) {
+            return;
+        }
+        call.tokens = map_tokens(call.tokens.clone(), &|token, next| match token {
+            TokenTree::Ident(name) if self.0.contains(name) && is_path_separator(next) => {
+                Some(quote::quote_spanned!(name.span()=> <#name>))
+            }
+            _ => None,
+        });
+    }
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
 }
 
 pub struct ReplaceSelf {

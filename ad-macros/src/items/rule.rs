@@ -2,8 +2,10 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
+use syn::visit_mut::VisitMut;
 use syn::{GenericParam, Generics, Ident, ItemFn};
 
+use super::receiver::QualifyParameters;
 use super::signature::{
     Signature, bare_parameters, markers, parameter_names, with_bounds, with_mode,
 };
@@ -16,6 +18,9 @@ use crate::transform::Obstacle;
 /// Lowers and analyses a body.
 pub fn analysed(signature: &Signature, block: &syn::Block, context: &Context) -> syn::Result<Body> {
     let mut block = block.clone();
+    let outer = signature.outer.clone().unwrap_or_default();
+    QualifyParameters([outer, emit::types::parameters_of(&signature.generics)].concat())
+        .visit_block_mut(&mut block);
     signature.type_returned_closure(&mut block);
     let mut body = lower(&signature.parameters, Some(&signature.output), &block, context)?;
     crate::analyse::analyse(&mut body)?;
@@ -74,9 +79,12 @@ pub struct Function {
 #[derive(PartialEq)]
 pub enum Home {
     Module,
-    /// An inherent impl, or one of a trait of std's.
+    Inherent,
+    /// An impl of a trait of std's.
     Impl,
     Trait(Ident),
+    /// The same, called on the trait's `dyn` type.
+    Object(Ident),
 }
 
 /// What a function's rule has for the compiled tier.
@@ -174,22 +182,29 @@ impl Function {
         let echo = if is_loose { code!(Loose) } else { code!(Dead) };
         let name = &self.name;
         let identity = match &self.home {
+            Home::Module if self.options.namesake => {
+                let name = syn::ext::IdentExt::unraw(name).to_string();
+                Some(code!(__ad::is_function::<__F>(
+                    ::core::concat!(::core::module_path!(), "::", #name)
+                )))
+            }
             Home::Module => {
                 Some(code!(__ad::is_function::<__F>(::core::any::type_name::<#name>())))
             }
-            Home::Impl => None,
-            Home::Trait(name) => {
+            Home::Inherent | Home::Impl => None,
+            Home::Trait(name) | Home::Object(name) => {
                 let name = syn::ext::IdentExt::unraw(name).to_string();
                 Some(code!(__ad::is_method_of::<__F, __Beside>(#name)))
             }
         };
         let identity =
             identity.map(|test| code!(#[inline(always)] fn belongs_to<__F>() -> bool { #test }));
-        let beside = matches!(self.home, Home::Trait(_)).then(|| {
+        let beside = matches!(self.home, Home::Trait(_) | Home::Object(_)).then(|| {
             code!(
                 struct __Beside;
             )
         });
+        let guard = matches!(self.home, Home::Trait(_)).then(|| super::guards::call(self));
         code! {
             #allow
             const _: () = {
@@ -205,6 +220,7 @@ impl Function {
                         <__Summary<#(#const_names),*> as __ad::Outcome>::survey(__survey);
                     }
                     #identity
+                    #guard
                 }
 
                 impl<#(#const_parameters),*> __ad::Outcome for __Summary<#(#const_names),*> {

@@ -41,7 +41,7 @@ pub fn access(signature: &syn::Signature) -> Option<Access> {
     )
 }
 
-fn parameter(argument: &FnArg) -> syn::Result<Parameter> {
+fn parameter(argument: &FnArg) -> Parameter {
     let (attributes, pattern, ty) = match argument {
         FnArg::Typed(typed) => (&typed.attrs, (*typed.pat).clone(), (*typed.ty).clone()),
         FnArg::Receiver(receiver) => {
@@ -57,7 +57,9 @@ fn parameter(argument: &FnArg) -> syn::Result<Parameter> {
             (&receiver.attrs, parse_quote!(#mutability #name), ty)
         }
     };
-    Ok(Parameter { pattern, ty: Some(ty), skip: is_skipped(attributes)? })
+    // A bad mark is reported where marks are removed, so that the function still gets a rule.
+    let skip = is_skipped(attributes).unwrap_or(false);
+    Parameter { pattern, ty: Some(ty), skip }
 }
 
 /// Names each elided lifetime of `ty`, and declares it.
@@ -115,8 +117,7 @@ impl Signature {
             ));
         }
         let mut generics = signature.generics.clone();
-        let mut parameters =
-            signature.inputs.iter().map(parameter).collect::<syn::Result<Vec<_>>>()?;
+        let mut parameters = signature.inputs.iter().map(parameter).collect::<Vec<_>>();
         // A value and its shadow must share their lifetimes, which elision would keep apart.
         for parameter in &mut parameters {
             let ty = parameter.ty.as_mut().expect("a function's parameter has a type");
@@ -272,6 +273,9 @@ pub fn with_bounds(
             added.push(parse_quote!(#name: #ad::Differentiable));
         }
     }
+    // The one bound of `__Self` is a trait of the user's, whatever its name.
+    let own = Ident::new("__Self", Span::call_site());
+    constant.push(&own);
     for (binder, ty, bounds) in predicates(generics).into_iter().filter(|_| with_rules) {
         if !matches!(&ty, Type::Path(path) if constant.iter().any(|name| path.path.is_ident(*name)))
         {

@@ -4,14 +4,16 @@
 use proc_macro2::TokenStream;
 use quote::format_ident;
 use syn::visit_mut::VisitMut;
-use syn::{GenericParam, Ident, ImplItem, ItemImpl, ItemTrait, TraitItem, parse_quote};
+use syn::{GenericParam, Generics, Ident, ImplItem, ItemImpl, ItemTrait, TraitItem, parse_quote};
 
-use super::impl_block::{conditions, context, method_rule, methods};
-use super::receiver::{RenameReceiver, ReplaceSelf};
+use super::impl_block::{conditions, context, methods};
+use super::receiver::{QualifyParameters, RenameReceiver, ReplaceSelf};
+use super::registration::trait_method_rule;
 use super::rule::{Function, Home, analysed, general_parts};
 use super::signature::{Signature, merged, parameter_names, with_bounds, with_mode};
-use super::{guards, trait_object};
-use crate::emit::{allow_lints, code, imports};
+use super::trait_object::Objects;
+use super::{companion, guards, trait_object};
+use crate::emit::{allow_lints, code, imports, types};
 use crate::lower::Context;
 use crate::options::{Options, Treatment};
 use crate::transform::Obstacle;
@@ -19,6 +21,14 @@ use crate::transform::Obstacle;
 pub fn twin_name(method: &Ident) -> Ident {
     format_ident!(
         "__differentiable_{method}",
+        span = method.span().resolved_at(proc_macro2::Span::mixed_site())
+    )
+}
+
+/// The hidden method that shows which trait in scope has `method`.
+pub fn finder_name(method: &Ident) -> Ident {
+    format_ident!(
+        "__owner_of_{method}",
         span = method.span().resolved_at(proc_macro2::Span::mixed_site())
     )
 }
@@ -32,7 +42,7 @@ pub fn private(options: &Options) -> TokenStream {
 fn twin(
     method: &syn::Signature,
     body: Option<&syn::Block>,
-    (context, options): (&Context, &Options),
+    (outer, context, options): (&Generics, &Context, &Options),
     first: &TokenStream,
     extra: &TokenStream,
 ) -> syn::Result<TokenStream> {
@@ -46,6 +56,7 @@ fn twin(
         Some(block) => {
             let mut block = block.clone();
             RenameReceiver.visit_block_mut(&mut block);
+            QualifyParameters(types::parameters_of(outer)).visit_block_mut(&mut block);
             general_parts(&signature, &analysed(&signature, &block, context))
         }
         None => (code!(_), code!(__ad::never())),
@@ -69,7 +80,7 @@ fn twin(
 
 pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStream> {
     let (ad, name) = (private(options), block.ident.clone());
-    let (allows_objects, mut methods) = (trait_object::is_possible(block), Vec::new());
+    let (objects, mut methods) = (trait_object::objects(block, options)?, Vec::new());
     let arguments = parameter_names(&block.generics.params);
     let path = code!(#name<#(#arguments),*>);
     let mut replace = ReplaceSelf::new(parse_quote!(__Self));
@@ -104,15 +115,32 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
         }
     };
 
-    let (mut twins, mut tokens) = (Vec::new(), TokenStream::new());
+    let (owner, mut tokens) = companion::of_trait(block, &ad, objects == Objects::Yes);
+    let (mut twins, is_generic) = (Vec::new(), !block.generics.params.is_empty());
     for item in &mut block.items {
         let TraitItem::Fn(method) = item else { continue };
         let (options, conditions) =
             (options.for_method(&mut method.attrs)?, conditions(&method.attrs));
-        let twin =
-            twin(&method.sig, method.default.as_ref(), (&context, &options), &first, &extra)?;
+        let twin = twin(
+            &method.sig,
+            method.default.as_ref(),
+            (&outer, &context, &options),
+            &first,
+            &extra,
+        )?;
         methods.push((method.sig.clone(), options.clone()));
-        twins.push(TraitItem::Verbatim(code!(#conditions #twin)));
+        let (allow, finder) = (allow_lints(), finder_name(&method.sig.ident));
+        let guard = guards::method(&method.sig.ident, &TokenStream::new());
+        twins.push(TraitItem::Verbatim(code! {
+            #conditions #twin
+            #conditions
+            #[doc(hidden)]
+            #allow
+            fn #finder(self: ::std::boxed::Box<Self>) -> #ad::Key<#ad::InScope<#owner>> {
+                #ad::Key::NEW
+            }
+            #conditions #guard
+        }));
         let (mut signature, method) = (Signature::new(&method.sig)?, &method.sig.ident);
         signature.visit(&mut replace);
         let function = Function {
@@ -127,9 +155,13 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
             home: Home::Trait(name.clone()),
         };
         tokens.extend(conditions);
-        tokens.extend(dispatch(&function, &path));
+        tokens.extend(dispatch(
+            &function,
+            &path,
+            &trait_method_rule(&owner, is_generic, &function),
+        ));
     }
-    if allows_objects {
+    if objects != Objects::No {
         tokens.extend(trait_object::rules(block, &methods, options)?);
     }
     block.items.extend(twins);
@@ -150,10 +182,9 @@ fn marker(annotated: bool) -> TokenStream {
 }
 
 /// The rule of a trait's method, which calls the twin of whatever type it is used on.
-fn dispatch(function: &Function, path: &TokenStream) -> TokenStream {
-    let registration = method_rule(&parse_quote!(__Self), function);
+fn dispatch(function: &Function, path: &TokenStream, registration: &TokenStream) -> TokenStream {
     if function.options.treatment == Treatment::Inactive {
-        return function.rule(&registration);
+        return function.rule(registration);
     }
     let own = function
         .signature
@@ -165,7 +196,19 @@ fn dispatch(function: &Function, path: &TokenStream) -> TokenStream {
     let general = function
         .general(&code!(__pairs), &code!({ <__Self as #path>::#twin::<#(#own,)* __M>(__pairs) }));
     let obstacle = Obstacle { span: function.name.span(), reason: "it is a method of a trait" };
-    function.assemble(&general, function.uncompiled(None, &obstacle), &registration)
+    let mut compiled = function.uncompiled(None, &obstacle);
+    // Only the arguments settle the trait's parameters, and the type in `Trait::method(..)`.
+    let (signature, saved) = (&function.signature, function.saved_type());
+    if !signature.returns_opaque() {
+        let (generics, types, output) = (&signature.generics, signature.types(), &signature.output);
+        let clause = &generics.where_clause;
+        compiled.forward = code! {
+            pub fn forward #generics(
+                self, _: &mut __ad::Stack, _: __ad::Flags, _: (#(#types,)*)
+            ) -> (#output, #saved) #clause { __ad::never() }
+        };
+    }
+    function.assemble(&general, compiled, registration)
 }
 
 /// Adds the twins to an impl of such a trait.
@@ -173,23 +216,21 @@ pub fn implementation(block: &mut ItemImpl, options: &Options) -> syn::Result<To
     let context = context(methods(block).map(|method| &method.sig));
     let (ty, owner) =
         ((*block.self_ty).clone(), block.trait_.clone().expect("it implements a trait").0);
-    let mut tokens = TokenStream::new();
-    // The guard needs types that can be named outside the impl.
-    let is_nameable = block.generics.params.is_empty()
-        && matches!(&ty, syn::Type::Path(path) if path.path.segments.iter().all(|segment| segment.arguments.is_none()));
+    let (outer, mut tokens) = (block.generics.clone(), TokenStream::new());
     let mut twins = Vec::new();
     for method in methods(block) {
         let (options, conditions, none) =
             (options.for_method(&mut method.attrs)?, conditions(&method.attrs), TokenStream::new());
-        let is_guarded = is_nameable
-            && !Signature::new(&method.sig)?.is_generic()
-            && method.sig.generics.const_params().next().is_none();
-        let guard = is_guarded
-            .then(|| guards::not_hidden(&owner, &ty, &method.sig.ident, &private(&options)));
-        let (items, guard) = guard.unwrap_or_default();
-        tokens.extend(items);
-        let twin = twin(&method.sig, Some(&method.block), (&context, &options), &guard, &none)?;
+        let twin =
+            twin(&method.sig, Some(&method.block), (&outer, &context, &options), &none, &none)?;
         twins.push(ImplItem::Verbatim(code!(#conditions #twin)));
+        if guards::is_possible(&outer, &ty, &method.sig)? {
+            let name = &method.sig.ident;
+            let (items, check) = guards::not_hidden(&owner, &ty, name, &private(&options));
+            let guard = guards::method(name, &check);
+            tokens.extend(items);
+            twins.push(ImplItem::Verbatim(code!(#conditions #guard)));
+        }
     }
     block.items.extend(twins);
     block.items.push(ImplItem::Verbatim(marker(true)));

@@ -3,14 +3,15 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
-use syn::{ItemTrait, TraitItem, TypeParamBound, parse_quote};
+use syn::{ItemTrait, TraitItem, parse_quote};
 
-use super::impl_block::method_rule;
+use super::companion::{has_no_companion, if_has_objects};
 use super::receiver::ReplaceSelf;
+use super::registration::method_rule;
 use super::rule::{Function, Home};
-use super::signature::Signature;
+use super::signature::{Signature, merged};
 use super::trait_block::{private, twin_name};
-use crate::emit::{allow_lints, code};
+use crate::emit::{allow_lints, code, types};
 use crate::ir::Access;
 use crate::lower::{Context, count};
 use crate::names;
@@ -22,13 +23,23 @@ fn needs_size(method: &syn::Signature) -> bool {
     count(method.generics.where_clause.to_token_stream(), "Sized") > 0
 }
 
-pub fn is_possible(block: &ItemTrait) -> bool {
-    let is_plain_bound = |bound: &TypeParamBound| match bound {
-        TypeParamBound::Trait(bound) => {
-            names::is_one_of("Debug Display Send Sync Any", names::last(&bound.path))
-        }
-        _ => true,
-    };
+/// Whether a trait has a `dyn` type. Naming that type is an error if it has none.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Objects {
+    No,
+    /// If each of its [`unknown_supertraits`] has.
+    AsSupertraits,
+    Yes,
+}
+
+fn unknown_supertraits(block: &ItemTrait) -> impl Iterator<Item = &syn::Path> {
+    let paths = types::trait_bounds(&block.supertraits).map(|bound| &bound.path);
+    paths.filter(|path| {
+        !names::is_one_of("Debug Display Send Sync Any Unpin Differentiable", names::last(path))
+    })
+}
+
+pub fn objects(block: &ItemTrait, options: &Options) -> syn::Result<Objects> {
     let fits = |item: &TraitItem| {
         let TraitItem::Fn(method) = item else { return false };
         let (signature, inputs, output) = (&method.sig, &method.sig.inputs, &method.sig.output);
@@ -41,10 +52,22 @@ pub fn is_possible(block: &ItemTrait) -> bool {
                     .all(|name| count(rest.clone(), name) == 0)
                 && !method.attrs.iter().any(|attribute| attribute.path().is_ident("cfg"))
     };
-    block.generics.params.is_empty()
+    let is_possible = block.generics.params.is_empty()
         && block.generics.where_clause.is_none()
-        && block.supertraits.iter().all(is_plain_bound)
-        && block.items.iter().all(fits)
+        && block.items.iter().all(fits);
+    let is_sized =
+        |path: &syn::Path| has_no_companion(names::last(path)) || names::last(path) == "Sized";
+    Ok(match (is_possible, options.objects) {
+        (false, true) => {
+            let message = "`dyn` needs a trait with no generics or associated items, whose methods \
+                           take `&self` or `&mut self` and no closure";
+            return Err(syn::Error::new(block.ident.span(), message));
+        }
+        (true, true) => Objects::Yes,
+        (true, false) if unknown_supertraits(block).next().is_none() => Objects::Yes,
+        (true, false) if !unknown_supertraits(block).any(is_sized) => Objects::AsSupertraits,
+        _ => Objects::No,
+    })
 }
 
 /// Adds the supertrait, and gives its items and the rules of the object's methods.
@@ -55,7 +78,13 @@ pub fn rules(
 ) -> syn::Result<TokenStream> {
     let (ad, name, visibility) = (private(options), &block.ident, &block.vis);
     let vtable = format_ident!("__{name}Object", span = Span::mixed_site());
-    let object: syn::Type = parse_quote!((dyn #name + '__object));
+    let object: syn::Type = parse_quote!(__Object);
+    // The rules are for any `dyn` type that has the trait, and so for those of its subtraits.
+    let mut outer: syn::Generics =
+        parse_quote!(<'__object, __Object: ?::core::marker::Sized + #name>);
+    outer.where_clause = Some(parse_quote! {
+        where __Object: #ad::Pointee<Shadow<__M> = dyn #ad::AnyShadow + '__object>
+    });
     let (mut declarations, mut definitions, mut rules) =
         (Vec::new(), Vec::new(), TokenStream::new());
     for (method, options) in methods.iter().filter(|(method, _)| !needs_size(method)) {
@@ -71,16 +100,15 @@ pub fn rules(
             name: method.clone(),
             title: format!("dyn {name}::{method}"),
             path: code!(<#object as #name>::#method),
-            outer: parse_quote!(<'__object>),
+            outer: outer.clone(),
             signature,
             block: parse_quote!({}),
             context: Context::default(),
             options: options.clone(),
-            home: Home::Trait(name.clone()),
+            home: Home::Object(name.clone()),
         };
-        let registration = [method_rule(&object, &function), pointer_rule(&object, &function)]
-            .into_iter()
-            .collect();
+        let registration =
+            [method_rule(&object, &function), pointer_rule(&function)].into_iter().collect();
         rules.extend(if options.treatment == Treatment::Inactive {
             function.rule(&registration)
         } else {
@@ -92,6 +120,13 @@ pub fn rules(
             )
         });
     }
+    let (send, sync) = (code!(::core::marker::Send), code!(::core::marker::Sync));
+    let auto_traits = [code!(), code!(+ #send), code!(+ #sync), code!(+ #send + #sync)];
+    let mut types =
+        code!({ #(#ad::trait_object!('__object, (dyn #name #auto_traits + '__object));)* });
+    for supertrait in unknown_supertraits(block).filter(|_| !options.objects) {
+        types = if_has_objects(&ad, supertrait, &types);
+    }
     let allow = allow_lints();
     let items = code! {
         #[doc(hidden)]
@@ -99,7 +134,8 @@ pub fn rules(
         #visibility trait #vtable: #ad::Object { #(#declarations)* }
         #allow
         impl<__T: #name> #vtable for __T { #(#definitions)* }
-        #ad::trait_object!('__object, #object);
+        #allow
+        const _: () = #types;
         #rules
     };
     block.supertraits.push(parse_quote!(#vtable));
@@ -121,7 +157,7 @@ fn entry(
     let Some(syn::Type::Reference(syn::TypeReference { lifetime, mutability, .. })) =
         signature.types().next()
     else {
-        unreachable!("`is_possible` has seen the receiver")
+        unreachable!("`objects` has seen the receiver")
     };
     let (mut values, mut types, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
     let (mut shadows, mut shadowed) = (Vec::new(), Vec::new());
@@ -170,23 +206,25 @@ fn entry(
 }
 
 /// Lets a call find the rule from a pointer to the object.
-fn pointer_rule(object: &syn::Type, function: &Function) -> TokenStream {
+fn pointer_rule(function: &Function) -> TokenStream {
     let (key, rule) = (names::name_key(&function.name), function.rule_type());
     let form = if function.signature.receiver == Some(Access::Unique) {
         code!(ByMut)
     } else {
         code!(ByRef)
     };
+    let mut generics = merged(&function.impl_generics(), &parse_quote!(<'__shadow, __P, __Q>));
+    generics.make_where_clause().predicates.extend::<[syn::WherePredicate; 2]>([
+        parse_quote!(__P: ::core::ops::Deref<Target = __Object>),
+        parse_quote!(__Q: ::core::ops::Deref<Target = dyn __ad::AnyShadow + '__shadow>),
+    ]);
+    let (parameters, _, clause) = generics.split_for_impl();
     code! {
         pub struct __PointerOwner;
 
-        impl<'__object, '__shadow, __M: __ad::Mode, __P, __Q>
-            __ad::Method<__PointerOwner, __M, __P, __Q> for __ad::Name<#key>
-        where
-            __P: ::core::ops::Deref<Target = #object>,
-            __Q: ::core::ops::Deref<Target = dyn __ad::AnyShadow + '__shadow>,
-        {
-            type Form = __ad::Through<__ad::#form>;
+        impl #parameters __ad::OwnMethod<
+            __PointerOwner, __ad::ObjectPointer, __ad::Through<__ad::#form>, __M, __P, __Q
+        > for __ad::Name<#key> #clause {
             type Rule = #rule;
         }
     }

@@ -1,0 +1,192 @@
+//! How a call finds its rule, and checks that it is that of the function which rustc would call.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
+use syn::{ExprPath, Path};
+
+use super::{Emitter, Target, code};
+use crate::ir::*;
+use crate::items::companion::{has_no_companion, if_annotated, without_arguments};
+use crate::items::finder_name;
+use crate::lower::count;
+use crate::names::{self, name_key};
+
+/// Methods that std's pointers and containers repeat from their targets, with the same meaning.
+const FORWARDED: &str = "len is_empty as_slice as_mut_slice next next_back nth nth_back size_hint";
+
+/// Methods of std's traits that references have too, and whose rule is the referent's.
+const BLANKET: &str = "try_into as_ref as_mut borrow borrow_mut";
+
+/// The methods whose rule is an operator's, if its trait is in scope.
+const OPERATORS: &str =
+    "add sub mul div rem neg add_assign sub_assign mul_assign div_assign rem_assign";
+
+/// Whether `use` can name it, and it may be a `#[differentiable]` trait. In a `diff!` the type
+/// parameters in scope are not known, so a name as short as theirs is taken for one.
+fn may_be_own_trait(owner: &Path) -> bool {
+    let (name, mut parents) = (names::last(owner), owner.segments.iter().rev().skip(1));
+    names::is_capitalised(name)
+        && name != "Self"
+        && (owner.segments.len() > 1 || name.to_string().len() > 2)
+        && !has_no_companion(name)
+        && !parents.any(|parent| names::is_capitalised(&parent.ident))
+}
+
+impl Emitter<'_> {
+    /// A `Found` or a `NoRule` for a function that is named by a path.
+    pub(super) fn find_path(&self, path: &ExprPath, mode: &TokenStream) -> TokenStream {
+        if names::is_associated(path) {
+            return self.find_associated(path, mode);
+        }
+        let fallback = match crate::std_functions::std_function(&path.path) {
+            Some(function) => code!(functions::#function),
+            None => code!(NoCompanion),
+        };
+        let path = without_arguments(&path.path);
+        // The inner import brings a type only if the function has the attribute.
+        code! {self.span=>
+            (
+                {
+                    use __ad::#fallback as __callee;
+                    { use #path as __callee; __callee::__rule::<#mode>() }
+                }
+            )
+        }
+    }
+
+    fn find_associated(&self, path: &ExprPath, mode: &TokenStream) -> TokenStream {
+        let (span, name, mut owner) = (self.span, names::last(&path.path), path.clone());
+        let (key, traits) = (name_key(name), self.traits());
+        let of_type = |ty: &TokenStream| {
+            self.in_scope(name, &code!(span=> #ty::__lookup::<#key, #traits, #mode>()))
+        };
+        if let Some(qself @ syn::QSelf { position: 0, ty, .. }) = &path.qself
+            && path.path.segments.len() == qself.position + 1
+        {
+            return of_type(&code!(<#ty>));
+        }
+        owner.path.segments.pop();
+        owner.path.segments.pop_punct();
+        let (whole, otherwise) = match &path.qself {
+            None => {
+                // A container's parameters would be left for inference with nothing to go by.
+                let containers = "Vec VecDeque HashMap HashSet BTreeMap BTreeSet BinaryHeap";
+                if names::is_one_of(containers, names::last(&owner.path)) && name != "from_iter" {
+                    return code!(span=> __ad::NoRule);
+                }
+                (owner.to_token_stream(), of_type(&owner.to_token_stream()))
+            }
+            Some(syn::QSelf { ty, position, .. }) if *position == owner.path.segments.len() => {
+                if count(ty.to_token_stream(), "dyn") > 0 {
+                    return of_type(&code!(<#ty>));
+                }
+                let (named, plain) =
+                    (&owner.path, code!(span=> <#ty>::__lookup_library::<#key, #mode>().__find()));
+                (code!(<#ty as #named>), plain)
+            }
+            Some(_) => return of_type(&owner.to_token_stream()),
+        };
+        if !may_be_own_trait(&owner.path) {
+            return otherwise;
+        }
+        let finder = finder_name(name);
+        let found = code!(span=> __ad::in_trait::<#key, #mode, _, _, _, _>(#whole::#finder));
+        if_annotated(&code!(__ad), &owner.path, &found, &otherwise)
+    }
+
+    /// The same for any call, in code that has no shadows.
+    pub(super) fn find_unshadowed(&self, call: &Call) -> TokenStream {
+        let mode = code!(__ad::AnyMode);
+        match &call.callee {
+            Callee::Path(path) => self.find_path(path, &mode),
+            Callee::Method(receiver, name, _) => {
+                let value = self.unevaluated_key(&self.peek(&receiver.place));
+                let shadow = code!(self.span=> (&__key).__kind().shadow::<#mode>());
+                let found = self.find_method(name, &mode, &code!(self.span=> __key), &shadow);
+                code!(self.span=> { let __key = #value; #found })
+            }
+            Callee::Value(_) => code!(__ad::NoRule),
+        }
+    }
+
+    /// The same for a method, from the keys of its receiver and of that one's shadow.
+    pub(super) fn find_method(
+        &self,
+        name: &Ident,
+        mode: &TokenStream,
+        value: &TokenStream,
+        shadow: &TokenStream,
+    ) -> TokenStream {
+        let (key, traits) = (name_key(name), self.traits());
+        let lookup = code!(self.span=> __ad::lookup::<#key, #traits, #mode, _, _>(#value, #shadow));
+        self.in_scope(name, &lookup)
+    }
+
+    fn traits(&self) -> TokenStream {
+        match self.target {
+            Target::Lookups => code!(__ad::SimpleTraits),
+            _ => code!(__ad::AllTraits),
+        }
+    }
+
+    /// Runs a search. If it stops at a trait's method, it is that of the trait in scope.
+    fn in_scope(&self, name: &Ident, lookup: &TokenStream) -> TokenStream {
+        let finder = finder_name(name);
+        code! {self.span=>
+            ({
+                trait __Scope {
+                    fn #finder(&self) -> __ad::Key<__ad::OutOfScope> { __ad::Key::NEW }
+                }
+                impl<__T: ?::core::marker::Sized> __Scope for __T {}
+                let __candidate = #lookup.__find();
+                let __scope = if false { __candidate.subject().#finder() } else { __ad::Key::NEW };
+                __candidate.choose(__scope).__find()
+            })
+        }
+    }
+
+    /// Has rustc refuse a call whose plain method comes before the one that `__found` is for.
+    pub(super) fn not_hidden(&self, call: &Call) -> Option<TokenStream> {
+        let Callee::Method(Receiver { path: None, .. }, name, _) = &call.callee else {
+            return None;
+        };
+        if names::is_one_of(BLANKET, name) {
+            return Some(code!(self.span=> __found.on_type().__verify();));
+        }
+        let span = self.span;
+        let types: Vec<_> = call.arguments.iter().map(|_| code!(_: ())).collect();
+        let values: Vec<_> = call.arguments.iter().map(|_| code!(span=> __ad::never())).collect();
+        let tries = |own: TokenStream, receivers: [TokenStream; 2]| {
+            let call = code!(span=> .#name(#(#values),*));
+            // rustc shows the trait's name if a plain trait's method makes the call ambiguous.
+            code! {span=>
+                {
+                    trait AddTheAttributeToTheOtherTraitOrRenameItsMethod: ::core::marker::Sized {
+                        fn #name(#own, #(#types),*) -> __ad::Decoyed { __ad::Decoyed }
+                    }
+                    impl<__T> AddTheAttributeToTheOtherTraitOrRenameItsMethod for __T {}
+                    #(__ad::not_hidden(#receivers #call);)*
+                }
+            }
+        };
+        let same_type = tries(
+            code!(self),
+            [code!(span=> __earlier.value().__sized()), code!(span=> __earlier.reference())],
+        );
+        let owners = (!names::is_one_of(FORWARDED, name)).then(|| {
+            let owners = [code!(0), code!(1)].map(|i| code!(span=> (*__earlier.owners().#i)));
+            tries(code!(&mut self), owners)
+        });
+        let arity = if name == "neg" { 0 } else { 1 };
+        let imported = (names::is_one_of(OPERATORS, name) && values.len() == arity)
+            .then(|| code!(span=> __found.operand().__witness().#name(#(#values),*);));
+        Some(code! {span=>
+            if false {
+                __ad::never();
+                let __earlier = __found.earlier();
+                #same_type #owners #imported
+            }
+            __found.on_type().__verify();
+        })
+    }
+}
