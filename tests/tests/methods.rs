@@ -3,19 +3,18 @@
 
 use ad::prelude::*;
 
-/// Declares a test that the function's gradient is right in every mode.
-macro_rules! check {
-    ($($name:ident),*) => {
-        mod is_right {
-            $(#[test]
-            fn $name() {
-                let f = ad::diff!(super::$name);
-                ad_host_tests::check::assert_right(&[0.7, 1.3], super::$name, &f, None);
-            })*
-        }
-    };
-}
-check!(like_a_floats, inherent_and_trait, two_traits, one_trait_twice, by_path, by_form, objects);
+mod common;
+
+common::check!(
+    like_a_floats,
+    inherent_and_trait,
+    two_traits,
+    one_trait_twice,
+    by_path,
+    by_form,
+    objects,
+    blanket
+);
 
 #[differentiable]
 trait Real: Copy {
@@ -218,4 +217,22 @@ fn objects(x: &[f64]) -> f64 {
     use rim::Rim;
     let boxed: Box<dyn Rim> = Box::new(Disc(x[0] * x[1]));
     boxed.measure() * (*boxed).measure()
+}
+
+#[differentiable]
+trait Twice: Sized {
+    fn twice(self, x: f64) -> f64 {
+        2.0 * x
+    }
+    fn value(&self, x: f64) -> f64 {
+        x * x
+    }
+}
+
+#[differentiable]
+impl<T> Twice for T {}
+
+#[differentiable]
+fn blanket(x: &[f64]) -> f64 {
+    Disc(x[0]).twice(x[1]) * Disc(x[1]).value(x[0])
 }

@@ -9,7 +9,7 @@ use super::{
     Borrowed, ByMut, ByRef, ByValue, Direct, Found, Key, NoRule, Owned, Rule, Through, never,
 };
 
-/// Stands where there is nothing to try.
+/// Stands where there is nothing to verify.
 pub struct Nobody;
 
 /// What the decoy returns.
@@ -29,79 +29,82 @@ impl NotHidden for Decoyed {}
 pub fn not_hidden(_result: impl NotHidden) {}
 
 /// The start of a step of autoderef. Every form of its methods comes first if it owns its target.
-pub trait Pointing<T: ?Sized> {
+///
+/// Here and below, `N` stands where there is nothing to try. It has the decoy as an inherent
+/// method, which no trait that is implemented for all types can clash with.
+pub trait Pointing<T: ?Sized, N> {
     /// `T` if so.
     type Tried: ?Sized;
 }
 
-/// A method's form and how its `T` was reached.
-pub trait SameType<T: ?Sized> {
-    /// `T`, if a method that takes it by value would come first.
-    type Value: ?Sized;
-    /// `T`, if one that takes `&self` would.
-    type Reference: ?Sized;
+impl<T: ?Sized, N> Pointing<T, N> for Direct {
+    type Tried = N;
 }
 
-macro_rules! owners {
-    ($($source:ty => $tried:ty;)*) => {$(
-        impl<T: ?Sized> Pointing<T> for $source {
-            type Tried = $tried;
-        }
-    )*};
+impl<T: ?Sized, N> Pointing<T, N> for Borrowed {
+    type Tried = N;
 }
-owners! {
-    Direct => Nobody;
-    Borrowed => Nobody;
-    Owned => T;
+
+impl<T: ?Sized, N> Pointing<T, N> for Owned {
+    type Tried = T;
+}
+
+/// A method's form, and how its `T` was reached.
+pub trait SameType<'a, T: ?Sized, N> {
+    /// `T`, if a method that takes `self` would come first.
+    type Value: ?Sized;
+    /// `&T`, if one that takes `&self` would.
+    type Reference;
 }
 
 macro_rules! same_type {
     ($([$($generics:tt)*] $form:ty, $source:ty => $value:ty, $reference:ty;)*) => {$(
-        impl<T: ?Sized, $($generics)*> SameType<T> for ($form, $source) {
+        impl<'a, T: ?Sized + 'a, N, $($generics)*> SameType<'a, T, N> for ($form, $source) {
             type Value = $value;
             type Reference = $reference;
         }
     )*};
 }
 same_type! {
-    [] ByValue, Direct => Nobody, Nobody;
-    [] ByValue, Owned => Nobody, Nobody;
-    [] ByValue, Borrowed => Nobody, T;
-    [] ByRef, Direct => T, Nobody;
-    [] ByRef, Owned => T, Nobody;
-    [] ByRef, Borrowed => Nobody, Nobody;
-    [] ByMut, Direct => T, T;
-    [] ByMut, Owned => T, T;
-    [] ByMut, Borrowed => Nobody, Nobody;
-    [Form, Source] Through<Form>, Source => Nobody, Nobody;
+    [] ByValue, Direct => N, N;
+    [] ByValue, Owned => N, N;
+    [] ByValue, Borrowed => N, &'a T;
+    [] ByRef, Direct => T, N;
+    [] ByRef, Owned => T, N;
+    [] ByRef, Borrowed => N, N;
+    [] ByMut, Direct => T, &'a T;
+    [] ByMut, Owned => T, &'a T;
+    [] ByMut, Borrowed => N, N;
+    [Form, Source] Through<Form>, Source => N, N;
 }
 
-/// The receivers to try.
-pub struct Earlier<Value: ?Sized, Reference: ?Sized, A: ?Sized, B: ?Sized>(
-    Key<(Key<Value>, Key<Reference>, Key<A>, Key<B>)>,
-);
+/// The receivers to try: two with a decoy that takes `self`, and two with one that takes
+/// `&mut self`.
+pub type Earlier<N, V, R, A, B> = (IfSized<V, N>, R, Box<A>, Box<B>);
 
-impl<V: ?Sized, R: ?Sized, A: ?Sized, B: ?Sized> Earlier<V, R, A, B> {
-    /// For a decoy that takes `self`.
-    pub fn value(&self) -> IfSized<V> {
-        never()
-    }
-    /// For the same.
-    pub fn reference(&self) -> &R {
-        never()
-    }
-    /// For a decoy that takes `&mut self`.
-    pub fn owners(&self) -> &(Box<A>, Box<B>) {
-        never()
-    }
-}
+/// Gives a `T` if that has a size, and otherwise an `N`.
+pub struct IfSized<T: ?Sized, N>(Key<(Key<T>, N)>);
 
-/// Gives a `T` if that has a size, and otherwise [`Nobody`].
-pub struct IfSized<T: ?Sized>(Key<T>);
-
-impl<T> IfSized<T> {
+impl<T, N> IfSized<T, N> {
     /// Does so.
     pub fn __sized(&self) -> T {
+        never()
+    }
+}
+
+impl<T: ?Sized, N> Deref for IfSized<T, N> {
+    type Target = Unsized<N>;
+    fn deref(&self) -> &Unsized<N> {
+        never()
+    }
+}
+
+/// See [`IfSized`].
+pub struct Unsized<N>(N);
+
+impl<N> Unsized<N> {
+    /// See [`IfSized`].
+    pub fn __sized(&self) -> N {
         never()
     }
 }
@@ -126,26 +129,15 @@ impl<R, T: ?Sized> Deref for IfConcrete<R, T> {
     }
 }
 
-impl<T: ?Sized> Deref for IfSized<T> {
-    type Target = Nobody;
-    fn deref(&self) -> &Nobody {
-        &Nobody
-    }
-}
-
 impl Nobody {
     /// See [`IfConcrete`].
     #[inline(always)]
     pub fn __verify(&self) {}
-    /// See [`IfSized`].
-    pub fn __sized(&self) -> Self {
-        Self
-    }
 }
 
 type Hops<T, S, A, Z, B> = (Key<T>, (S, Key<A>), (Z, Key<B>));
 
-impl<R, Form, Source, P, D, T: ?Sized, S: Pointing<A>, A: ?Sized, Z: Pointing<B>, B: ?Sized>
+impl<R, Form, Source, P, D, T: ?Sized, S, A: ?Sized, Z, B: ?Sized>
     Found<R, (Form, Source, P, D, Hops<T, S, A, Z, B>)>
 {
     /// For the one method that no decoy can show: an inherent one that hides a trait's.
@@ -154,11 +146,11 @@ impl<R, Form, Source, P, D, T: ?Sized, S: Pointing<A>, A: ?Sized, Z: Pointing<B>
         IfConcrete(Key::NEW)
     }
     /// The receivers that come before the rule's, over the last two steps of autoderef.
-    pub fn earlier<Value: ?Sized, Reference: ?Sized>(
-        &self,
-    ) -> Earlier<Value, Reference, S::Tried, Z::Tried>
+    pub fn earlier<'a, N, V: ?Sized, Q>(&self, _none: N) -> Earlier<N, V, Q, S::Tried, Z::Tried>
     where
-        (Form, S): SameType<T, Value = Value, Reference = Reference>,
+        (Form, S): SameType<'a, T, N, Value = V, Reference = Q>,
+        S: Pointing<A, N>,
+        Z: Pointing<B, N>,
     {
         never()
     }
@@ -171,7 +163,7 @@ impl NoRule {
         Nobody
     }
     /// See [`Found`].
-    pub fn earlier(&self) -> Earlier<Nobody, Nobody, Nobody, Nobody> {
+    pub fn earlier<N>(&self, _none: N) -> Earlier<N, N, N, N, N> {
         never()
     }
 }

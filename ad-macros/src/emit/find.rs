@@ -161,20 +161,18 @@ impl Emitter<'_> {
             // rustc shows the trait's name if a plain trait's method makes the call ambiguous.
             code! {span=>
                 {
-                    trait AddTheAttributeToTheOtherTraitOrRenameItsMethod: ::core::marker::Sized {
+                    trait DecoyForPlainMethods: ::core::marker::Sized {
                         fn #name(#own, #(#types),*) -> __ad::Decoyed { __ad::Decoyed }
                     }
-                    impl<__T> AddTheAttributeToTheOtherTraitOrRenameItsMethod for __T {}
+                    impl<__T> DecoyForPlainMethods for __T {}
                     #(__ad::not_hidden(#receivers #call);)*
                 }
             }
         };
-        let same_type = tries(
-            code!(self),
-            [code!(span=> __earlier.value().__sized()), code!(span=> __earlier.reference())],
-        );
+        let same_type =
+            tries(code!(self), [code!(span=> __earlier.0.__sized()), code!(span=> __earlier.1)]);
         let owners = (!names::is_one_of(FORWARDED, name)).then(|| {
-            let owners = [code!(0), code!(1)].map(|i| code!(span=> (*__earlier.owners().#i)));
+            let owners = [code!(2), code!(3)].map(|i| code!(span=> (*__earlier.#i)));
             tries(code!(&mut self), owners)
         });
         let arity = if name == "neg" { 0 } else { 1 };
@@ -183,7 +181,9 @@ impl Emitter<'_> {
         Some(code! {span=>
             if false {
                 __ad::never();
-                let __earlier = __found.earlier();
+                struct __Nothing;
+                impl __Nothing { fn #name(self, #(#types),*) -> __ad::Decoyed { __ad::Decoyed } }
+                let __earlier = __found.earlier(__Nothing);
                 #same_type #owners #imported
             }
             __found.on_type().__verify();
