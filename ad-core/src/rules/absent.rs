@@ -79,7 +79,7 @@ impl NoRule {
     }
     /// The plain call's result, which is a constant.
     #[inline(always)]
-    pub fn finish<G: Allows<V>, V>(self, _given: G, value: V) -> (V, Void) {
+    pub fn finish<V>(self, _allowed: Key<V>, value: V) -> (V, Void) {
         (value, Void)
     }
     /// The same, in the compiled tier.
@@ -90,12 +90,6 @@ impl NoRule {
 }
 
 /// Arguments with which a function that has no rule may return a `V`.
-#[diagnostic::on_unimplemented(
-    message = "this function is given an active value, but has no derivative rule",
-    label = "no derivative rule",
-    note = "add `#[differentiable]` to the function or to its impl block; if no derivative should \
-            flow through it, mark it `#[inactive]` or wrap the argument in `stop_gradient`"
-)]
 pub trait Allows<V> {}
 
 impl<V> Allows<V> for Dead {}

@@ -4,8 +4,8 @@ use std::ops;
 
 use super::operators::*;
 use super::{
-    ByMut, ByValue, Counterpart, Dead, Found, Key, Name, NoRule, OwnMethod, Rule, Sees, name_key,
-    never,
+    ByMut, ByValue, Counterpart, Dead, Found, Key, MayBeHidden, Name, NoRule, OwnMethod, Rule,
+    Sees, name_key, never,
 };
 use crate::Differentiable;
 use crate::compiled::{Flags, NotCompiled, Stack, Survey};
@@ -74,8 +74,10 @@ macro_rules! operator {
         const _: () = {
             const KEY: u64 = name_key(stringify!($name));
 
-            impl<K: Sees<true>, M: Mode, A: $Rule<$($B,)? M, Shadow<M> = D>, D, $($B: Differentiable)?>
+            impl<K: Sees<true>, M: Mode, A, D, $($B: Differentiable)?>
                 OwnMethod<Key<$Second>, Counterpart<K>, $Form, M, A, D> for Name<KEY>
+            where
+                A: $Rule<$($B,)? M, Shadow<M> = D>,
             {
                 type Rule = Operator<KEY, M, A, $Second>;
             }
@@ -86,13 +88,20 @@ macro_rules! operator {
                 const NEW: Self = Self(Key::NEW);
                 type Echo = Dead;
                 fn survey(_: &mut Survey) {}
+            }
+
+            impl<M: Mode, A: $Rule<$($B,)? M>, $($B: Differentiable)?> MayBeHidden
+                for Operator<KEY, M, A, $Second>
+            {
                 #[inline(always)]
                 fn verify_not_hidden() {
                     A::verify_not_hidden();
                 }
             }
 
-            impl<M: Mode, A: $Rule<$($B,)? M>, $($B: Differentiable)?> Operator<KEY, M, A, $Second> {
+            impl<M: Mode, A: $Rule<$($B,)? M>, $($B: Differentiable)?>
+                Operator<KEY, M, A, $Second>
+            {
                 /// See [`Rule`].
                 #[inline(always)]
                 pub fn general(self, pairs: $pairs) -> $pair {

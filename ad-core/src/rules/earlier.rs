@@ -5,9 +5,7 @@
 
 use std::ops::Deref;
 
-use super::{
-    Borrowed, ByMut, ByRef, ByValue, Direct, Found, Key, NoRule, Owned, Rule, Through, never,
-};
+use super::{Borrowed, ByMut, ByRef, ByValue, Direct, Found, Key, NoRule, Owned, Through, never};
 
 /// Stands where there is nothing to verify.
 pub struct Nobody;
@@ -109,11 +107,17 @@ impl<N> Unsized<N> {
     }
 }
 
+/// The rule of a trait's method that is known to the impl for each type.
+pub trait MayBeHidden {
+    /// Fails if the receiver's type has a plain inherent method that hides it.
+    fn verify_not_hidden();
+}
+
 /// Has the rule `R` check for a method that hides it, unless `T` is a type parameter, on which
 /// rustc sees none. An auto trait tells them apart: a parameter has only those that it is given.
 pub struct IfConcrete<R, T: ?Sized>(Key<(R, Key<T>)>);
 
-impl<R: Rule, T: Unpin + ?Sized> IfConcrete<R, T> {
+impl<R: MayBeHidden, T: Unpin + ?Sized> IfConcrete<R, T> {
     /// Does so.
     #[inline(always)]
     pub fn __verify(&self) {

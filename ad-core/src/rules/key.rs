@@ -99,13 +99,13 @@ accept! { Dead:
     given<A>(A) -> Dead;
     inspect<A>(A) -> Result<Dead, Dead>;
     share<A>(A) -> A;
-    finish<A, V, D>(A, V) -> (V, D);
+    finish<V, D>(Key<V>, V) -> (V, D);
     plain<V, S>(V) -> (V, S);
 }
 accept! { Loose:
     given<A>(A) -> Dead;
     inspect<A>(A) -> Result<Dead, Dead>;
     share<A>(A) -> A;
-    finish<A, V, R>(A, V) -> R;
+    finish<V, R>(Key<V>, V) -> R;
     plain<V, S>(V) -> (V, S);
 }

@@ -53,10 +53,6 @@ pub trait Rule: Sized {
     /// Reports the function, and what it reaches in the general tier.
     fn survey(survey: &mut Survey);
 
-    /// Fails if the receiver's type has a plain inherent method that hides this one.
-    #[inline(always)]
-    fn verify_not_hidden() {}
-
     /// Whether `F` is the function that this rule was made for.
     #[inline(always)]
     fn belongs_to<F>() -> bool {

@@ -177,15 +177,51 @@ impl Emitter<'_> {
             }
         }
         let plain = self.plain_call(call, function, &values);
+        let allow = self.allow(call);
         let Some(receiver) = self.read_only(call) else {
-            return code!(span=> __w.finish(__w.given((#(#classes,)*)), #plain));
+            return code! {span=>
+                { #allow __w.finish(__allow(__w.given((#(#classes,)*))), #plain) }
+            };
         };
         let query = self.plain_call(call, Some(&receiver), &values);
         code! {span=>
-            match __w.inspect((#(#classes,)*)) {
-                ::core::result::Result::Ok(__given) => __w.finish(__ad::live(__given), #plain),
-                ::core::result::Result::Err(__given) => __w.finish(__ad::live(__given), #query),
+            {
+                #allow
+                match __w.inspect((#(#classes,)*)) {
+                    ::core::result::Result::Ok(__given) => {
+                        __w.finish(__allow(__ad::live(__given)), #plain)
+                    }
+                    ::core::result::Result::Err(__given) => {
+                        __w.finish(__allow(__ad::live(__given)), #query)
+                    }
+                }
             }
+        }
+    }
+
+    /// Declares `__allow`, which asks for `Allows` through a trait whose error names the callee.
+    fn allow(&self, call: &Call) -> TokenStream {
+        let callee = match &call.callee {
+            Callee::Path(path) | Callee::Method(Receiver { path: Some(path), .. }, ..) => {
+                let names = path.path.segments.iter().map(|segment| segment.ident.to_string());
+                format!("`{}`", names.collect::<Vec<_>>().join("::"))
+            }
+            Callee::Method(_, name, _) => format!("the method `{name}`"),
+            Callee::Value(_) => "this function".to_owned(),
+        };
+        let message = format!("{callee} is given an active value, but has no derivative rule");
+        let note = "add `#[differentiable]` to the function or to its impl block; if no derivative \
+                    should flow through it, mark it `#[inactive]` or wrap the argument in \
+                    `stop_gradient`";
+        code! {self.span=>
+            #[diagnostic::on_unimplemented(
+                message = #message, label = "no derivative rule", note = #note
+            )]
+            trait __Allows<__V> {}
+            #[diagnostic::do_not_recommend]
+            impl<__G: __ad::Allows<__V>, __V> __Allows<__V> for __G {}
+            #[inline(always)]
+            fn __allow<__G: __Allows<__V>, __V>(_: __G) -> __ad::Key<__V> { __ad::Key::NEW }
         }
     }
 

@@ -32,12 +32,19 @@ pub fn method(method: &Ident, check: &TokenStream) -> TokenStream {
     }
 }
 
-/// The method of the rule that calls it.
+/// Lets the rule call it.
 pub fn call(function: &Function) -> TokenStream {
     let mut path: syn::ExprPath =
         syn::parse2(function.path.clone()).expect("a method is called by a path");
     path.path.segments.last_mut().expect("a path has a segment").ident = guard_name(&function.name);
-    code!(#[inline(always)] fn verify_not_hidden() { #path(); })
+    let (generics, rule) = (function.impl_generics(), function.rule_type());
+    let (parameters, _, clause) = generics.split_for_impl();
+    code! {
+        impl #parameters __ad::MayBeHidden for #rule #clause {
+            #[inline(always)]
+            fn verify_not_hidden() { #path(); }
+        }
+    }
 }
 
 /// Whether [`not_hidden`] can name the type and its method, outside the impl and with no arguments.

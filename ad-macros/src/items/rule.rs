@@ -220,7 +220,6 @@ impl Function {
                         <__Summary<#(#const_names),*> as __ad::Outcome>::survey(__survey);
                     }
                     #identity
-                    #guard
                 }
 
                 impl<#(#const_parameters),*> __ad::Outcome for __Summary<#(#const_names),*> {
@@ -234,6 +233,7 @@ impl Function {
                     #forward
                 }
 
+                #guard
                 #items
                 #registration
             };

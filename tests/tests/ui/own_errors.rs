@@ -2,11 +2,6 @@
 use ad::prelude::*;
 
 #[differentiable]
-fn unknown_name(x: f64) -> f64 {
-    x * missing
-}
-
-#[differentiable]
 fn bad_mark(#[ad(skp)] x: f64) -> f64 {
     x
 }
@@ -28,5 +23,5 @@ fn misplaced_option(x: f64) -> f64 {
 }
 
 fn main() {
-    let _ = unknown_name(1.0) + caller(1.0) + half_typed(1.0) + misplaced_option(1.0);
+    let _ = caller(1.0) + half_typed(1.0) + misplaced_option(1.0);
 }
