@@ -1,4 +1,5 @@
 //! Std's traits on the user's types.
+#![allow(clippy::suspicious_arithmetic_impl, reason = "the logarithm of a product is a sum")]
 
 use std::fmt;
 use std::iter::{Product, Sum};

@@ -84,11 +84,11 @@ settled! {
 
 /// The rule of `Trait::m`, from the function `Trait::__owner_of_m`.
 #[inline(always)]
-pub fn in_trait<const KEY: u64, M, Owner, Form, T, D: ?Sized>(
+pub fn in_trait<const KEY: u64, M, Owner, Form, T, D: ?Sized, R>(
     _finder: fn(Box<T>) -> Key<InScope<Owner>>,
-) -> Found<<Name<KEY> as OwnMethod<Owner, AllTraits, Form, M, T, D>>::Rule, ()>
+) -> Found<R, ()>
 where
-    Name<KEY>: OwnMethod<Owner, AllTraits, Form, M, T, D>,
+    Name<KEY>: OwnMethod<Owner, AllTraits, Form, M, T, D, Rule = R>,
 {
     Found::default()
 }

@@ -90,7 +90,7 @@ impl Emitter<'_> {
             return otherwise;
         }
         let finder = finder_name(name);
-        let found = code!(span=> __ad::in_trait::<#key, #mode, _, _, _, _>(#whole::#finder));
+        let found = code!(span=> __ad::in_trait::<#key, #mode, _, _, _, _, _>(#whole::#finder));
         if_annotated(&code!(__ad), &owner.path, &found, &otherwise)
     }
 
