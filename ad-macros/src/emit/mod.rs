@@ -4,6 +4,7 @@
 mod call;
 mod chain;
 mod closure;
+mod find;
 mod forward;
 mod path;
 mod pattern;
