@@ -88,13 +88,26 @@ macro_rules! __derived_shadow {
             impl<$($generics)* __M: __ad::Mode, __I> __ad::IntoPairs<__M, __I> for $shadow
             where
                 $($bounds)*
-                __I: __ad::IteratorRule<__M, Self>,
+                __I: __ad::IntoIteratorRule<__M, Self>,
             {
                 type Item = __I::Shadow;
-                type Pairs = __ad::Both<__M, __I, Self>;
+                type Pairs = __I::Pairs;
                 #[inline(always)]
-                fn pairs(self, iter: __I) -> Self::Pairs {
-                    __ad::Both::new(iter, self)
+                fn pairs(self, values: __I) -> Self::Pairs {
+                    values.into_pairs(self)
+                }
+            }
+
+            impl<$($generics)* __M: __ad::Mode, __I> __ad::IntoPairs<__M, __I> for &$shadow
+            where
+                $($bounds)*
+                __I: __ad::IntoIteratorRule<__M, Self>,
+            {
+                type Item = __I::Shadow;
+                type Pairs = __I::Pairs;
+                #[inline(always)]
+                fn pairs(self, values: __I) -> Self::Pairs {
+                    values.into_pairs(self)
                 }
             }
 

@@ -4,18 +4,25 @@ use syn::{Ident, Path};
 
 use crate::names::{is_one_of as listed, last};
 
+/// Each module, its functions that are known by name alone, and those that are known only under
+/// the module's name, since a user's own plain function could well be called the same.
+const FUNCTIONS: &[(&str, &str, &str)] = &[
+    ("mem", "swap replace take drop", "forget"),
+    ("array", "from_fn", "from_ref from_mut repeat"),
+    ("slice", "", "from_ref from_mut"),
+    ("iter", "once zip repeat repeat_n successors once_with repeat_with", "from_fn chain"),
+    ("cmp", "max_by min_by max_by_key min_by_key", "max min"),
+    ("convert", "", "identity"),
+    ("hint", "black_box", "select_unpredictable"),
+];
+
 /// A free function of std's that has a rule, by its module and name.
 pub fn std_function(path: &Path) -> Option<Ident> {
-    const FUNCTIONS: &[(&str, &str)] = &[
-        ("mem", "swap replace take drop"),
-        ("array", "from_fn"),
-        ("iter", "once zip repeat repeat_n successors from_fn"),
-    ];
     let name = last(path);
     let parent = path.segments.iter().rev().nth(1).map(|segment| &segment.ident);
-    let mut candidates = FUNCTIONS.iter().filter(|(module, names)| {
-        listed(names, name) && parent.is_none_or(|parent| parent == module)
-    });
-    let (module, _) = candidates.next().filter(|_| candidates.next().is_none())?;
+    let (module, ..) = FUNCTIONS.iter().find(|(module, bare, qualified)| match parent {
+        None => listed(bare, name),
+        Some(parent) => parent == module && (listed(bare, name) || listed(qualified, name)),
+    })?;
     Some(quote::format_ident!("{module}_{name}"))
 }

@@ -3,8 +3,9 @@
 //! In `impl<T, D> Table<[T], [D]> { .. }` the two arguments are the type and its shadow, and `M` is
 //! the mode. A function's parameters are pairs, and the first is the receiver unless the function
 //! has `#[associated]`. One with `#[forward]` is the compiled form of its namesake: it takes plain
-//! values, and returns the result and a `Pullback`. In `impl Functions { .. }` each function
-//! declares a companion for the std function whose path its `#[of(..)]` gives.
+//! values, and returns the result and a `Pullback`; one that returns `NotCompiled` only settles
+//! types. In `impl Functions { .. }` each function declares a companion for the std function whose
+//! path its `#[of(..)]` gives.
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -64,6 +65,20 @@ pub fn rules(table: &ItemImpl) -> TokenStream {
     generals.into_iter().map(rule).collect()
 }
 
+/// A line in the table's own test binary, from which the reference page is made.
+fn listing(table: &ItemImpl, name: &syn::Ident, forward: Option<&ImplItemFn>) -> TokenStream {
+    let owner = match &*table.self_ty {
+        Type::Path(path) => names::type_arguments(&path.path).first().to_token_stream(),
+        _ => TokenStream::new(),
+    };
+    let owner: String = owner.to_string().split_whitespace().collect();
+    let is_compiled = forward
+        .is_some_and(|forward| count(forward.sig.output.to_token_stream(), "NotCompiled") == 0);
+    let line = format!("\0std rule|{owner}|{name}|{is_compiled}\0");
+    let (len, line) = (line.len(), proc_macro2::Literal::byte_string(line.as_bytes()));
+    code!(#[cfg(test)] #[used] static LISTING: [u8; #len] = *#line;)
+}
+
 fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -> TokenStream {
     let (name, parameters, clause) =
         (&function.sig.ident, &table.generics.params, &table.generics.where_clause);
@@ -71,13 +86,12 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
     let markers = markers(&table.generics);
     let (parameters, rule) = (parameters.iter(), code!(Rule<#(#arguments,)* M>));
     let generics = code!(<#(#parameters,)* M: __ad::Mode>);
+    let listing = listing(table, name, forward);
     let general = entry(function, &code!(general), &code!());
     let first = code!(_: &mut __ad::Stack, _: __ad::Flags,);
     // Nothing but its result settles the parameters of a constructor's type.
     let (free, result) = match (&*table.self_ty, mark(function, "associated")) {
-        (Type::Path(path), Some(_))
-            if function.sig.ident == "new" || function.sig.ident == "from_iter" =>
-        {
+        (Type::Path(path), Some(_)) if names::is_one_of("new from_iter", name) => {
             (code!(), names::type_arguments(&path.path)[0].to_token_stream())
         }
         _ => (code!(V), code!(V)),
@@ -140,6 +154,7 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
             }
 
             #registration
+            #listing
         };
     }
 }

@@ -49,6 +49,20 @@ macro_rules! growable {
                 (values.truncate(len), shadows.truncate(len))
             }
 
+            fn try_reserve(
+                (values, _): (&mut $List<T>, &mut $List<D>),
+                (additional, _): Plain<usize>,
+            ) -> Pair<Result<(), std::collections::TryReserveError>, M> {
+                constant::<_, M>(values.try_reserve(additional))
+            }
+
+            fn try_reserve_exact(
+                (values, _): (&mut $List<T>, &mut $List<D>),
+                (additional, _): Plain<usize>,
+            ) -> Pair<Result<(), std::collections::TryReserveError>, M> {
+                constant::<_, M>(values.try_reserve_exact(additional))
+            }
+
             fn retain(
                 list: (&mut $List<T>, &mut $List<D>),
                 (_, mut f): (impl FnMut(&T) -> bool, impl FnMut(((&T, &D),)) -> Plain<bool>),

@@ -4,11 +4,17 @@
 //! needs no entry.
 
 mod array;
+mod compare;
+mod constants;
+mod cow;
 mod deque;
+mod entry;
 mod float;
+mod flow;
 #[doc(hidden)]
 pub mod functions;
 mod growable;
+mod heap;
 mod iterator;
 mod map;
 mod option;
@@ -16,8 +22,12 @@ mod order;
 mod pair;
 mod pointer;
 mod pullbacks;
+mod range;
+#[cfg(test)]
+mod reference;
 mod result;
 mod slice;
+mod split;
 mod value;
 mod vec;
 

@@ -1,7 +1,8 @@
-//! `BTreeMap`, `HashMap` and their entries. A key holds no floats, so its shadow is dropped.
+//! `BTreeMap` and `HashMap`. A key holds no floats, so its shadow is dropped.
 
 use std::borrow::Borrow;
-use std::collections::{BTreeMap, HashMap, btree_map, hash_map};
+use std::collections::btree_map::OccupiedEntry;
+use std::collections::{BTreeMap, HashMap, TryReserveError, btree_map, hash_map};
 use std::hash::{BuildHasher, Hash};
 use std::iter::Map;
 use std::ops::RangeBounds;
@@ -9,7 +10,7 @@ use std::ops::RangeBounds;
 use ad_core::__private::*;
 use ad_macros::rules;
 
-use crate::iterator::{Collect, Items, Rearrange};
+use crate::iterator::{Items, Rearrange};
 use crate::pair::*;
 
 /// The iterator over the pairs of a `C` whose shadow is a `D`.
@@ -60,6 +61,26 @@ macro_rules! map {
                 K: Borrow<Q>,
             {
                 (map.remove(key), shadows.remove(key))
+            }
+
+            fn get_key_value<'a, 'b, Q: $($Bound)* + ?Sized>(
+                (map, shadows): (&'a $Map, &'b $Shadow),
+                (key, _): (&Q, impl Sized),
+            ) -> MaybeEntry<&'a K, &'a T, &'b D, M>
+            where
+                K: Borrow<Q>,
+            {
+                maybe_entry::<M, _, _, _>(map.get_key_value(key), shadows.get(key))
+            }
+
+            fn remove_entry<Q: $($Bound)* + ?Sized>(
+                (map, shadows): (&mut $Map, &mut $Shadow),
+                (key, _): (&Q, impl Sized),
+            ) -> MaybeEntry<K, T, D, M>
+            where
+                K: Borrow<Q>,
+            {
+                maybe_entry::<M, _, _, _>(map.remove_entry(key), shadows.remove(key))
             }
 
             fn insert(
@@ -120,21 +141,6 @@ macro_rules! map {
                 paired(pairs::<M, _, _>(map).map(value))
             }
         }
-
-        impl<$($generics)*, DK> Collect<(K, T), (DK, D)> for $Map
-        where
-            Self: FromIterator<(K, T)>,
-        {
-            type Shadow = $Shadow;
-            fn collect(pairs: impl Iterator<Item = ((K, T), (DK, D))>) -> (Self, $Shadow) {
-                let mut shadows = <$Shadow>::new();
-                let entries = pairs.map(|((key, value), (_, shadow))| {
-                    shadows.insert(key.clone(), shadow);
-                    (key, value)
-                });
-                (entries.collect(), shadows)
-            }
-        }
     };
     (
         @views [$($generics:tt)*] $Map:ty, $Shadow:ty, [$($a:tt)*] [$($b:tt)*]
@@ -164,68 +170,15 @@ map! {
     [K: MapKey + Hash, T, D, S: BuildHasher] hash_map, HashMap<K, T, S>, HashMap<K, D>, [Hash + Eq]
 }
 
-macro_rules! entries {
-    ($($module:ident),*) => {$(
-        #[rules]
-        impl<'a, 'b, K: MapKey, T, D> Table<$module::Entry<'a, K, T>, $module::Entry<'b, K, D>> {
-            fn or_insert(
-                (entry, d): ($module::Entry<'a, K, T>, $module::Entry<'b, K, D>),
-                (value, shadow): (T, D),
-            ) -> (&'a mut T, &'b mut D) {
-                (entry.or_insert(value), d.or_insert(shadow))
-            }
-
-            fn or_default(
-                (entry, d): ($module::Entry<'a, K, T>, $module::Entry<'b, K, D>),
-            ) -> (&'a mut T, &'b mut D)
-            where
-                T: Differentiable<Shadow<M> = D> + Default,
-            {
-                let value = entry.or_default();
-                let shadow = d.or_insert_with(|| T::__shadow::<M>(value, &mut Zeros));
-                (value, shadow)
-            }
-
-            fn or_insert_with(
-                entry: ($module::Entry<'a, K, T>, $module::Entry<'b, K, D>),
-                (_, f): (impl FnOnce() -> T, impl FnOnce(()) -> (T, D)),
-            ) -> (&'a mut T, &'b mut D) {
-                entries!(@fill entry, |_| f(()))
-            }
-
-            fn or_insert_with_key(
-                entry: ($module::Entry<'a, K, T>, $module::Entry<'b, K, D>),
-                (_, f): (impl FnOnce(&K) -> T, impl FnOnce(((&K, &Shadow<K, M>),)) -> (T, D)),
-            ) -> (&'a mut T, &'b mut D) {
-                entries!(@fill entry, |key| f(((key, &key.__shadow::<M>(&mut Zeros)),)))
-            }
-
-            fn and_modify(
-                (mut entry, mut d): ($module::Entry<'a, K, T>, $module::Entry<'b, K, D>),
-                (_, f): (impl FnOnce(&mut T), impl FnOnce(((&mut T, &mut D),)) -> Unit),
-            ) -> ($module::Entry<'a, K, T>, $module::Entry<'b, K, D>) {
-                use $module::Entry::Occupied;
-                if let (Occupied(value), Occupied(shadow)) = (&mut entry, &mut d) {
-                    f(((value.get_mut(), shadow.get_mut()),));
-                }
-                (entry, d)
-            }
-        }
-    )*};
-    (@fill $entry:ident, |$key:pat_param| $make:expr) => {{
-        let mut made = None;
-        let value = $entry.0.or_insert_with_key(|$key| {
-            let (value, shadow) = $make;
-            made = Some(shadow);
-            value
-        });
-        (value, $entry.1.or_insert_with(|| made.unwrap_or_else(|| out_of_step())))
-    }};
-}
-entries!(btree_map, hash_map);
-
 /// An entry that may be missing, with its shadow.
 type MaybeEntry<K, T, D, M> = Maybe<(K, T), (Shadow<K, M>, D)>;
+
+fn maybe_entry<M: Mode, K: Differentiable, T, D>(
+    entry: Option<(K, T)>,
+    shadow: Option<D>,
+) -> MaybeEntry<K, T, D, M> {
+    entry.zip(shadow).map(|(entry, shadow)| map_entry::<M, _, _, _>(entry, shadow)).unzip()
+}
 
 macro_rules! ends {
     ($($name:ident(&$($mut:ident)?) -> $K:ty, $T:ty, $D:ty;)*) => {$(
@@ -234,8 +187,7 @@ macro_rules! ends {
             fn $name<'a, 'b>(
                 (map, shadows): (&'a $($mut)? BTreeMap<K, T>, &'b $($mut)? BTreeMap<K, D>),
             ) -> MaybeEntry<$K, $T, $D, M> {
-                let entry = map.$name().zip(shadows.$name());
-                entry.map(|(entry, (_, shadow))| map_entry::<M, _, _, _>(entry, shadow)).unzip()
+                maybe_entry::<M, _, _, _>(map.$name(), shadows.$name().map(|entry| entry.1))
             }
         }
     )*};
@@ -249,9 +201,13 @@ ends! {
 
 mirrored! { [K: MapKey, T, D] BTreeMap<K, T>, BTreeMap<K, D>, [&mut]
     append(; other: (&mut BTreeMap<K, T>, &mut BTreeMap<K, D>));
+    first_entry() -> Option<OccupiedEntry<'a, K, T>>, Option<OccupiedEntry<'b, K, D>>;
+    last_entry() -> Option<OccupiedEntry<'a, K, T>>, Option<OccupiedEntry<'b, K, D>>;
 }
 mirrored! { [K: MapKey + Hash, T, D, S: BuildHasher] HashMap<K, T, S>, HashMap<K, D>, [&mut]
     reserve(additional: usize);
+    shrink_to(capacity: usize);
+    shrink_to_fit();
 }
 
 #[rules]
@@ -270,5 +226,57 @@ impl<K: MapKey, T, D> Table<BTreeMap<K, T>, BTreeMap<K, D>> {
                 shadows.get::<K>(entry.0).unwrap_or_else(|| out_of_step()),
             )
         }))
+    }
+
+    fn range_mut<'a, 'b, Q: Ord + ?Sized, R: RangeBounds<Q>>(
+        (map, shadows): (&'a mut BTreeMap<K, T>, &'b mut BTreeMap<K, D>),
+        (range, _): (R, impl Sized),
+    ) -> Items<impl DoubleEndedIterator<Item = ((&'a K, &'a mut T), (&'a Shadow<K, M>, &'b mut D))>>
+    where
+        K: Borrow<Q>,
+    {
+        let ends = (range.start_bound(), range.end_bound());
+        let entries = Lockstep(map.range_mut::<Q, _>(ends), shadows.range_mut::<Q, _>(ends));
+        paired(entries.map(|(entry, (_, shadow))| map_entry::<M, _, _, _>(entry, shadow)))
+    }
+
+    fn split_off<Q: Ord + ?Sized>(
+        (map, shadows): (&mut BTreeMap<K, T>, &mut BTreeMap<K, D>),
+        (key, _): (&Q, impl Sized),
+    ) -> (BTreeMap<K, T>, BTreeMap<K, D>)
+    where
+        K: Borrow<Q>,
+    {
+        (map.split_off(key), shadows.split_off(key))
+    }
+}
+
+#[rules]
+impl<K: MapKey + Hash, T, D, S: BuildHasher> Table<HashMap<K, T, S>, HashMap<K, D>> {
+    fn drain(
+        (map, shadows): (&mut HashMap<K, T, S>, &mut HashMap<K, D>),
+    ) -> Items<impl ExactSizeIterator<Item = ((K, T), (Shadow<K, M>, D))>> {
+        let mut shadows = std::mem::take(shadows);
+        paired(map.drain().map(move |entry| {
+            let shadow = shadows.remove(&entry.0).unwrap_or_else(|| out_of_step());
+            map_entry::<M, _, _, _>(entry, shadow)
+        }))
+    }
+
+    fn get_disjoint_mut<'a, 'b, Q: Hash + Eq + ?Sized, const N: usize>(
+        (map, shadows): (&'a mut HashMap<K, T, S>, &'b mut HashMap<K, D>),
+        (keys, _): ([&Q; N], impl Sized),
+    ) -> ([Option<&'a mut T>; N], [Option<&'b mut D>; N])
+    where
+        K: Borrow<Q>,
+    {
+        (map.get_disjoint_mut(keys), shadows.get_disjoint_mut(keys))
+    }
+
+    fn try_reserve(
+        (map, _): (&mut HashMap<K, T, S>, &mut HashMap<K, D>),
+        (additional, _): Plain<usize>,
+    ) -> Pair<Result<(), TryReserveError>, M> {
+        constant::<_, M>(map.try_reserve(additional))
     }
 }

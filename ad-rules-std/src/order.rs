@@ -41,13 +41,19 @@ fn offset<T>(values: &[T], part: *const T) -> usize {
 
 /// An entry of a slice, with its shadow.
 #[inline]
-fn entry<'a, 'b, T, D>((values, shadows): (&[T], &'b [D]), value: &'a T) -> (&'a T, &'b D) {
+pub(crate) fn entry<'a, 'b, T, D>(
+    (values, shadows): (&[T], &'b [D]),
+    value: &'a T,
+) -> (&'a T, &'b D) {
     (value, &shadows[offset(values, ptr::from_ref(value))])
 }
 
 /// A part of a slice, with its shadow.
 #[inline]
-fn part<'a, 'b, T, D>((values, shadows): (&[T], &'b [D]), part: &'a [T]) -> (&'a [T], &'b [D]) {
+pub(crate) fn part<'a, 'b, T, D>(
+    (values, shadows): (&[T], &'b [D]),
+    part: &'a [T],
+) -> (&'a [T], &'b [D]) {
     (part, &shadows[offset(values, part.as_ptr())..][..part.len()])
 }
 
@@ -59,7 +65,7 @@ fn around<T>(entries: &mut [T], index: usize) -> Around<'_, T> {
     (before, middle, after)
 }
 
-fn found(result: Result<usize, usize>) -> Either<usize, Flat, usize, Flat> {
+pub(crate) fn found(result: Result<usize, usize>) -> Either<usize, Flat, usize, Flat> {
     split_result(result.map(|i| (i, Flat)).map_err(|i| (i, Flat)))
 }
 
@@ -195,22 +201,6 @@ impl<T, D> Table<[T], [D]> {
         }))
     }
 
-    fn split_mut<'a, 'b>(
-        slice: (&'a mut [T], &'b mut [D]),
-        (_, mut f): (impl FnMut(&T) -> bool, impl FnMut(((&T, &D),)) -> Plain<bool>),
-    ) -> Items<impl Iterator<Item = (&'a mut [T], &'b mut [D])>> {
-        let mut rest = Some(slice);
-        paired(iter::from_fn(move || {
-            let (values, shadows) = rest.take()?;
-            let Some(end) = values.iter().zip(&*shadows).position(|entry| f((entry,)).0) else {
-                return Some((values, shadows));
-            };
-            let (values, shadows) = (around(values, end), around(shadows, end));
-            rest = Some((values.2, shadows.2));
-            Some((values.0, shadows.0))
-        }))
-    }
-
     fn chunk_by<'a, 'b>(
         slice: (&'a [T], &'b [D]),
         (_, mut f): (impl FnMut(&T, &T) -> bool, impl FnMut(((&T, &D), (&T, &D))) -> Plain<bool>),
@@ -218,27 +208,4 @@ impl<T, D> Table<[T], [D]> {
         let chunks = slice.0.chunk_by(move |a, b| f((entry(slice, a), entry(slice, b))).0);
         paired(chunks.map(move |chunk| part(slice, chunk)))
     }
-}
-
-macro_rules! splits {
-    ($($name:ident($($count:ident)?) -> $Iterator:ident;)*) => {$(
-        #[rules]
-        impl<T, D> Table<[T], [D]> {
-            fn $name<'a, 'b>(
-                slice: (&'a [T], &'b [D]),
-                $(($count, _): Plain<usize>,)?
-                (_, mut f): (impl FnMut(&T) -> bool, impl FnMut(((&T, &D),)) -> Plain<bool>),
-            ) -> Items<impl $Iterator<Item = (&'a [T], &'b [D])>> {
-                let parts = slice.0.$name($($count,)? move |value| f((entry(slice, value),)).0);
-                paired(parts.map(move |values| part(slice, values)))
-            }
-        }
-    )*};
-}
-splits! {
-    split() -> DoubleEndedIterator;
-    rsplit() -> DoubleEndedIterator;
-    split_inclusive() -> DoubleEndedIterator;
-    splitn(count) -> Iterator;
-    rsplitn(count) -> Iterator;
 }

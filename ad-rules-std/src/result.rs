@@ -173,15 +173,15 @@ impl<T: Differentiable<Shadow<M> = D> + Default, D, E, F> Table<Result<T, E>, Re
 }
 
 macro_rules! copies {
-    ($($name:ident: $Bound:ident),*) => {$(
+    ($($name:ident: $Bound:ident $($mut:ident)?),*) => {$(
         #[rules]
         impl<'a, 'b, T: Differentiable<Shadow<M> = D> + $Bound, D, E, F>
-            Table<Result<&'a T, E>, Result<&'b D, F>>
+            Table<Result<&'a $($mut)? T, E>, Result<&'b $($mut)? D, F>>
         {
-            fn $name(result: Either<&'a T, &'b D, E, F>) -> Either<T, D, E, F> {
-                split_result(joined_result(result).map(cloned::<M, T>))
+            fn $name(result: Either<&'a $($mut)? T, &'b $($mut)? D, E, F>) -> Either<T, D, E, F> {
+                split_result(joined_result(result).map(|(value, d)| cloned::<M, T>((value, d))))
             }
         }
     )*};
 }
-copies!(copied: Copy, cloned: Clone);
+copies!(copied: Copy, cloned: Clone, copied: Copy mut, cloned: Clone mut);

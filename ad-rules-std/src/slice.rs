@@ -78,12 +78,42 @@ iterators! {
     windows(&, size) -> Windows;
     chunks(&, size) -> Chunks;
     chunks_mut(&mut, size) -> ChunksMut;
-    chunks_exact(&, size) -> ChunksExact;
-    chunks_exact_mut(&mut, size) -> ChunksExactMut;
     rchunks(&, size) -> RChunks;
     rchunks_mut(&mut, size) -> RChunksMut;
-    rchunks_exact(&, size) -> RChunksExact;
-    rchunks_exact_mut(&mut, size) -> RChunksExactMut;
+}
+
+macro_rules! exact_chunks {
+    ($($name:ident(&$($mut:ident)?) -> $Iter:ident, $borrow:tt $rest:ident;)*) => {$(
+        #[rules]
+        impl<T, D> Table<[T], [D]> {
+            fn $name<'a, 'b>(
+                (values, shadows): (&'a $($mut)? [T], &'b $($mut)? [D]),
+                (size, _): Plain<usize>,
+            ) -> Items<Lockstep<slice::$Iter<'a, T>, slice::$Iter<'b, D>>> {
+                paired(Lockstep(values.$name(size), shadows.$name(size)))
+            }
+        }
+        exact_chunks!(@rest $Iter $borrow $rest [$($mut)?]);
+    )*};
+    (@rest $Iter:ident [$($and:tt)?] $rest:ident [$($mut:ident)?]) => {
+        #[rules]
+        impl<'a, 'b, T, D> Table<Paired<Lockstep<slice::$Iter<'a, T>, slice::$Iter<'b, D>>>, Carried> {
+            fn $rest(
+                (Paired(Lockstep(values, shadows)), _): (
+                    $($and)? Paired<Lockstep<slice::$Iter<'a, T>, slice::$Iter<'b, D>>>,
+                    $($and)? Carried,
+                ),
+            ) -> (&'a $($mut)? [T], &'b $($mut)? [D]) {
+                (values.$rest(), shadows.$rest())
+            }
+        }
+    };
+}
+exact_chunks! {
+    chunks_exact(&) -> ChunksExact, [&] remainder;
+    rchunks_exact(&) -> RChunksExact, [&] remainder;
+    chunks_exact_mut(&mut) -> ChunksExactMut, [] into_remainder;
+    rchunks_exact_mut(&mut) -> RChunksExactMut, [] into_remainder;
 }
 
 /// What an index gives in a slice of `T`.
@@ -202,6 +232,23 @@ fn checked_fill<T: Differentiable + Clone>(values: &mut [T], value: T) {
     original.check_each(&*values);
 }
 
+/// What `join` puts between rows, with the shadow `E`: one entry or several.
+pub trait Separator<'a, T, E, D> {
+    fn entries(self, shadow: E) -> (&'a [T], &'a [D]);
+}
+
+impl<'a, T, D> Separator<'a, T, &'a D, D> for &'a T {
+    fn entries(self, shadow: &'a D) -> (&'a [T], &'a [D]) {
+        (slice::from_ref(self), slice::from_ref(shadow))
+    }
+}
+
+impl<'a, T, D> Separator<'a, T, &'a [D], D> for &'a [T] {
+    fn entries(self, shadow: &'a [D]) -> (&'a [T], &'a [D]) {
+        (self, shadow)
+    }
+}
+
 macro_rules! rows {
     ($([$($generics:tt)*] $Row:ty, $Shadow:ty;)*) => {$(
         #[rules]
@@ -209,6 +256,22 @@ macro_rules! rows {
             fn concat((rows, shadows): (&[$Row], &[$Shadow])) -> (Vec<T>, Vec<D>) {
                 let entries = rows.iter().zip(shadows).flat_map(|(row, d)| row.iter().zip(&d[..]));
                 entries.map(cloned::<M, T>).unzip()
+            }
+
+            fn join<'s, S: Separator<'s, T, E, D>, E>(
+                (rows, shadows): (&[$Row], &[$Shadow]),
+                (between, d): (S, E),
+            ) -> (Vec<T>, Vec<D>)
+            where
+                T: 's,
+                D: 's,
+            {
+                let (between, d) = between.entries(d);
+                let rows = rows.iter().zip(shadows).enumerate().flat_map(|(i, (row, shadows))| {
+                    let between = between.iter().zip(d).take(if i == 0 { 0 } else { usize::MAX });
+                    between.chain(row.iter().zip(&shadows[..]))
+                });
+                rows.map(cloned::<M, T>).unzip()
             }
         }
     )*};

@@ -35,6 +35,13 @@ impl<T: Differentiable<Shadow<M> = D>, D: Carrier<Class = Shared>> Table<T, D> {
     }
 }
 
+#[rules]
+impl<T: Differentiable<Shadow<M> = D>, D: Carrier<Class = Shared>> Table<[T], [D]> {
+    fn into<'a, U: FromRule<&'a [T], M>>(source: (&'a [T], &'a [D])) -> Pair<U, M> {
+        U::general((source,))
+    }
+}
+
 macro_rules! sin_cos {
     ($($float:ty),*) => {$(
         #[rules]

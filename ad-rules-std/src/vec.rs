@@ -1,7 +1,7 @@
 //! `Vec`.
 
 use std::iter::Zip;
-use std::ops::RangeBounds;
+use std::ops::{Bound, RangeBounds};
 use std::vec::{Drain, IntoIter, Splice};
 
 use ad_core::__private::*;
@@ -22,6 +22,8 @@ mirrored! { [T, D] Vec<T>, Vec<D>, [&mut]
     as_mut_slice() -> &'a mut [T], &'b mut [D];
     pop() -> Option<T>, Option<D>;
     insert(index: usize; entry: (T, D));
+    insert_mut(index: usize; entry: (T, D)) -> &'a mut T, &'b mut D;
+    push_mut(; entry: (T, D)) -> &'a mut T, &'b mut D;
     remove(index: usize) -> T, D;
     swap_remove(index: usize) -> T, D;
     split_off(index: usize) -> Vec<T>, Vec<D>;
@@ -133,6 +135,14 @@ impl<T, D> Table<Vec<T>, Vec<D>> {
         paired(values.splice(range, new).zip(shadows.splice(range, d)))
     }
 
+    fn extract_if<R: RangeBounds<usize>>(
+        (values, shadows): (&mut Vec<T>, &mut Vec<D>),
+        (range, _): (R, impl Sized),
+        (_, f): (impl FnMut(&mut T) -> bool, impl FnMut(((&mut T, &mut D),)) -> Plain<bool>),
+    ) -> Items<impl Iterator<Item = (T, D)>> {
+        paired(Extracted::new(values, shadows, bounds(range), f))
+    }
+
     fn pop_if(
         (values, shadows): (&mut Vec<T>, &mut Vec<D>),
         (_, f): (impl FnOnce(&mut T) -> bool, impl FnOnce(((&mut T, &mut D),)) -> Plain<bool>),
@@ -163,5 +173,50 @@ impl<T, D> Table<Vec<T>, Vec<D>> {
         (_, mut f): (impl FnMut(&mut T) -> K, impl FnMut(((&mut T, &mut D),)) -> (K, DK)),
     ) -> Unit {
         thin(vec, |entries| entries.dedup_by_key(|entry| f((borrowed_mut(entry),)).0))
+    }
+}
+
+/// The iterator of `extract_if`. It holds the entries that have not been tested, and gives them
+/// back when it is dropped.
+struct Extracted<'a, 'b, T, D, F> {
+    kept: (&'a mut Vec<T>, &'b mut Vec<D>),
+    rest: Zip<IntoIter<T>, IntoIter<D>>,
+    /// How many of those are in the range.
+    count: usize,
+    test: F,
+}
+
+impl<'a, 'b, T, D, F> Extracted<'a, 'b, T, D, F> {
+    fn new(
+        values: &'a mut Vec<T>,
+        shadows: &'b mut Vec<D>,
+        range: (Bound<usize>, Bound<usize>),
+        test: F,
+    ) -> Self {
+        let count = values[range].len();
+        let start = values.len() - values[(range.0, Bound::Unbounded)].len();
+        let rest = values.split_off(start).into_iter().zip(shadows.split_off(start));
+        Self { kept: (values, shadows), rest, count, test }
+    }
+}
+
+impl<T, D, F: FnMut(((&mut T, &mut D),)) -> Plain<bool>> Iterator for Extracted<'_, '_, T, D, F> {
+    type Item = (T, D);
+    fn next(&mut self) -> Option<(T, D)> {
+        loop {
+            self.count = self.count.checked_sub(1)?;
+            let mut entry = self.rest.next()?;
+            if (self.test)((borrowed_mut(&mut entry),)).0 {
+                return Some(entry);
+            }
+            self.kept.0.push(entry.0);
+            self.kept.1.push(entry.1);
+        }
+    }
+}
+
+impl<T, D, F> Drop for Extracted<'_, '_, T, D, F> {
+    fn drop(&mut self) {
+        append(self.kept.0, self.kept.1, &mut self.rest);
     }
 }

@@ -2,15 +2,17 @@
 
 use std::iter::Zip;
 use std::marker::PhantomData;
+use std::{array, vec};
 
-use super::{Flat, Inert, Mode, Zeros};
+use super::{Flat, Inert, IntoIteratorMutRule, Mode, Zeros};
 use crate::Differentiable;
-use crate::types::{FlatRange, Shadow};
+use crate::types::{FlatRange, Moved, Shadow, Single, single};
 
 /// The shadow of a `C` that can be iterated.
 #[diagnostic::on_unimplemented(
     message = "iterating over `{C}` has no derivative rule",
-    note = "for an iterator of your own, add `#[differentiable]` to its `impl Iterator`"
+    note = "for a type of your own, add `#[differentiable]` to its `impl Iterator` or its \
+            `impl IntoIterator`"
 )]
 pub trait IntoPairs<M, C: IntoIterator> {
     /// The shadow of an item.
@@ -138,12 +140,24 @@ impl<M, I: Iterator, D: BackShadow<M, I>> DoubleEndedIterator for Both<M, I, D> 
 
 impl<M, I: ExactSizeIterator, D: IterShadow<M, I>> ExactSizeIterator for Both<M, I, D> {}
 
-impl<'a, 'b, M, I: Iterator, D: IterShadow<M, I> + Cursor> IntoPairs<M, &'a mut I> for &'b mut D {
-    type Item = D::Item;
-    type Pairs = Both<M, &'a mut I, &'b mut D>;
+impl<'a, 'b, M, C, D: Cursor> IntoPairs<M, &'a mut C> for &'b mut D
+where
+    &'a mut C: IntoIteratorMutRule<M, Self>,
+{
+    type Item = <&'a mut C as IntoIteratorMutRule<M, Self>>::Shadow;
+    type Pairs = <&'a mut C as IntoIteratorMutRule<M, Self>>::Pairs;
     #[inline(always)]
-    fn pairs(self, iter: &'a mut I) -> Self::Pairs {
-        Both::new(iter, self)
+    fn pairs(self, values: &'a mut C) -> Self::Pairs {
+        values.into_pairs(self)
+    }
+}
+
+// A body whose result is a `Box<dyn Iterator>` makes this pair.
+impl<M, I: Iterator, D: IterShadow<M, I>> IntoPairs<M, Box<I>> for Box<D> {
+    type Item = D::Item;
+    type Pairs = D::Pairs;
+    fn pairs(self, iter: Box<I>) -> D::Pairs {
+        (*self).pairs(*iter)
     }
 }
 
@@ -226,16 +240,51 @@ macro_rules! containers {
 containers! {
     for &'a [T], &'b [D];
     for &'a mut [T], &'b mut [D];
-    for Vec<T>, Vec<D>;
     for &'a Vec<T>, &'b Vec<D>;
     for &'a mut Vec<T>, &'b mut Vec<D>;
-    [const N: usize] for [T; N], [D; N];
     [const N: usize] for &'a [T; N], &'b [D; N];
     [const N: usize] for &'a mut [T; N], &'b mut [D; N];
-    for Box<[T]>, Box<[D]>;
-    for Option<T>, Option<D>;
+    for &'a Box<[T]>, &'b Box<[D]>;
+    for &'a mut Box<[T]>, &'b mut Box<[D]>;
     for &'a Option<T>, &'b Option<D>;
     for &'a mut Option<T>, &'b mut Option<D>;
+}
+
+macro_rules! owners {
+    ($([$($generics:tt)*] $values:ty, $shadow:ty => $Values:ty, $Shadows:ty;)*) => {$(
+        impl<M, T, D, $($generics)*> IntoPairs<M, $values> for $shadow {
+            type Item = D;
+            type Pairs = Zip<Moved<$Values>, $Shadows>;
+            #[inline(always)]
+            fn pairs(self, values: $values) -> Self::Pairs {
+                Moved(IntoIterator::into_iter(values)).zip(self)
+            }
+        }
+    )*};
+}
+owners! {
+    [] Vec<T>, Vec<D> => vec::IntoIter<T>, vec::IntoIter<D>;
+    [] Box<[T]>, Box<[D]> => vec::IntoIter<T>, vec::IntoIter<D>;
+    [const N: usize] [T; N], [D; N] => array::IntoIter<T, N>, array::IntoIter<D, N>;
+}
+
+macro_rules! singles {
+    ($([$($generics:tt)*] $values:ty, $shadow:ty => $D:ty;)*) => {$(
+        impl<'a, 'b, M, T, D, $($generics)*> IntoPairs<M, $values> for $shadow {
+            type Item = $D;
+            type Pairs = Single<(<$values as IntoIterator>::Item, $D)>;
+            #[inline(always)]
+            fn pairs(self, values: $values) -> Self::Pairs {
+                single(std::iter::zip(values, self).next())
+            }
+        }
+    )*};
+}
+singles! {
+    [] Option<T>, Option<D> => D;
+    [E, F] Result<T, E>, Result<D, F> => D;
+    [E, F] &'a Result<T, E>, &'b Result<D, F> => &'b D;
+    [E, F] &'a mut Result<T, E>, &'b mut Result<D, F> => &'b mut D;
 }
 
 /// `#[differentiable]` on `impl Iterator`, for the shadow `D`.

@@ -2,8 +2,10 @@
 
 mod dynamic;
 mod forward;
+mod iterable;
 mod iterate;
 mod lift;
+mod lockstep;
 mod mode;
 mod parts;
 mod place;
@@ -13,8 +15,10 @@ mod tape;
 
 pub use dynamic::*;
 pub(crate) use forward::Lanes;
+pub use iterable::*;
 pub use iterate::*;
 pub use lift::*;
+pub use lockstep::*;
 pub use mode::*;
 pub use parts::*;
 pub use place::*;

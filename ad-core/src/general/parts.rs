@@ -223,6 +223,8 @@ macro_rules! variant {
     (@list) => { () };
     (@list $field:ident $($rest:ident)*) => { Part(Some($field), variant!(@list $($rest)*)) };
 }
+pub(crate) use variant;
+
 variant!([D] Option<D>, { name_key("Some") }, Some(d), 0 d D);
 variant!([D, E] Result<D, E>, { name_key("Ok") }, Ok(d), 0 d D);
 variant!([D, E] Result<D, E>, { name_key("Err") }, Err(e), 0 e E);

@@ -1,21 +1,50 @@
 //! The shadows of things that have no derivative, and what can be said of any shadow.
 
+use std::cmp::Reverse;
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
+use std::num::{Saturating, Wrapping};
+use std::ops::{ControlFlow, Deref, DerefMut, Index, IndexMut};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Carried, Float, ZeroItems};
 use crate::evaluation::fail;
-use crate::types::{FlatRange, for_each_tuple};
+use crate::types::{Ends, FlatRange, Heap, for_each_tuple};
 
 /// The shadow of a type that holds no floats.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Flat;
 
+// Lets `*name` type-check on the shadow of a `String`. A probe then finds it to be a constant.
+impl Deref for Flat {
+    type Target = Void;
+    fn deref(&self) -> &Void {
+        &Void
+    }
+}
+
+impl DerefMut for Flat {
+    fn deref_mut(&mut self) -> &mut Void {
+        Box::leak(Box::new(Void))
+    }
+}
+
 /// No shadow: the value is a constant, and the code that receives it makes the zero that fits.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Void;
+
+impl<I> Index<I> for Void {
+    type Output = Void;
+    fn index(&self, _: I) -> &Void {
+        self
+    }
+}
+
+impl<I> IndexMut<I> for Void {
+    fn index_mut(&mut self, _: I) -> &mut Void {
+        self
+    }
+}
 
 /// No shadow, because of `#[ad(skip)]`.
 #[derive(Debug, Clone, Copy, Default)]
@@ -94,6 +123,8 @@ pub trait Carrier {
 
 /// How much an argument exposes: in rising order, [`Constant`], [`Shaped`], [`Shared`] or [`Unique`].
 pub trait Class {
+    /// Whether this is [`Constant`].
+    const IS_CONSTANT: bool;
     /// The higher of two classes.
     type Join<Other: Class>: Class;
     /// The class behind a `&`.
@@ -118,8 +149,9 @@ pub enum Shared {}
 pub enum Unique {}
 
 macro_rules! classes {
-    ($($class:ty => $join:ty, $shared:ty, $unique:ty, $receiver:ty, $shaped:ty, $least:ty;)*) => {$(
+    ($($class:ident => $join:ty, $shared:ty, $unique:ty, $receiver:ty, $shaped:ty, $least:ty;)*) => {$(
         impl Class for $class {
+            const IS_CONSTANT: bool = matches!(stringify!($class).as_bytes(), b"Constant");
             type Join<Other: Class> = $join;
             type Shared = $shared;
             type Unique = $unique;
@@ -172,6 +204,12 @@ shadows! {
     [D] Vec<D> => <D::Class as Class>::AtLeastShaped;
     [D; const N: usize] [D; N] => D::Class;
     [D] Option<D> => <D::Class as Class>::AtLeastShaped;
+    [D] Reverse<D> => D::Class;
+    [D] Wrapping<D> => D::Class;
+    [D] Saturating<D> => D::Class;
+    [D] Ends<D> => D::Class;
+    [D] Heap<D> => D::Class;
+    [D, E] ControlFlow<D, E> => <join!(D E) as Class>::AtLeastShaped;
     [D, E] Result<D, E> => <join!(D E) as Class>::AtLeastShaped;
 }
 

@@ -1,9 +1,11 @@
-//! The rules of casts, `?`, repetition and conversion.
+//! The rules of casts, `?`, repetition, and std's traits that convert, fold and collect.
+
+use std::ops::ControlFlow;
 
 use crate::Differentiable;
 use crate::general::{Carrier, Flat, Float, Inert, IsConstant, Mode, Shared, Void, out_of_step};
 use crate::rules::OwnedNumber;
-use crate::types::{Originals, Pair, Shadow, constant};
+use crate::types::{Pair, Shadow, constant};
 
 /// The shadow of something that `as` can turn into a number.
 pub trait CastSource<M> {
@@ -81,6 +83,34 @@ impl<T, D, E, F> Branch for (Result<T, E>, Result<D, F>) {
     }
 }
 
+/// What `?` returns with from a `ControlFlow`.
+pub struct Broken<B, D>(B, D);
+
+impl<B, E, C, D> Branch for (ControlFlow<B, C>, ControlFlow<E, D>) {
+    type Continue = (C, D);
+    type Break = Broken<B, E>;
+    #[inline(always)]
+    fn branch(self) -> Result<(C, D), Broken<B, E>> {
+        match self {
+            (ControlFlow::Continue(value), ControlFlow::Continue(shadow)) => Ok((value, shadow)),
+            (ControlFlow::Break(value), ControlFlow::Break(shadow)) => Err(Broken(value, shadow)),
+            _ => out_of_step(),
+        }
+    }
+}
+
+impl<B, C> Branch for (ControlFlow<B, C>, Void) {
+    type Continue = (C, Void);
+    type Break = (B,);
+    #[inline(always)]
+    fn branch(self) -> Result<(C, Void), (B,)> {
+        match self.0 {
+            ControlFlow::Continue(value) => Ok((value, Void)),
+            ControlFlow::Break(value) => Err((value,)),
+        }
+    }
+}
+
 macro_rules! constant_branch {
     ($([$($generics:tt)*] $shadow:ty),*) => {$(
         impl<T, $($generics)*> Branch for (Option<T>, $shadow) {
@@ -114,6 +144,23 @@ impl<M, T, D> FromBreak<M, ()> for (Option<T>, Option<D>) {
     #[inline(always)]
     fn from_break((): ()) -> Self {
         (None, None)
+    }
+}
+
+impl<M, B, E, C, D> FromBreak<M, Broken<B, E>> for (ControlFlow<B, C>, ControlFlow<E, D>) {
+    #[inline(always)]
+    fn from_break(Broken(value, shadow): Broken<B, E>) -> Self {
+        (ControlFlow::Break(value), ControlFlow::Break(shadow))
+    }
+}
+
+impl<M: Mode, B: Differentiable<Shadow<M> = E>, E, C, D> FromBreak<M, (B,)>
+    for (ControlFlow<B, C>, ControlFlow<E, D>)
+{
+    #[inline(always)]
+    fn from_break((value,): (B,)) -> Self {
+        let (value, shadow) = constant::<B, M>(value);
+        (ControlFlow::Break(value), ControlFlow::Break(shadow))
     }
 }
 
@@ -179,26 +226,6 @@ impl<M: Mode> FromRule<f32, M> for f64 {
     }
 }
 
-impl<'a, T: Differentiable + Clone, M: Mode> FromRule<&'a [T], M> for Vec<T> {
-    fn general(((source, shadows),): (Pair<&'a [T], M>,)) -> Pair<Self, M> {
-        let values = source.to_vec();
-        Originals::new(source).check(&values);
-        (values, crate::Pointee::pointee_clone_shadow::<M>(source, shadows).into_vec())
-    }
-}
-
-impl<T: Differentiable, const N: usize, M: Mode> FromRule<[T; N], M> for Vec<T> {
-    fn general(((values, shadows),): (Pair<[T; N], M>,)) -> Pair<Self, M> {
-        (values.into(), shadows.into())
-    }
-}
-
-impl<T: Differentiable, M: Mode> FromRule<Box<[T]>, M> for Vec<T> {
-    fn general(((values, shadows),): (Pair<Box<[T]>, M>,)) -> Pair<Self, M> {
-        (values.into(), shadows.into())
-    }
-}
-
 /// The rule of `Sum` (`PRODUCT` is false) or of `Product`, over items of type `T`.
 #[diagnostic::on_unimplemented(
     message = "summing or multiplying `{T}` into `{Self}` has no derivative rule",
@@ -235,8 +262,26 @@ macro_rules! folds {
 }
 folds!(f32, f64, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 
+/// A type that `?` applies to.
+pub trait Fallible {
+    /// What it goes on with.
+    type Output;
+}
+
+impl<T> Fallible for Option<T> {
+    type Output = T;
+}
+
+impl<T, E> Fallible for Result<T, E> {
+    type Output = T;
+}
+
+impl<B, C> Fallible for ControlFlow<B, C> {
+    type Output = C;
+}
+
 /// The value that `?` goes on with, in code that only fixes types.
-pub fn unwrapped<C: IntoIterator>(_: C) -> C::Item {
+pub fn unwrapped<C: Fallible>(_: C) -> C::Output {
     super::never()
 }
 
@@ -266,4 +311,28 @@ where
             S::general(pairs.map_while(|pair| pair.branch().map_err(|()| whole = false).ok()));
         whole.then_some(total).unzip()
     }
+}
+
+/// The rule of `FromIterator<T>`, for items with the shadow `D`.
+#[diagnostic::on_unimplemented(
+    message = "collecting `{T}` into `{Self}` has no derivative rule",
+    note = "add `#[differentiable]` to its `impl FromIterator`"
+)]
+pub trait CollectRule<M, T, D>: Sized {
+    /// The collection's shadow.
+    type Shadow;
+    /// Collects the items.
+    fn collect(pairs: impl Iterator<Item = (T, D)>) -> (Self, Self::Shadow);
+}
+
+/// `#[differentiable]` on `impl Ord`, which gives the method `KEY` a rule: `max`, `min` or `clamp`.
+/// `OWN` says that the type has a `#[differentiable]` method of that name, which comes first.
+pub trait OrdRule<const KEY: u64, const OWN: bool>: Ord {
+    /// Ends the evaluation if the type has a plain method of that name.
+    fn verify();
+}
+
+/// Whether the function returns `()`.
+pub const fn returns_unit<R>(_function: fn() -> R) -> bool {
+    size_of::<R>() == 0
 }

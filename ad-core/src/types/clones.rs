@@ -3,7 +3,9 @@
 //! Only a hand-written `Clone` of a derived type can fail it, so for other types it compiles to
 //! nothing.
 
+use std::iter::Map;
 use std::marker::PhantomData;
+use std::{array, option, vec};
 
 use crate::{Differentiable, evaluation};
 
@@ -54,3 +56,60 @@ pub fn checked_repeats<T: Differentiable>(values: Vec<T>) -> Vec<T> {
     }
     values
 }
+
+/// A pair that an iterator holds, so that cloning the iterator is checked.
+pub struct Held<P>(pub P);
+
+impl<T: Differentiable + Clone, D: Clone> Clone for Held<(T, D)> {
+    fn clone(&self) -> Self {
+        let copy = self.0.clone();
+        Originals::new([&self.0.0]).check([&copy.0]);
+        Self(copy)
+    }
+}
+
+/// An iterator over at most one pair.
+pub type Single<P> = Map<option::IntoIter<Held<P>>, fn(Held<P>) -> P>;
+
+/// Makes it.
+#[inline]
+pub fn single<P>(pair: Option<P>) -> Single<P> {
+    pair.map(Held).into_iter().map(|held| held.0)
+}
+
+/// An iterator that owns its values, and checks its clones.
+pub struct Moved<I>(pub I);
+
+macro_rules! checked {
+    ($([$($generics:tt)*] $type:ty),*) => {$(
+        impl<T: Differentiable + Clone, $($generics)*> Clone for Moved<$type> {
+            fn clone(&self) -> Self {
+                let copy = self.0.clone();
+                Originals::new(self.0.as_slice()).check(copy.as_slice());
+                Self(copy)
+            }
+        }
+    )*};
+}
+checked!([] vec::IntoIter<T>, [const N: usize] array::IntoIter<T, N>);
+
+impl<I: Iterator> Iterator for Moved<I> {
+    type Item = I::Item;
+    #[inline(always)]
+    fn next(&mut self) -> Option<I::Item> {
+        self.0.next()
+    }
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl<I: DoubleEndedIterator> DoubleEndedIterator for Moved<I> {
+    #[inline(always)]
+    fn next_back(&mut self) -> Option<I::Item> {
+        self.0.next_back()
+    }
+}
+
+impl<I: ExactSizeIterator> ExactSizeIterator for Moved<I> {}

@@ -10,8 +10,9 @@ use std::iter::{Map, Zip, zip};
 use std::ops::{Index, IndexMut};
 use std::vec;
 
-use crate::general::{At, Carrier, IntoPairs, Mode, Seeds, Tracked, Unique, Zeros, out_of_step};
-use crate::rules::{FloatFree, FromRule};
+use super::wrappers::holds;
+use crate::general::*;
+use crate::rules::{FloatFree, FromRule, name_key};
 use crate::types::Search;
 use crate::types::{Pair, Shadow};
 use crate::{Differentiable, Mismatch};
@@ -67,6 +68,7 @@ macro_rules! by_entries {
         }
     };
 }
+pub(super) use by_entries;
 
 impl<T: Differentiable> Differentiable for VecDeque<T> {
     type Shadow<M: Mode> = VecDeque<T::Shadow<M>>;
@@ -116,24 +118,31 @@ macro_rules! deque_items {
     )*};
 }
 deque_items! {
-    VecDeque<T>, VecDeque<D>;
     &'a VecDeque<T>, &'b VecDeque<D>;
     &'a mut VecDeque<T>, &'b mut VecDeque<D>;
 }
 
-macro_rules! conversions {
-    ($([$($generics:tt)*] $source:ty => $target:ty;)*) => {$(
-        impl<T: Differentiable, M: Mode, $($generics)*> FromRule<$source, M> for $target {
-            fn general(((values, shadows),): (Pair<$source, M>,)) -> Pair<Self, M> {
-                (values.into(), shadows.into())
-            }
-        }
-    )*};
+impl<M, T, D> IntoPairs<M, VecDeque<T>> for VecDeque<D> {
+    type Item = D;
+    type Pairs = <Vec<D> as IntoPairs<M, Vec<T>>>::Pairs;
+    #[inline]
+    fn pairs(self, values: VecDeque<T>) -> Self::Pairs {
+        pairs::<M, _, _>((Vec::from(values), Vec::from(self)))
+    }
 }
-conversions! {
-    [] Vec<T> => VecDeque<T>;
-    [] VecDeque<T> => Vec<T>;
-    [const N: usize] [T; N] => VecDeque<T>;
+
+macro_rules! entries {
+    ($module:ident: $($Entry:ident)*) => {
+        $(impl<K, D> Tracked for $module::$Entry<'_, K, D> {}
+        impl<K, D> Carrier for $module::$Entry<'_, K, D> {
+            type Class = Unique;
+        })*
+        const _: () = {
+            use $module::{Entry, OccupiedEntry, VacantEntry};
+            holds!(['e, K, D] Entry<'e, K, D>, Occupied, OccupiedEntry<'e, K, D>);
+            holds!(['e, K, D] Entry<'e, K, D>, Vacant, VacantEntry<'e, K, D>);
+        };
+    };
 }
 
 macro_rules! maps {
@@ -164,10 +173,7 @@ macro_rules! maps {
         }
         impl<K: FloatFree, T: FloatFree, $($S)?> FloatFree for $Map<K, T, $($S)?> {}
 
-        impl<K, D> Tracked for $module::Entry<'_, K, D> {}
-        impl<K, D> Carrier for $module::Entry<'_, K, D> {
-            type Class = Unique;
-        }
+        entries!($module: Entry OccupiedEntry VacantEntry);
 
         impl<K, Q, D, B: ?Sized> Index<At<'_, B, &Q>> for $Map<K, D>
         where

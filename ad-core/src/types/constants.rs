@@ -1,10 +1,13 @@
 //! Types that hold no floats.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
+use std::ffi::{CStr, OsStr};
 use std::marker::PhantomData;
-use std::{num, ops, sync::atomic};
+use std::path::Path;
+use std::{io, ops, sync};
 
-use crate::general::{Flat, Mode, Seeds};
+use crate::general::{Construct, Flat, Mode, Seeds, Skipped};
 use crate::rules::FloatFree;
 use crate::{Mismatch, NoTangent, Pointee};
 
@@ -68,24 +71,107 @@ integers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 macro_rules! others {
     ($($([$($generics:tt)*])? for $type:ty;)*) => {$(
         __constant_type!([$($($generics)*)?] $type, Flat, (),);
+
+        impl<$($($generics)*,)? const KEY: u64, M: Mode> Construct<KEY, M, Skipped> for $type {
+            fn __construct(&self, _: Skipped, _: Option<&Flat>) -> Flat {
+                Flat
+            }
+        }
     )*};
 }
+
+/// The same for the types of one module that have no type parameters.
+macro_rules! modules {
+    ($($module:tt: $($name:ident $(<$a:lifetime>)?),*;)*) => {$($(
+        modules!(@one $module $name $($a)?);
+    )*)*};
+    (@one ($($module:ident)::+) $name:ident $($a:lifetime)?) => {
+        others!($([$a])? for std::$($module)::+::$name $(<$a>)?;);
+    };
+}
+modules! {
+    (alloc): Layout, LayoutError;
+    (any): TypeId;
+    (array): TryFromSliceError;
+    (backtrace): Backtrace, BacktraceStatus;
+    (cell): BorrowError, BorrowMutError;
+    (char): CharTryFromError, DecodeUtf16Error, ParseCharError, TryFromCharError;
+    (cmp): Ordering;
+    (collections): TryReserveError;
+    (convert): Infallible;
+    (env): JoinPathsError, VarError;
+    (ffi): CString, FromBytesUntilNulError, FromBytesWithNulError, FromVecWithNulError,
+        IntoStringError, NulError, OsString;
+    (fmt): Alignment, Error;
+    (fs): DirEntry, File, FileTimes, FileType, Metadata, OpenOptions, Permissions, TryLockError;
+    (hash): DefaultHasher, RandomState;
+    (io): Empty, Error, ErrorKind, Repeat, SeekFrom, Sink, Stderr, StderrLock<'a>, Stdin,
+        StdinLock<'a>, Stdout, StdoutLock<'a>;
+    (marker): PhantomPinned;
+    (net): AddrParseError, IpAddr, Ipv4Addr, Ipv6Addr, Shutdown, SocketAddr, SocketAddrV4,
+        SocketAddrV6, TcpListener, TcpStream, UdpSocket;
+    (num): FpCategory, IntErrorKind, NonZeroI8, NonZeroI16, NonZeroI32, NonZeroI64, NonZeroI128,
+        NonZeroIsize, NonZeroU8, NonZeroU16, NonZeroU32, NonZeroU64, NonZeroU128, NonZeroUsize,
+        ParseFloatError, ParseIntError, TryFromIntError;
+    (ops): RangeFull;
+    (panic): Location<'a>;
+    (path): Ancestors<'a>, Component<'a>, Components<'a>, Iter<'a>, PathBuf, Prefix<'a>,
+        StripPrefixError;
+    (process): Command, ExitCode, ExitStatus, Stdio;
+    (slice): GetDisjointMutError;
+    (str): Bytes<'a>, CharIndices<'a>, Chars<'a>, EncodeUtf16<'a>, Lines<'a>, ParseBoolError,
+        SplitAsciiWhitespace<'a>, SplitWhitespace<'a>, Utf8Error;
+    (string): FromUtf8Error, FromUtf16Error, String;
+    (sync): Barrier, Condvar, Once;
+    (sync::atomic): AtomicBool, AtomicI8, AtomicI16, AtomicI32, AtomicI64, AtomicIsize, AtomicU8,
+        AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering;
+    (sync::mpsc): RecvError, RecvTimeoutError, TryRecvError;
+    (thread): AccessError, Thread, ThreadId;
+    (time): Duration, Instant, SystemTime, SystemTimeError, TryFromFloatSecsError;
+}
+
+/// The iterators that split a string. The trait of their patterns cannot be named.
+macro_rules! splits {
+    ($($name:ident),*) => {$(
+        others! {
+            ['a] for std::str::$name<'a, char>;
+            ['a, 'b] for std::str::$name<'a, &'b str>;
+        }
+    )*};
+}
+splits!(Split, RSplit, SplitN, RSplitN, SplitTerminator, SplitInclusive, Matches, MatchIndices);
+
 others! {
-    for u128; for i128; for bool; for char; for String; for NoTangent;
-    for std::cmp::Ordering; for std::convert::Infallible; for std::fmt::Error;
-    for std::io::Error; for std::path::PathBuf; for std::ffi::OsString;
-    for std::time::Duration; for std::time::Instant; for std::time::SystemTime;
-    for std::array::TryFromSliceError; for ops::RangeFull; for num::FpCategory;
-    for num::ParseIntError; for num::ParseFloatError; for num::TryFromIntError;
-    for num::NonZeroU8; for num::NonZeroU16; for num::NonZeroU32; for num::NonZeroU64;
-    for num::NonZeroUsize; for num::NonZeroI32; for num::NonZeroI64;
-    for atomic::AtomicBool; for atomic::AtomicU32; for atomic::AtomicU64; for atomic::AtomicUsize;
+    for u128; for i128; for bool; for char; for NoTangent;
+    ['a] for Cow<'a, str>; ['a] for Cow<'a, Path>; ['a] for Cow<'a, OsStr>; ['a] for Cow<'a, CStr>;
     [T: ?Sized] for PhantomData<T>;
+    [T] for std::mem::Discriminant<T>;
+    [H] for std::hash::BuildHasherDefault<H>;
+    [T: FloatFree] for ops::Bound<T>;
     [T: FloatFree] for ops::RangeInclusive<T>;
     [T: FloatFree] for ops::RangeToInclusive<T>;
     [T: FloatFree] for BTreeSet<T>;
     [T: FloatFree, S] for HashSet<T, S>;
+    [T: FloatFree] for io::Cursor<T>;
+    [T: FloatFree] for io::BufReader<T>;
+    [T: FloatFree + io::Write] for io::BufWriter<T>;
+    [T: FloatFree] for sync::Mutex<T>;
+    [T: FloatFree] for sync::RwLock<T>;
+    ['a, T: FloatFree] for sync::MutexGuard<'a, T>;
+    ['a, T: FloatFree] for sync::RwLockReadGuard<'a, T>;
+    ['a, T: FloatFree] for sync::RwLockWriteGuard<'a, T>;
+    ['a, T: FloatFree + Ord] for std::collections::binary_heap::PeekMut<'a, T>;
+    [T: FloatFree] for sync::PoisonError<T>;
+    [T: FloatFree] for sync::TryLockError<T>;
+    [T: FloatFree] for sync::OnceLock<T>;
+    [T: FloatFree] for sync::mpsc::Sender<T>;
+    [T: FloatFree] for sync::mpsc::SyncSender<T>;
+    [T: FloatFree] for sync::mpsc::Receiver<T>;
 }
+
+impl<T: FloatFree + ?Sized> FloatFree for std::rc::Rc<T> {}
+impl<T: FloatFree + ?Sized> FloatFree for sync::Arc<T> {}
+
 __constant_type!([T: FloatFree] ops::Range<T>, FlatRange, (),);
 __constant_type!([T: FloatFree] ops::RangeFrom<T>, FlatRange, (),);
 __constant_type!([T: FloatFree] ops::RangeTo<T>, FlatRange, (),);
@@ -119,7 +205,10 @@ macro_rules! unsized_constants {
 }
 unsized_constants!(
     str,
-    std::path::Path,
+    Path,
+    OsStr,
+    CStr,
+    dyn std::error::Error + Send + '_,
     dyn std::error::Error + '_,
     dyn std::error::Error + Send + Sync + '_
 );

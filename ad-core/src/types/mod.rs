@@ -2,21 +2,31 @@
 
 mod callables;
 mod clones;
+mod collect;
 mod collections;
 mod constants;
+mod conversions;
+mod cow;
 mod floats;
 mod gate;
+mod heap;
+mod operators;
 mod pointers;
 mod sequences;
 mod sums;
 mod tuples;
+mod wrappers;
 
 pub use callables::no_derivative_of_function;
-pub use clones::{Originals, checked_repeats};
+pub use clones::{Held, Moved, Originals, Single, checked_repeats, single};
+pub use collect::Grown;
 pub use collections::{MapKey, map_entry};
 pub use constants::FlatRange;
+pub use cow::CowShadow;
 pub use gate::*;
+pub use heap::{ByValueOnly, Heap};
 pub(crate) use tuples::for_each_tuple;
+pub use wrappers::Ends;
 
 use crate::compiled::Lite;
 use crate::general::{Carrier, Mode, Seeds, Tracked, Zeros};

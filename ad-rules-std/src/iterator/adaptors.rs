@@ -115,10 +115,11 @@ impl<T, E, I: Iterator<Item = T>, D: IterShadow<M, I, Item = E>> Table<I, D> {
         items: (I, D),
         state: (S, DS),
         (_, f): (impl FnMut(&mut S, T) -> Option<U>, F),
-    ) -> Items<Scan<D::Pairs, ((S, DS), F), impl Advance<((S, DS), F), (T, E), (U, DU)>>> {
-        paired(pairs::<M, _, _>(items).scan((state, f), |(state, f): &mut (_, F), item| {
-            joined(f((borrowed_mut(state), item)))
-        }))
+    ) -> Items<Scan<D::Pairs, State<S, DS, F>, impl Advance<State<S, DS, F>, (T, E), (U, DU)>>>
+    {
+        let step =
+            |(state, f): &mut State<S, DS, F>, item| joined(f((borrowed_mut(&mut state.0), item)));
+        paired(pairs::<M, _, _>(items).scan((Held(state), f), step))
     }
 
     fn map_while<U, DU, F: FnMut(((T, E),)) -> Maybe<U, DU>>(
@@ -148,6 +149,9 @@ impl<T, E, I: Iterator<Item = T>, D: IterShadow<M, I, Item = E>> Table<I, D> {
         paired(pairs::<M, _, _>(items).scan((true, f), step).flatten())
     }
 }
+
+/// The state of `scan`, and its closure.
+type State<S, D, F> = (Held<(S, D)>, F);
 
 /// The function of a `Scan` with the state `S`. It holds nothing.
 pub trait Advance<S, X, Y>: FnMut(&mut S, X) -> Option<Y> + Copy {}

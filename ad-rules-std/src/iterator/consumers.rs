@@ -1,6 +1,7 @@
 //! The methods of `Iterator` that search, fold or advance.
 
 use std::cmp::Ordering;
+use std::ops::ControlFlow;
 
 use ad_core::__private::*;
 use ad_macros::rules;
@@ -204,7 +205,7 @@ extremes! {
     max max_by max_by_key;
 }
 
-/// An `Option` or a `Result` with the shadow `D`. It stands for std's unstable `Try`.
+/// An `Option`, a `Result` or a `ControlFlow` with the shadow `D`. It stands for std's unstable `Try`.
 pub trait Attempt<D>: Sized {
     /// The pair that a success holds.
     type Output;
@@ -234,5 +235,20 @@ impl<T, D, E, F> Attempt<Result<D, F>> for Result<T, E> {
     #[inline]
     fn succeed((value, shadow): (T, D)) -> (Self, Result<D, F>) {
         (Ok(value), Ok(shadow))
+    }
+}
+
+impl<B, E, C, D> Attempt<ControlFlow<E, D>> for ControlFlow<B, C> {
+    type Output = (C, D);
+    #[inline]
+    fn check(pair: (Self, ControlFlow<E, D>)) -> Result<(C, D), (Self, ControlFlow<E, D>)> {
+        match pair {
+            (Self::Continue(value), ControlFlow::Continue(shadow)) => Ok((value, shadow)),
+            pair => Err(pair),
+        }
+    }
+    #[inline]
+    fn succeed((value, shadow): (C, D)) -> (Self, ControlFlow<E, D>) {
+        (Self::Continue(value), ControlFlow::Continue(shadow))
     }
 }

@@ -10,7 +10,7 @@ use std::iter::{Map, Zip};
 
 use ad_core::__private::*;
 use ad_macros::rules;
-pub(crate) use collect::{Collect, Stored};
+pub(crate) use collect::Stored;
 
 use crate::pair::transposed;
 

@@ -1,0 +1,78 @@
+//! Keeps the table of methods in `docs/std.md` true. `UPDATE_DOCS=1 cargo test -p
+//! ad-host-rules-std` writes it anew.
+//!
+//! Most rules are declared by macros, so each leaves a line in this test's binary instead.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::{env, fs};
+
+/// The methods that the macro compiles from their syntax, with no `#[forward]` rule.
+const COMPILED_BY_SYNTAX: &[(&str, &str)] = &[
+    ("slices", "iter iter_mut windows chunks"),
+    ("`Iterator`", "into_iter zip enumerate skip take copied rev map sum collect fold for_each"),
+];
+
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/std.md");
+const HEADER: &str = "| | Compiled | General only |\n| --- | --- | --- |\n";
+
+/// The row of a rule and its name there, from its table's type as that is spelled.
+fn row<'a>(owner: &str, name: &'a str) -> (String, &'a str) {
+    if owner.is_empty() {
+        let (module, name) = name.split_once('_').expect("a function is named after its module");
+        return (format!("`{module}::`"), name);
+    }
+    let head = owner.split('<').next().and_then(|path| path.rsplit(':').next()).unwrap_or(owner);
+    let title = match head {
+        "[T;N]" => "arrays",
+        _ if head.ends_with(']') || owner.contains("Lockstep") => "slices",
+        "f32" | "f64" => "floats",
+        "I" | "C" | "Paired" => "`Iterator`",
+        "Peeking" => "`Peekable`",
+        "T" if ["max", "min", "clamp"].contains(&name) => "`Ord`",
+        "T" => "any type",
+        _ => return (format!("`{head}`"), name),
+    };
+    (title.to_owned(), name)
+}
+
+fn table() -> String {
+    let binary = fs::read(env::current_exe().unwrap()).unwrap();
+    let lines = binary.split(|&byte| byte == 0).filter_map(|line| line.strip_prefix(b"std rule|"));
+    let mut rows: BTreeMap<String, BTreeMap<&str, bool>> = BTreeMap::new();
+    for line in lines.filter_map(|line| str::from_utf8(line).ok()) {
+        if let [owner, name, tier @ ("true" | "false")] = line.split('|').collect::<Vec<_>>()[..] {
+            let (title, name) = row(owner, name);
+            *rows.entry(title).or_default().entry(name).or_default() |= tier == "true";
+        }
+    }
+    for (title, names) in COMPILED_BY_SYNTAX {
+        for name in names.split_whitespace() {
+            let entry = rows.get_mut(*title).and_then(|row| row.get_mut(name));
+            *entry.unwrap_or_else(|| panic!("{title} has no rule for `{name}`")) = true;
+        }
+    }
+    let line = |(title, methods): (&String, &BTreeMap<&str, bool>)| {
+        let list = |compiled: bool| {
+            let names = methods.iter().filter(|method| *method.1 == compiled);
+            names.map(|method| format!("`{}`", method.0)).collect::<Vec<_>>().join(" ")
+        };
+        (
+            title.replace('`', "").to_lowercase(),
+            format!("| {title} | {} | {} |\n", list(true), list(false)),
+        )
+    };
+    rows.iter().map(line).collect::<BTreeSet<_>>().into_iter().map(|line| line.1).collect()
+}
+
+#[test]
+fn the_page_lists_the_rules() {
+    let (page, table) = (fs::read_to_string(PAGE).unwrap(), table());
+    let (before, rest) = page.split_once(HEADER).expect("the page has the table");
+    let after = &rest[rest.find("\n## ").expect("a section follows")..];
+    let renewed = format!("{before}{HEADER}{table}{after}");
+    if env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(PAGE, &renewed).unwrap();
+    } else {
+        assert!(page == renewed, "docs/std.md is out of date; run this test with UPDATE_DOCS=1");
+    }
+}
