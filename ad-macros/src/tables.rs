@@ -5,7 +5,7 @@
 //! has `#[associated]`. One with `#[forward]` is the compiled form of its namesake: it takes plain
 //! values, and returns the result and a `Pullback`; one that returns `NotCompiled` only settles
 //! types. In `impl Functions { .. }` each function declares a companion for the std function whose
-//! path its `#[of(..)]` gives.
+//! path, or paths, its `#[of(..)]` gives.
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -109,7 +109,8 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
     let echo = if is_loose { code!(Loose) } else { code!(Dead) };
     let (companion, identity, registration) = match (mark(function, "of"), &*table.self_ty) {
         (Some(of), _) => {
-            let path = of.meta.require_list().map(|list| list.tokens.clone()).unwrap_or_default();
+            let list = of.meta.require_list().map(|list| list.tokens.clone()).unwrap_or_default();
+            let paths = list.into_iter().step_by(2);
             let found = code!(
                 pub fn __rule<M: __ad::Mode>() -> __ad::Found<Rule<M>, ()> {
                     ::core::default::Default::default()
@@ -117,7 +118,10 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
             );
             (
                 code!(#[allow(non_camel_case_types, missing_docs)] pub struct #name;),
-                code!(#[inline(always)] fn belongs_to<F>() -> bool { __ad::is_function::<F>(#path) }),
+                code! {
+                    #[inline(always)]
+                    fn belongs_to<F>() -> bool { #(__ad::is_function::<F>(#paths))||* }
+                },
                 code!(impl #name { #[inline(always)] #found }),
             )
         }

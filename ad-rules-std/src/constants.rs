@@ -1,4 +1,5 @@
-//! The methods of constants that need a rule: those given a closure, which may read active values.
+//! The methods of constants that need a rule: those given a closure or an iterator, which may
+//! read active values.
 
 use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, Hash};
@@ -14,7 +15,10 @@ macro_rules! sets {
         impl<$($generics)*> Table<$Set, Flat> {
             fn retain(
                 (set, _): (&mut $Set, &mut Flat),
-                (_, mut f): (impl FnMut(&T) -> bool, impl FnMut(((&T, &Shadow<T, M>),)) -> Plain<bool>),
+                (_, mut f): (
+                    impl FnMut(&T) -> bool,
+                    impl FnMut(((&T, &Shadow<T, M>),)) -> Plain<bool>,
+                ),
             ) -> Unit {
                 (set.retain(|entry| f(((entry, &entry.__shadow::<M>(&mut Zeros)),)).0), ())
             }
@@ -34,4 +38,26 @@ impl Table<String, Flat> {
     ) -> Unit {
         (text.retain(|letter| f(((letter, Flat),)).0), ())
     }
+}
+
+macro_rules! extend {
+    ($([$($generics:tt)*] $type:ty;)*) => {$(
+        #[rules]
+        impl<$($generics)*> Table<$type, Flat> {
+            fn extend<C: IntoIterator, D: IntoPairs<M, C, Item: Carrier<Class: IsConstant>>>(
+                (collection, _): (&mut $type, &mut Flat),
+                items: (C, D),
+            ) -> Unit
+            where
+                $type: Extend<C::Item>,
+            {
+                (collection.extend(pairs::<M, _, _>(items).map(|item| item.0)), ())
+            }
+        }
+    )*};
+}
+extend! {
+    [T] BTreeSet<T>;
+    [T, S] HashSet<T, S>;
+    [] String;
 }

@@ -8,6 +8,7 @@ use std::{array, hint, iter, mem, slice};
 use ad_core::__private::*;
 use ad_macros::rules;
 
+use crate::from_fn::{Generated, Generator};
 use crate::iterator::{Items, Transpose, Zipped, zipped};
 use crate::pair::{Plain, borrowed, cloned, joined, unzip_array};
 use crate::pullbacks::{Replaced, Swapped};
@@ -59,6 +60,16 @@ impl Functions {
         (_, mut f): (F, impl FnMut(((usize, Flat),)) -> Pair<T, M>),
     ) -> Pair<[T; N], M> {
         unzip_array(array::from_fn(|i| f(((i, Flat),))))
+    }
+
+    #[of("core::array::from_fn", "core::iter::sources::from_fn::from_fn")]
+    fn either_from_fn<Way, F: Generator<Way, T>, G: FnMut(F::Pairs) -> (T, D), T, D, R>(
+        (_, f): (F, G),
+    ) -> (R, Way::Shadow)
+    where
+        Way: Generated<G, T, D, R>,
+    {
+        Way::generate(f)
     }
 
     #[of("core::iter::sources::once::once")]
@@ -173,7 +184,9 @@ impl Functions {
 }
 
 macro_rules! singletons {
-    ($($name:ident $path:literal: $module:ident::$function:ident, [$($mut:ident)?] $T:ty, $D:ty;)*) => {$(
+    ($(
+        $name:ident $path:literal: $module:ident::$function:ident, [$($mut:ident)?] $T:ty, $D:ty;
+    )*) => {$(
         #[rules]
         impl Functions {
             #[of($path)]

@@ -11,6 +11,7 @@ mod deque;
 mod entry;
 mod float;
 mod flow;
+mod from_fn;
 #[doc(hidden)]
 pub mod functions;
 mod growable;

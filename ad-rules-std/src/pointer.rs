@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ad_core::__private::*;
 use ad_macros::rules;
 
-use crate::pair::{Maybe, checked_clone, split_result};
+use crate::pair::{Maybe, Plain, checked_clone, split_result};
 
 macro_rules! pointers {
     ($($Pointer:ident),*) => {$(
@@ -37,6 +37,40 @@ macro_rules! shared_pointers {
             }
         }
 
+        // These only read. They have rules because nothing else settles the `T` of their paths.
+        #[rules]
+        impl<T: ?Sized> Table<$Pointer<T>, ()> {
+            #[associated]
+            fn strong_count((value, _): (&$Pointer<T>, impl Sized)) -> Plain<usize> {
+                ($Pointer::strong_count(value), Flat)
+            }
+            #[forward]
+            fn strong_count<V>(_: &$Pointer<T>) -> (V, NotCompiled<NoRule>) {
+                never()
+            }
+
+            #[associated]
+            fn weak_count((value, _): (&$Pointer<T>, impl Sized)) -> Plain<usize> {
+                ($Pointer::weak_count(value), Flat)
+            }
+            #[forward]
+            fn weak_count<V>(_: &$Pointer<T>) -> (V, NotCompiled<NoRule>) {
+                never()
+            }
+
+            #[associated]
+            fn ptr_eq(
+                (a, _): (&$Pointer<T>, impl Sized),
+                (b, _): (&$Pointer<T>, impl Sized),
+            ) -> Plain<bool> {
+                ($Pointer::ptr_eq(a, b), Flat)
+            }
+            #[forward]
+            fn ptr_eq<V>(_: &$Pointer<T>, _: &$Pointer<T>) -> (V, NotCompiled<NoRule>) {
+                never()
+            }
+        }
+
         // A shadow may have other owners than its value has, so the value's count decides.
         #[rules]
         impl<T: Differentiable> Table<$Pointer<T>, ()> {
@@ -47,7 +81,8 @@ macro_rules! shared_pointers {
             where
                 T: Clone,
             {
-                let original = ($Pointer::strong_count(value) > 1).then(|| Originals::new([&**value]));
+                let original =
+                    ($Pointer::strong_count(value) > 1).then(|| Originals::new([&**value]));
                 let value = $Pointer::make_mut(value);
                 original.inspect(|original| original.check([&*value]));
                 let shadow = shared_pointers!(@unshared $Pointer, value, shadow);
@@ -68,7 +103,8 @@ macro_rules! shared_pointers {
             where
                 T: Clone,
             {
-                let value = $Pointer::try_unwrap(value).unwrap_or_else(|value| checked_clone(&*value));
+                let value =
+                    $Pointer::try_unwrap(value).unwrap_or_else(|value| checked_clone(&*value));
                 shared_pointers!(@owned $Pointer, value, shadow)
             }
 

@@ -19,3 +19,31 @@ impl<T, D> Table<RangeInclusive<T>, Ends<D>> {
         (range.into_inner(), (ends.start, ends.end))
     }
 }
+
+#[rules]
+impl<T> Table<RangeInclusive<T>, ()> {
+    #[associated]
+    fn new<D: End>(start: (T, D), end: (T, D)) -> (RangeInclusive<T>, D::Range) {
+        (start.0..=end.0, start.1.through(end.1))
+    }
+}
+
+/// The shadow of a range's end.
+pub trait End {
+    type Range;
+    fn through(self, end: Self) -> Self::Range;
+}
+
+impl End for Flat {
+    type Range = Flat;
+    fn through(self, _: Self) -> Flat {
+        Flat
+    }
+}
+
+impl<M> End for Float<M> {
+    type Range = Ends<Self>;
+    fn through(self, end: Self) -> Ends<Self> {
+        Ends { start: self, end }
+    }
+}

@@ -19,12 +19,14 @@ const HEADER: &str = "| | Compiled | General only |\n| --- | --- | --- |\n";
 fn row<'a>(owner: &str, name: &'a str) -> (String, &'a str) {
     if owner.is_empty() {
         let (module, name) = name.split_once('_').expect("a function is named after its module");
+        // A bare `from_fn` is array's or iter's.
+        let module = if module == "either" { "array" } else { module };
         return (format!("`{module}::`"), name);
     }
     let head = owner.split('<').next().and_then(|path| path.rsplit(':').next()).unwrap_or(owner);
     let title = match head {
         "[T;N]" => "arrays",
-        _ if head.ends_with(']') || owner.contains("Lockstep") => "slices",
+        _ if owner.ends_with(']') || owner.contains("Lockstep") => "slices",
         "f32" | "f64" => "floats",
         "I" | "C" | "Paired" => "`Iterator`",
         "Peeking" => "`Peekable`",

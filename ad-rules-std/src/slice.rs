@@ -97,7 +97,9 @@ macro_rules! exact_chunks {
     )*};
     (@rest $Iter:ident [$($and:tt)?] $rest:ident [$($mut:ident)?]) => {
         #[rules]
-        impl<'a, 'b, T, D> Table<Paired<Lockstep<slice::$Iter<'a, T>, slice::$Iter<'b, D>>>, Carried> {
+        impl<'a, 'b, T, D>
+            Table<Paired<Lockstep<slice::$Iter<'a, T>, slice::$Iter<'b, D>>>, Carried>
+        {
             fn $rest(
                 (Paired(Lockstep(values, shadows)), _): (
                     $($and)? Paired<Lockstep<slice::$Iter<'a, T>, slice::$Iter<'b, D>>>,

@@ -140,7 +140,7 @@ impl<M, I: Iterator, D: BackShadow<M, I>> DoubleEndedIterator for Both<M, I, D> 
 
 impl<M, I: ExactSizeIterator, D: IterShadow<M, I>> ExactSizeIterator for Both<M, I, D> {}
 
-impl<'a, 'b, M, C, D: Cursor> IntoPairs<M, &'a mut C> for &'b mut D
+impl<'a, M, C, D: Cursor> IntoPairs<M, &'a mut C> for &mut D
 where
     &'a mut C: IntoIteratorMutRule<M, Self>,
 {
@@ -180,7 +180,9 @@ impl<M, I: Iterator, D: BackShadow<M, I>> BackShadow<M, &mut I> for &mut D {
 pub struct ZeroItems;
 
 macro_rules! constant {
-    ($([$($generics:tt)*] $type:ty, [$($bound:tt)*], $item:ty, |$value:pat_param| $lift:expr;)*) => {$(
+    ($(
+        [$($generics:tt)*] $type:ty, [$($bound:tt)*], $item:ty, |$value:pat_param| $lift:expr;
+    )*) => {$(
         impl<$($generics)*> Cursor for $type {}
 
         impl<M: Mode, T: $($bound)*, C: IntoIterator<Item = T>, $($generics)*> IntoPairs<M, C>
@@ -229,7 +231,7 @@ macro_rules! containers {
     ($($([$($generics:tt)*])? for $values:ty, $shadow:ty;)*) => {$(
         impl<'a, 'b, M, T, D, $($($generics)*)?> IntoPairs<M, $values> for $shadow {
             type Item = <$shadow as IntoIterator>::Item;
-            type Pairs = Zip<<$values as IntoIterator>::IntoIter, <$shadow as IntoIterator>::IntoIter>;
+            type Pairs = Zip<<$values as IntoIterator>::IntoIter, <Self as IntoIterator>::IntoIter>;
             #[inline(always)]
             fn pairs(self, values: $values) -> Self::Pairs {
                 std::iter::zip(values, self)

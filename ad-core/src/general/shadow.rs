@@ -121,7 +121,8 @@ pub trait Carrier {
     type Class: Class;
 }
 
-/// How much an argument exposes: in rising order, [`Constant`], [`Shaped`], [`Shared`] or [`Unique`].
+/// How much an argument exposes: in rising order, [`Constant`], [`Shaped`], [`Shared`] or
+/// [`Unique`].
 pub trait Class {
     /// Whether this is [`Constant`].
     const IS_CONSTANT: bool;
@@ -149,7 +150,9 @@ pub enum Shared {}
 pub enum Unique {}
 
 macro_rules! classes {
-    ($($class:ident => $join:ty, $shared:ty, $unique:ty, $receiver:ty, $shaped:ty, $least:ty;)*) => {$(
+    ($(
+        $class:ident => $join:ty, $shared:ty, $unique:ty, $receiver:ty, $shaped:ty, $least:ty;
+    )*) => {$(
         impl Class for $class {
             const IS_CONSTANT: bool = matches!(stringify!($class).as_bytes(), b"Constant");
             type Join<Other: Class> = $join;

@@ -219,6 +219,7 @@ impl<M: Mode, T: Differentiable> FromRule<T, M> for T {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<M: Mode> FromRule<f32, M> for f64 {
     #[inline(always)]
     fn general(((value, shadow),): (Pair<f32, M>,)) -> Pair<f64, M> {

@@ -32,7 +32,8 @@ impl<T: Differentiable> Originals<T> {
     {
         if Self::new(copies).0 != self.0 {
             evaluation::fail(format!(
-                "cloning a `{}` changed its floats; do that in a `#[differentiable]` method instead",
+                "cloning a `{}` changed its floats; do that in a `#[differentiable]` method \
+                 instead",
                 std::any::type_name::<T>()
             ));
         }

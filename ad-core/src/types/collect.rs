@@ -6,19 +6,52 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Heap, MapKey};
-use crate::general::{Carrier, Flat, IsConstant};
+use crate::Differentiable;
+use crate::general::{Carrier, Flat, IsConstant, Mode};
 use crate::rules::{Branch, CollectRule};
 
-/// A collection for which `Default` and `Extend` give what `FromIterator` does.
+/// The rule of `Default` and then `Extend<T>`, which is how `partition` and `unzip` collect.
 #[diagnostic::on_unimplemented(
     message = "filling `{Self}` by `partition` or `unzip` has no derivative rule",
     note = "fill a `Vec`, and build the value from that"
 )]
-pub trait Grown {}
+pub trait Grown<M, T, D>: Sized {
+    /// The collection's shadow.
+    type Shadow;
+    /// Collects the items.
+    fn grown(items: Vec<(T, D)>) -> (Self, Self::Shadow);
+}
 
-impl<T> Grown for Vec<T> {}
-impl<T> Grown for VecDeque<T> {}
-impl<A: Grown, B: Grown> Grown for (A, B) {}
+macro_rules! like_collect {
+    ($([$($generics:tt)*] $type:ty;)*) => {$(
+        impl<M, U, D, $($generics)*> Grown<M, U, D> for $type
+        where
+            Self: CollectRule<M, U, D>,
+        {
+            type Shadow = <Self as CollectRule<M, U, D>>::Shadow;
+            fn grown(items: Vec<(U, D)>) -> (Self, Self::Shadow) {
+                Self::collect(items.into_iter())
+            }
+        }
+    )*};
+}
+like_collect! {
+    [] Vec<U>; [] VecDeque<U>; [] BTreeSet<U>; [S] HashSet<U, S>;
+    [K, T] BTreeMap<K, T>; [K, T, S] HashMap<K, T, S>;
+    [] (); [] String; [A, B] (A, B);
+}
+
+macro_rules! copies {
+    ($($List:ident),*) => {$(
+        impl<M: Mode, T: Differentiable<Shadow<M> = D> + Copy, D> Grown<M, &T, &D> for $List<T> {
+            type Shadow = $List<D>;
+            fn grown(items: Vec<(&T, &D)>) -> (Self, $List<D>) {
+                items.into_iter().map(|(value, d)| (*value, value.__clone_shadow::<M>(d))).unzip()
+            }
+        }
+    )*};
+}
+copies!(Vec, VecDeque);
 
 macro_rules! sequences {
     ($($type:ty, $shadow:ty;)*) => {$(
@@ -42,8 +75,6 @@ sequences! {
 
 macro_rules! constants {
     ($([$($generics:tt)*] $type:ty, $shadow:ty;)*) => {$(
-        impl<$($generics)*> Grown for $type {}
-
         impl<M, U, D, $($generics)*> CollectRule<M, U, D> for $type
         where
             Self: FromIterator<U>,
@@ -66,8 +97,6 @@ constants! {
 
 macro_rules! maps {
     ($($Map:ident, [$($Bound:ident)?], [$($S:ident)?];)*) => {$(
-        impl<K, T, $($S)?> Grown for $Map<K, T, $($S)?> {}
-
         impl<M, K: MapKey $(+ $Bound)?, T, DK, D, $($S)?> CollectRule<M, (K, T), (DK, D)>
             for $Map<K, T, $($S)?>
         where
@@ -99,13 +128,13 @@ impl<M, T: Ord, D: Carrier> CollectRule<M, T, D> for BinaryHeap<T> {
 
 impl<M, A, DA, B, DB, CA, CB> CollectRule<M, (A, B), (DA, DB)> for (CA, CB)
 where
-    CA: CollectRule<M, A, DA> + Grown,
-    CB: CollectRule<M, B, DB> + Grown,
+    CA: Grown<M, A, DA>,
+    CB: Grown<M, B, DB>,
 {
     type Shadow = (CA::Shadow, CB::Shadow);
     fn collect(pairs: impl Iterator<Item = ((A, B), (DA, DB))>) -> (Self, Self::Shadow) {
         let (a, b): (Vec<_>, Vec<_>) = pairs.map(|((a, b), (da, db))| ((a, da), (b, db))).unzip();
-        let ((a, da), (b, db)) = (CA::collect(a.into_iter()), CB::collect(b.into_iter()));
+        let ((a, da), (b, db)) = (CA::grown(a), CB::grown(b));
         ((a, b), (da, db))
     }
 }

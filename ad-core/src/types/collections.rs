@@ -186,6 +186,7 @@ macro_rules! maps {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl<K: MapKey $(+ $Bound)*, T: Differentiable, M: Mode, const N: usize>
             FromRule<[(K, T); N], M> for $Map<K, T>
         {

@@ -43,7 +43,10 @@ macro_rules! __constant_type {
                 ::core::result::Result::Ok(())
             }
             #[inline(always)]
-            fn __shadow<__M: $crate::__private::Mode>(&self, _: &mut impl $crate::__private::Seeds<__M>) -> $shadow {
+            fn __shadow<__M: $crate::__private::Mode>(
+                &self,
+                _: &mut impl $crate::__private::Seeds<__M>,
+            ) -> $shadow {
                 <$shadow>::default()
             }
             #[inline(always)]
@@ -51,7 +54,12 @@ macro_rules! __constant_type {
                 *shadow
             }
             #[inline(always)]
-            fn __read<__M: $crate::__private::Mode>(&self, _: &$shadow, _: &mut impl FnMut(f64, __M)) {}
+            fn __read<__M: $crate::__private::Mode>(
+                &self,
+                _: &$shadow,
+                _: &mut impl FnMut(f64, __M),
+            ) {
+            }
             #[inline(always)]
             fn __fixed_shape() -> bool {
                 true
@@ -63,7 +71,9 @@ macro_rules! __constant_type {
 
 macro_rules! integers {
     ($($type:ty),*) => {$(
-        __constant_type!([] $type, Flat, $type, #[inline(always)] fn __lite(&self) -> $type { *self });
+        __constant_type! {
+            [] $type, Flat, $type, #[inline(always)] fn __lite(&self) -> $type { *self }
+        }
     )*};
 }
 integers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
@@ -72,6 +82,7 @@ macro_rules! others {
     ($($([$($generics:tt)*])? for $type:ty;)*) => {$(
         __constant_type!([$($($generics)*)?] $type, Flat, (),);
 
+        #[diagnostic::do_not_recommend]
         impl<$($($generics)*,)? const KEY: u64, M: Mode> Construct<KEY, M, Skipped> for $type {
             fn __construct(&self, _: Skipped, _: Option<&Flat>) -> Flat {
                 Flat

@@ -18,6 +18,7 @@ macro_rules! conversions {
         conversions!(@one $generics $source, $way $target);
     )*};
     (@one [$($generics:tt)*] $source:ty, $way:tt $target:ty) => {
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*, M: Mode> FromRule<$source, M> for $target {
             #[inline]
             fn general(((value, shadow),): (Pair<$source, M>,)) -> Pair<Self, M> {
@@ -34,7 +35,9 @@ macro_rules! conversions {
     (@convert [borrowed] $value:ident $shadow:ident) => {
         (Cow::Borrowed($value), CowShadow::Borrowed($shadow))
     };
-    (@convert [owned] $value:ident $shadow:ident) => { (Cow::Owned($value), CowShadow::Owned($shadow)) };
+    (@convert [owned] $value:ident $shadow:ident) => {
+        (Cow::Owned($value), CowShadow::Owned($shadow))
+    };
     (@convert [unlent] $value:ident $shadow:ident) => {{
         let (values, shadows) = match ($value, $shadow) {
             (Cow::Owned(values), CowShadow::Owned(shadows)) => (values, shadows),

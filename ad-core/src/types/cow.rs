@@ -48,7 +48,8 @@ macro_rules! cows {
     ($($Target:ty, $Owned:ty;)*) => {$(
         impl<'a, T: Differentiable + Clone> Differentiable for Cow<'a, $Target> {
             type Tangent = Box<<$Target as Pointee>::Tangent>;
-            type Shadow<M: Mode> = CowShadow<'a, <$Target as Pointee>::Shadow<M>, Shadow<$Owned, M>>;
+            type Shadow<M: Mode> =
+                CowShadow<'a, <$Target as Pointee>::Shadow<M>, Shadow<$Owned, M>>;
             type Lite = ();
             fn zero_tangent(&self) -> Self::Tangent {
                 Box::new(<$Target>::pointee_zero_tangent(self))
@@ -65,7 +66,9 @@ macro_rules! cows {
             fn __clone_shadow<M: Mode>(&self, shadow: &Self::Shadow<M>) -> Self::Shadow<M> {
                 match (self, shadow) {
                     (Cow::Borrowed(_), CowShadow::Borrowed(d)) => CowShadow::Borrowed(d),
-                    (Cow::Owned(value), CowShadow::Owned(d)) => CowShadow::Owned(value.__clone_shadow(d)),
+                    (Cow::Owned(value), CowShadow::Owned(d)) => {
+                        CowShadow::Owned(value.__clone_shadow(d))
+                    }
                     _ => out_of_step(),
                 }
             }

@@ -44,6 +44,7 @@ pub(super) use holds;
 /// Lets a call make the variant of one field, whose shadow is `$Shadow`'s variant of that name.
 macro_rules! makes {
     ([$($generics:tt)*] $type:ty, $Shadow:ident::$Variant:ident($Field:ty)) => {
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*, M: Mode>
             Construct<{ name_key(stringify!($Variant)) }, M, Part<0, Shadow<$Field, M>, ()>>
             for $type
@@ -103,6 +104,7 @@ macro_rules! newtypes {
 
         holds!([D] $Name<D>, D);
 
+        #[diagnostic::do_not_recommend]
         impl<const KEY: u64, M: Mode, T: Differentiable>
             Construct<KEY, M, Part<0, Shadow<T, M>, ()>> for $Name<T>
         {
@@ -200,6 +202,7 @@ macro_rules! ranges {
         ranges!(@one $float, Range, |range| (range.start, range.end));
         ranges!(@one $float, RangeInclusive, |range| (*range.start(), *range.end()));
 
+        #[diagnostic::do_not_recommend]
         impl<const KEY: u64, M: Mode> Construct<KEY, M, BothEnds<Float<M>>> for Range<$float> {
             fn __construct(
                 &self,

@@ -205,7 +205,8 @@ extremes! {
     max max_by max_by_key;
 }
 
-/// An `Option`, a `Result` or a `ControlFlow` with the shadow `D`. It stands for std's unstable `Try`.
+/// An `Option`, a `Result` or a `ControlFlow` with the shadow `D`. It stands for std's unstable
+/// `Try`.
 pub trait Attempt<D>: Sized {
     /// The pair that a success holds.
     type Output;
