@@ -1,12 +1,21 @@
 //! `VecDeque` and the maps.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque, btree_map, hash_map};
 
 use ad::prelude::*;
 
 use crate::weigh;
 
-check!(deque_entries, deque_iteration, ordered_map, hashed_map);
+check!(
+    deque_entries,
+    deque_iteration,
+    ordered_map,
+    hashed_map,
+    deque_ends,
+    ordered_entries,
+    hashed_entries,
+    from_iterators
+);
 
 #[differentiable]
 fn deque_entries(x: &[f64]) -> f64 {
@@ -104,4 +113,72 @@ fn hashed_map(x: &[f64]) -> f64 {
     let keys = x[*map.keys().min().unwrap()] * x[map.clone().into_keys().min().unwrap()];
     let largest = map.values().copied().fold(f64::MIN, f64::max);
     by_name + old + weigh(&slots) + keys + largest * map.into_values().fold(f64::MAX, f64::min)
+}
+
+#[differentiable]
+fn deque_ends(x: &[f64]) -> f64 {
+    let mut q = VecDeque::with_capacity(8);
+    q.try_reserve(8).unwrap();
+    *q.push_back_mut(x[0]) *= x[2];
+    *q.push_front_mut(x[1]) *= x[5];
+    *q.insert_mut(1, x[3]) *= x[0];
+    q.push_front(x[4]);
+    let below = q.partition_point(|a| *a < x[3]);
+    let at = q.binary_search_by(|a| a.total_cmp(&x[5])).unwrap_err();
+    let whole = q.binary_search_by_key(&2, |a| *a as i32).unwrap();
+    let (front, back) = q.as_mut_slices();
+    let halves = weigh(front) * weigh(back);
+    let ends = q.pop_front_if(|a| *a < 0.0).unwrap() * q.pop_back_if(|a| *a < 0.0).unwrap_or(x[1]);
+    halves + ends + x[below] * x[at] * x[whole] + q.into_iter().sum::<f64>()
+}
+
+#[differentiable]
+fn ordered_entries(x: &[f64]) -> f64 {
+    let mut map = BTreeMap::new();
+    for (i, &a) in x.iter().enumerate() {
+        match map.entry(i % 4) {
+            btree_map::Entry::Vacant(entry) => *entry.insert(a) *= x[0],
+            btree_map::Entry::Occupied(mut entry) => {
+                let old = entry.insert(a * *entry.key() as f64);
+                *entry.get_mut() += old * entry.get();
+                *entry.into_mut() *= x[1];
+            }
+        }
+    }
+    map.range_mut(1..).rev().for_each(|(key, a)| *a += *key as f64 * x[2]);
+    *map.entry(7).insert_entry(x[3]).into_mut() *= x[4];
+    let read = map.get_key_value(&2).unwrap().1 * x[5];
+    let first = map.first_entry().unwrap().remove() * map.last_entry().unwrap().remove_entry().1;
+    let tail = map.split_off(&2).remove_entry(&3).unwrap().1;
+    weigh(&[read, first, tail, map[&1]])
+}
+
+#[differentiable]
+fn hashed_entries(x: &[f64]) -> f64 {
+    let mut map: HashMap<usize, f64> = x.iter().copied().enumerate().collect();
+    let mut slots = vec![0.0; 9];
+    if let hash_map::Entry::Occupied(entry) = map.entry(1) {
+        slots[7] = entry.remove();
+    }
+    if let hash_map::Entry::Vacant(entry) = map.entry(6) {
+        *entry.insert_entry(x[0]).get_mut() *= x[1];
+    }
+    if let hash_map::Entry::Vacant(entry) = map.entry(8) {
+        slots[entry.into_key()] = x[2];
+    }
+    if let [Some(a), Some(b)] = map.get_disjoint_mut([&2, &3]) {
+        *a *= *b;
+    }
+    map.shrink_to_fit();
+    for (key, a) in map.drain() {
+        slots[key] = a;
+    }
+    weigh(&slots)
+}
+
+#[differentiable]
+fn from_iterators(x: &[f64]) -> f64 {
+    let ordered = BTreeMap::from_iter((0..6).map(|i| (i, x[i] * x[0])));
+    let hashed: HashMap<usize, f64> = HashMap::from_iter(x.iter().copied().enumerate());
+    ordered[&1] * hashed[&3] * VecDeque::from_iter(x.iter().copied())[2]
 }

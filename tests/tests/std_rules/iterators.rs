@@ -9,7 +9,19 @@ use ad::prelude::*;
 
 use crate::weigh;
 
-check!(adaptors, selections, nesting, sources, stepping, peeking, folds, searches, collections);
+check!(
+    adaptors,
+    selections,
+    nesting,
+    sources,
+    stepping,
+    peeking,
+    folds,
+    searches,
+    collections,
+    taken_if,
+    copied_halves
+);
 
 #[differentiable]
 fn adaptors(x: &[f64]) -> f64 {
@@ -138,4 +150,20 @@ fn collections(x: &[f64]) -> f64 {
     let count = (signs.len() + floors.len() + kinds.len()) as f64;
     let lists = weigh(&boxed) + weigh(&sines) * weigh(&cosines) + weigh(&high) * weigh(&low);
     lists + counted[0] * shared[0] + weigh(&some.unwrap()) + failed.unwrap_err() * count
+}
+
+#[differentiable]
+fn taken_if(x: &[f64]) -> f64 {
+    let mut items = x.iter().copied().peekable();
+    let first = items.next_if_map(|a| if a > 0.0 { Ok(a * a) } else { Err(a) }).unwrap();
+    let none = items.next_if_map(|a| if a > 0.0 { Ok(a) } else { Err(a * x[2]) }).unwrap_or(x[3]);
+    let second = items.next_if_map_mut(|a| Some(*a * x[4])).unwrap();
+    first * none + second * items.sum::<f64>()
+}
+
+#[differentiable]
+fn copied_halves(x: &[f64]) -> f64 {
+    let (above, below): (Vec<f64>, Vec<f64>) = x.iter().partition(|a| **a > 0.0);
+    let results = x.iter().map(|&a| if a > 0.5 { Ok(a * a) } else { Err(a) });
+    weigh(&above) * weigh(&below) + results.flatten().sum::<f64>()
 }

@@ -20,13 +20,17 @@ macro_rules! check {
 }
 
 mod arrays;
+mod clones;
 mod collections;
+mod constants;
+mod functions;
 mod iterators;
 mod options;
 mod order;
 mod pointers;
 mod slices;
 mod vectors;
+mod wrappers;
 
 /// Gives each position its own weight, so that a shadow in the wrong place shows.
 #[ad::differentiable]

@@ -20,7 +20,9 @@ fn boxes(x: &[f64]) -> f64 {
 fn counted(x: &[f64]) -> f64 {
     let mut a = Rc::new(x[0] * x[1]);
     let b = Rc::clone(&a);
-    *Rc::make_mut(&mut a) *= x[2];
+    assert!(Rc::ptr_eq(&a, &b));
+    let owners = Rc::strong_count(&b) + Rc::weak_count(&b);
+    *Rc::make_mut(&mut a) *= x[owners];
     *Rc::get_mut(&mut a).unwrap() += x[3];
     let copy = Rc::unwrap_or_clone(b.clone());
     let read = *a.as_ref();

@@ -4,7 +4,18 @@ use ad::prelude::*;
 
 use crate::weigh;
 
-check!(parts, parts_mut, moves, chunks, fixed_chunks, fixed_chunks_mut);
+check!(
+    parts,
+    parts_mut,
+    moves,
+    chunks,
+    fixed_chunks,
+    fixed_chunks_mut,
+    remainders,
+    joined,
+    taken_off,
+    split_in_place
+);
 
 #[differentiable]
 fn parts(x: &[f64]) -> f64 {
@@ -97,4 +108,51 @@ fn fixed_chunks_mut(x: &[f64]) -> f64 {
     v.as_rchunks_mut::<4>().0[0] *= x[5];
     v.as_mut_array::<6>().unwrap()[2] -= x[0];
     weigh(&v.into_boxed_slice().into_vec())
+}
+
+#[differentiable]
+fn remainders(x: &[f64]) -> f64 {
+    let mut chunks = x.chunks_exact(4);
+    let mut total = weigh(chunks.remainder()) * weigh(x.rchunks_exact(4).remainder());
+    for chunk in chunks.by_ref() {
+        total *= weigh(chunk);
+    }
+    let mut y = x.to_vec();
+    y.chunks_exact_mut(4).into_remainder()[0] *= x[0];
+    y.rchunks_exact_mut(5).into_remainder()[0] *= x[1];
+    total + weigh(&y) * chunks.remainder()[1]
+}
+
+#[differentiable]
+fn joined(x: &[f64]) -> f64 {
+    let rows = vec![x[..2].to_vec(), x[2..3].to_vec(), x[3..].to_vec()];
+    weigh(&rows.join(&x[0])) * weigh(&[&x[..1], &x[4..]].join(&x[1..3]))
+}
+
+#[differentiable]
+fn taken_off(x: &[f64]) -> f64 {
+    let mut rest = x;
+    let ends = rest.split_off_first().unwrap() * rest.split_off_last().unwrap();
+    let head = weigh(rest.split_off(..1).unwrap()) * weigh(rest);
+    let mut y = x.to_vec();
+    let mut open = &mut y[..];
+    *open.split_off_first_mut().unwrap() *= x[1];
+    *open.split_off_last_mut().unwrap() *= x[2];
+    open.split_off_mut(2..).unwrap()[0] *= x[0];
+    let [a, b] = y.get_disjoint_mut([4, 1]).unwrap();
+    *a *= *b;
+    let stripped =
+        weigh(x.strip_prefix(&x[..2]).unwrap()) * weigh(x.strip_suffix(&[x[5]]).unwrap());
+    ends + head + weigh(&y) + stripped
+}
+
+#[differentiable]
+fn split_in_place(x: &[f64]) -> f64 {
+    let (mut y, mut parts) = (x.to_vec(), Vec::new());
+    y.push(x[1]);
+    parts.extend(y.rsplit_mut(|a| *a < 0.0).map(|part| weigh(part)));
+    parts.extend(y.split_inclusive_mut(|a| *a < 0.0).map(|part| weigh(part)));
+    parts.extend(y.splitn_mut(2, |a| *a < 0.0).map(|part| weigh(part)));
+    parts.extend(y.rsplitn_mut(3, |a| *a < 0.0).map(|part| weigh(part)));
+    weigh(&parts)
 }

@@ -4,7 +4,7 @@ use ad::prelude::*;
 
 use crate::weigh;
 
-check!(entries, growth, thinning);
+check!(entries, growth, thinning, extracted);
 
 #[differentiable]
 fn entries(x: &[f64]) -> f64 {
@@ -64,4 +64,15 @@ fn thinning(x: &[f64]) -> f64 {
         *a > 1.0
     });
     weigh(&v) * seen + weigh(&w)
+}
+
+#[differentiable]
+fn extracted(x: &[f64]) -> f64 {
+    let mut v = x.to_vec();
+    v.try_reserve(2).unwrap();
+    *v.push_mut(x[0]) *= x[1];
+    *v.insert_mut(2, x[2]) *= x[3];
+    let first = v.extract_if(.., |a| *a > 2.0).next().unwrap();
+    let negative: Vec<f64> = v.extract_if(2..6, |a| *a < 0.0).collect();
+    first * weigh(&negative) + weigh(&v)
 }
