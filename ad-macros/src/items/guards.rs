@@ -9,7 +9,7 @@ use syn::{Ident, Type};
 use super::rule::Function;
 use crate::emit::{allow_lints, code};
 
-fn witness_name(method: &Ident) -> Ident {
+pub fn witness_name(method: &Ident) -> Ident {
     format_ident!("__has_rule_{method}", span = proc_macro2::Span::mixed_site())
 }
 

@@ -9,7 +9,7 @@ use syn::{Generics, Ident, ImplItem, ImplItemFn, ItemImpl, Type, parse_quote};
 use super::receiver::{RenameReceiver, ReplaceSelf};
 use super::rule::{Function, Home};
 use super::signature::{Signature, access, is_operator, name_lifetimes};
-use super::{guards, place_rule, trait_block};
+use super::{collection_rule, guards, place_rule, trait_block};
 use crate::emit::{code, types};
 use crate::ir::Access;
 use crate::lower::Context;
@@ -153,6 +153,9 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
             .for_method(&mut method.attrs)
             .and_then(|options| header.function(method, &context, options));
         let rule = function.and_then(|function| match &trait_name {
+            Some(name) if collection_rule::applies(name, &header, &function) => {
+                collection_rule::rule(name, &header, function)
+            }
             Some(_) if is(INERT_TRAITS) || is("Iterator") && function.name != "next" => {
                 Ok(TokenStream::new())
             }
