@@ -4,11 +4,18 @@
 //! needs no entry.
 
 mod array;
+mod compare;
+mod constants;
+mod cow;
 mod deque;
+mod entry;
 mod float;
+mod flow;
+mod from_fn;
 #[doc(hidden)]
 pub mod functions;
 mod growable;
+mod heap;
 mod iterator;
 mod map;
 mod option;
@@ -16,8 +23,12 @@ mod order;
 mod pair;
 mod pointer;
 mod pullbacks;
+mod range;
+#[cfg(test)]
+mod reference;
 mod result;
 mod slice;
+mod split;
 mod value;
 mod vec;
 

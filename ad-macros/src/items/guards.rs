@@ -13,7 +13,7 @@ use crate::emit::{allow_lints, code};
 use crate::ir::Access;
 use crate::names;
 
-fn witness_name(method: &Ident) -> Ident {
+pub fn witness_name(method: &Ident) -> Ident {
     format_ident!("__has_rule_{method}", span = proc_macro2::Span::mixed_site())
 }
 

@@ -10,7 +10,7 @@ use super::receiver::{RenameReceiver, ReplaceSelf};
 pub use super::registration::method_rule;
 use super::rule::{Function, Home};
 use super::signature::{Signature, access, is_operator, name_lifetimes};
-use super::{guards, place_rule, std_traits, trait_block};
+use super::{collection_rule, guards, place_rule, std_traits, trait_block};
 use crate::emit::{code, types};
 use crate::lower::Context;
 use crate::names;
@@ -171,6 +171,9 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
             Some(_) if is("Clone") && is_own_clone(&function) => {
                 let function = Function { home: Home::Inherent, ..function };
                 Ok(function.rule(&method_rule(&header.replace.ty, &function)))
+            }
+            Some(name) if collection_rule::applies(name, &header, &function) => {
+                collection_rule::rule(name, &header, function)
             }
             Some(_) if is(INERT_TRAITS) || is("Iterator") && function.name != "next" => {
                 Ok(TokenStream::new())

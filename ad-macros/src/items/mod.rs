@@ -1,6 +1,7 @@
 //! The items that the attributes go on, and the rules that are made for them.
 
 pub mod companion;
+mod collection_rule;
 mod diff;
 mod guards;
 mod halves;

@@ -20,13 +20,19 @@ macro_rules! check {
 }
 
 mod arrays;
+mod clones;
 mod collections;
+mod constants;
+mod functions;
+mod heaps;
 mod iterators;
 mod options;
 mod order;
+mod own_collections;
 mod pointers;
 mod slices;
 mod vectors;
+mod wrappers;
 
 /// Gives each position its own weight, so that a shadow in the wrong place shows.
 #[ad::differentiable]
