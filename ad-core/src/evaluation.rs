@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use std::any::TypeId;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr::NonNull;
@@ -56,6 +56,24 @@ struct Store {
 
 thread_local! {
     static STORE: RefCell<Option<Store>> = const { RefCell::new(None) };
+    static LENDING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether the shadow being made is for a value that other paths lead to as well.
+pub(crate) fn is_lending() -> bool {
+    LENDING.get()
+}
+
+/// Makes shadows for such a value. A cell in it cannot be given a derivative.
+pub(crate) fn lending<R>(make: impl FnOnce() -> R) -> R {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            LENDING.set(self.0);
+        }
+    }
+    let _outer = Restore(LENDING.replace(true));
+    make()
 }
 
 /// Runs one evaluation. An evaluation inside another has a store of its own.
@@ -118,13 +136,13 @@ pub(crate) fn shared_zero<T: Pointee + ?Sized, M: Mode>(value: &T) -> &T::Shadow
     let key = typeid::of::<(&T, M)>();
     let mut shape = with_store(|store| std::mem::take(&mut store.shape));
     shape.clear();
-    value.pointee_shape(&mut shape);
+    lending(|| value.pointee_shape(&mut shape));
     // SAFETY: an entry under `key` holds a `T::Shadow<M>`. The references in a zero point into the
     // store, so they are as good for one lifetime as for another.
     let get = |kept: &Kept| unsafe { kept.get::<T::Shadow<M>>() };
     let known = with_store(|store| store.zeros.get(&key)?.get(&shape).map(get));
     let pointer = known.unwrap_or_else(|| {
-        let kept = Kept::new(value.pointee_shadow::<M>(&mut Zeros));
+        let kept = Kept::new(lending(|| value.pointee_shadow::<M>(&mut Zeros)));
         with_store(|store| {
             let shapes = store.zeros.entry(key).or_default();
             get(shapes.entry(shape.clone()).or_insert(kept))
@@ -134,4 +152,11 @@ pub(crate) fn shared_zero<T: Pointee + ?Sized, M: Mode>(value: &T) -> &T::Shadow
     // SAFETY: zeros are only ever shared, and by `run`'s contract the reference is not used once
     // the store has been dropped.
     unsafe { pointer.as_ref() }
+}
+
+/// A zero shadow that outlasts the borrow of the constant.
+pub(crate) fn lasting_zero<'a, T: Pointee + ?Sized, M: Mode>(value: &T) -> &'a T::Shadow<M> {
+    // SAFETY: a zero is a static or is in the store, never in the value, and by `run`'s contract
+    // the reference is not used once the store has been dropped.
+    unsafe { NonNull::from(value.pointee_zero_ref::<M>()).as_ref() }
 }

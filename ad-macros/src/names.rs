@@ -58,6 +58,38 @@ pub fn is_consumer(name: &Ident) -> bool {
     listed("into_iter into_boxed_slice into_inner", name)
 }
 
+/// A method that may write to a cell through a shared reference.
+pub fn writes_cell(name: &Ident, arguments: usize) -> bool {
+    listed("borrow_mut try_borrow_mut", name)
+        || arguments == 1 && listed("set replace replace_with update swap", name)
+}
+
+/// A method that gives what is in a cell, and no way to write it.
+pub fn reads_cell(name: &Ident, arguments: usize) -> bool {
+    arguments == 0 && listed("get borrow try_borrow len", name)
+}
+
+/// `Cell::new` and its like.
+pub fn makes_cell(path: &ExprPath) -> bool {
+    let owner = path.path.segments.iter().rev().nth(1);
+    owner.is_some_and(|owner| listed("Cell RefCell", &owner.ident))
+}
+
+/// Whether the type names a cell that may hold floats.
+pub fn has_float_cell(ty: &Type) -> bool {
+    struct Search(bool);
+    impl syn::visit::Visit<'_> for Search {
+        fn visit_path(&mut self, path: &Path) {
+            self.0 |= listed("Cell RefCell", last(path))
+                && type_arguments(path).into_iter().any(|inner| !is_float_free(inner));
+            syn::visit::visit_path(self, path);
+        }
+    }
+    let mut search = Search(false);
+    syn::visit::Visit::visit_type(&mut search, ty);
+    search.0
+}
+
 /// A generic method of std's whose result's type shows all of its parameters.
 pub fn infers_from_result(name: &Ident) -> bool {
     listed("sum product collect unzip parse fold map", name)

@@ -4,6 +4,7 @@
 //! needs no entry.
 
 mod array;
+mod cell;
 mod deque;
 mod float;
 #[doc(hidden)]

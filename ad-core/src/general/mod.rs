@@ -10,6 +10,7 @@ mod place;
 mod resolve;
 mod shadow;
 mod tape;
+mod watched;
 
 pub use dynamic::*;
 pub(crate) use forward::Lanes;
@@ -21,3 +22,4 @@ pub use place::*;
 pub use resolve::*;
 pub use shadow::*;
 pub(crate) use tape::{LinearTape, Slot};
+pub use watched::{Fallible, MacroValue, macro_only_reads};

@@ -157,6 +157,43 @@ pub fn part<const KEY: u64, Position, P: Has<KEY, Position>>(parts: &mut P) -> P
     parts.take()
 }
 
+/// A list whose length is `N`, which counts in nested tuples: `()`, `((),)` and so on.
+pub trait Length<N> {}
+impl Length<()> for () {}
+impl<const KEY: u64, D, Rest: Length<N>, N> Length<(N,)> for Part<KEY, D, Rest> {}
+
+/// A list with a field that has `N` more after it. Inference finds its `Position`.
+pub trait HasBefore<N, Position> {
+    /// The field's shadow.
+    type Field;
+    /// Takes it.
+    fn take_before(&mut self) -> Self::Field;
+}
+
+impl<const KEY: u64, D, Rest: Length<N>, N> HasBefore<N, ()> for Part<KEY, D, Rest> {
+    type Field = D;
+    #[inline(always)]
+    fn take_before(&mut self) -> D {
+        self.0.take().unwrap_or_else(|| out_of_step())
+    }
+}
+
+impl<const KEY: u64, D, Rest: HasBefore<N, Position>, N, Position> HasBefore<N, (Position,)>
+    for Part<KEY, D, Rest>
+{
+    type Field = Rest::Field;
+    #[inline(always)]
+    fn take_before(&mut self) -> Rest::Field {
+        self.1.take_before()
+    }
+}
+
+/// Takes a field that follows a `..`, whose position the macro knows only from the end.
+#[inline(always)]
+pub fn part_from_end<N, Position, P: HasBefore<N, Position>>(parts: &mut P) -> P::Field {
+    parts.take_before()
+}
+
 macro_rules! absent {
     ($([$($generics:tt)*] $type:ty => $parts:ident;)*) => {$(
         impl<const KEY: u64, $($generics)*> Variant<KEY, $parts> for $type {
@@ -192,6 +229,14 @@ macro_rules! every_field {
                 $parts
             }
             fn set(&mut self, _: $parts) {}
+        }
+
+        impl<N> HasBefore<N, ()> for $parts {
+            type Field = $parts;
+            #[inline(always)]
+            fn take_before(&mut self) -> $parts {
+                $parts
+            }
         }
     )*};
 }

@@ -1,6 +1,7 @@
 //! The types that can be differentiated, one file a family.
 
 mod callables;
+mod cells;
 mod clones;
 mod collections;
 mod constants;
@@ -12,6 +13,7 @@ mod sums;
 mod tuples;
 
 pub use callables::no_derivative_of_function;
+pub use cells::{CellShadow, RefMutShadow, RefShadow, Shareable};
 pub use clones::{Originals, checked_repeats};
 pub use collections::{MapKey, map_entry};
 pub use constants::FlatRange;

@@ -4,6 +4,7 @@ mod fold;
 mod useful;
 mod varied;
 
+pub use self::varied::mark as mark_varied;
 use crate::ir::Body;
 
 pub fn analyse(body: &mut Body) -> syn::Result<()> {

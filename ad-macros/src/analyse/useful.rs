@@ -92,6 +92,14 @@ impl Marker<'_> {
         if let StatementKind::Let(_, Op::Call(call)) = &mut statement.kind {
             call.assumes_std = constant_item(call, self.variables)
                 .is_some_and(|item| !self.variables[item].varied);
+            // A discarded call on a constant part skips its rule, but a cell's must see the write.
+            if let Callee::Method(receiver, name, _) = &call.callee
+                && !receiver.place.steps.is_empty()
+                && (!self.variables[receiver.place.root].writable() || name == "set")
+                && call.arguments.iter().all(|argument| !matches!(argument, Operand::Place(place) if self.variables[place.root].form.reference == Some(true)))
+            {
+                call.discarded = false;
+            }
         }
         statement.operands_mut().into_iter().for_each(|operand| self.operand(operand, active));
         if active {

@@ -12,12 +12,17 @@ pub fn mark(body: &mut Body) -> HashSet<VarId> {
         variables: &mut body.variables,
         code: HashSet::new(),
         called: HashSet::new(),
+        cells: HashSet::new(),
+        fresh: HashSet::new(),
         changed: true,
     };
     for &parameter in &body.parameters {
         analysis.vary(parameter);
     }
-    for variable in &mut analysis.variables.0 {
+    for (i, variable) in analysis.variables.0.iter_mut().enumerate() {
+        if variable.ty.as_ref().is_some_and(names::has_float_cell) {
+            analysis.cells.insert(VarId(i));
+        }
         let declared = variable.ty.as_ref().filter(|_| variable.form.reference != Some(false));
         let says_mut =
             declared.is_some_and(|ty| crate::lower::count(quote::quote!(#ty), "mut") > 0);
@@ -72,6 +77,11 @@ struct Analysis<'a> {
     /// varied values it needs a derivative, even though it depends on nothing.
     code: HashSet<VarId>,
     called: HashSet<VarId>,
+    /// Variables that may hold or point to a cell, which can be written through any of them. A cell
+    /// that is missed here stays a constant, and refuses a derivative at run time.
+    cells: HashSet<VarId>,
+    /// Those that are a new cell, which nothing else points to.
+    fresh: HashSet<VarId>,
     changed: bool,
 }
 
@@ -125,6 +135,12 @@ impl Analysis<'_> {
         if self.code.contains(&source) {
             self.changed |= self.code.insert(target);
             self.depend(target, source);
+        }
+        if self.cells.contains(&source) && !self.variables[target].constant {
+            self.changed |= self.cells.insert(target);
+            if !self.fresh.contains(&source) {
+                self.depend(target, source);
+            }
         }
     }
 
@@ -215,6 +231,10 @@ impl Analysis<'_> {
             Op::Negate(a) | Op::Cast(a, _) => self.depend(*a, target),
             Op::Binary(_, a, b) => [a, b].into_iter().for_each(|&input| self.depend(input, target)),
             Op::Call(call) => self.call(call, target),
+            Op::Plain(_, names) if names.iter().any(|&name| self.is_varied(name)) => {
+                let cells: Vec<_> = names.iter().filter(|name| self.cells.contains(name)).collect();
+                cells.into_iter().for_each(|&cell| self.vary(cell));
+            }
             Op::For(item, Iterable::Value(values), _) => self.flow(values, *item),
             Op::Construct(Construct { base, .. }) => {
                 statement.operands().into_iter().for_each(|field| self.flow(field, target));
@@ -231,7 +251,28 @@ impl Analysis<'_> {
         }
     }
 
+    /// Notes the cell that a call makes or writes. Gives whether it only reads one.
+    fn find_cells(&mut self, call: &Call, target: VarId) -> bool {
+        let arity = call.arguments.len();
+        match &call.callee {
+            Callee::Path(path) if names::makes_cell(path) => {
+                self.fresh.insert(target);
+                self.changed |= self.cells.insert(target);
+            }
+            Callee::Method(receiver, name, _) if names::writes_cell(name, arity) => {
+                let root = receiver.place.root;
+                if !self.variables[root].mutable {
+                    self.changed |= self.cells.insert(root);
+                }
+            }
+            Callee::Method(_, name, _) => return names::reads_cell(name, arity),
+            _ => {}
+        }
+        false
+    }
+
     fn call(&mut self, call: &Call, target: VarId) {
+        let reads_cell = self.find_cells(call, target);
         let item = constant_item(call, self.variables);
         call.arguments.iter().for_each(|argument| self.operand(argument, item));
         let callee = call.callee.place().map(|place| place.root);
@@ -250,7 +291,9 @@ impl Analysis<'_> {
             call.arguments.iter().filter(|a| a.has_code()).flat_map(Operand::sources).collect();
         let is_value = matches!(call.callee, Callee::Value(_));
         for &input in &inputs {
-            if !(literals.contains(&input) || is_value && Some(input) == callee) {
+            if reads_cell {
+                self.depend(input, target);
+            } else if !(literals.contains(&input) || is_value && Some(input) == callee) {
                 self.carry(input, target);
             }
         }
@@ -262,7 +305,7 @@ impl Analysis<'_> {
         for input in inputs {
             if is_value && Some(input) == callee {
                 self.call_value(input);
-            } else if self.code.contains(&input) {
+            } else if self.code.contains(&input) || self.cells.contains(&input) {
                 self.vary(input);
             }
         }

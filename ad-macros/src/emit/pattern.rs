@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::{Emitter, Target, code};
 use crate::ir::*;
+use crate::lower::{TUPLE, position_from_end};
 use crate::names::{member_key, name_key};
 
 impl Emitter<'_> {
@@ -119,14 +120,20 @@ impl Emitter<'_> {
                 code!(#inner #own)
             }
             Shape::Fields(name, fields) => {
-                let (key, list) = (name.as_ref().map_or(0, name_key), self.local());
+                let name = name.as_ref().filter(|name| *name != TUPLE);
+                let (key, list) = (name.map_or(0, name_key), self.local());
                 let mut tokens = code!(span=> let mut #list = __ad::open::<#key, _, _>(#whole););
                 for (member, field) in fields {
                     if self.is_needed(field) {
                         let (key, part) = (member_key(member), self.local());
-                        tokens.extend(
-                            code!(span=> let #part = __ad::part::<#key, _, _>(&mut #list);),
-                        );
+                        let take = match position_from_end(member) {
+                            Some(after) => {
+                                let after = (0..after).fold(code!(()), |rest, _| code!((#rest,)));
+                                code!(span=> part_from_end::<#after, _, _>)
+                            }
+                            None => code!(span=> part::<#key, _, _>),
+                        };
+                        tokens.extend(code!(span=> let #part = __ad::#take(&mut #list);));
                         tokens.extend(self.parts(field, &part));
                     }
                 }

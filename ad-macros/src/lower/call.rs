@@ -30,7 +30,7 @@ impl Visit<'_> for Effects {
             Expr::MethodCall(call) => {
                 self.calls |= !names::is_reader(&call.method, call.args.len())
             }
-            Expr::Call(_) => self.calls = true,
+            Expr::Call(_) | Expr::Macro(_) => self.calls = true,
             _ => {}
         }
         syn::visit::visit_expr(self, expr);

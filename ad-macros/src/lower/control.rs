@@ -3,12 +3,11 @@
 use proc_macro2::Span;
 use quote::ToTokens;
 use syn::spanned::Spanned;
-use syn::visit::Visit;
 use syn::{BinOp, Expr, Lifetime, Pat, RangeLimits, Type};
 
 use super::{Lowering, Parameter, Target, pattern};
 use crate::ir::*;
-use crate::names::{self, bare};
+use crate::names::bare;
 
 /// The operands of a chain of `&&` that has a `let` in it; otherwise the condition alone.
 fn conjuncts(condition: &Expr) -> Vec<&Expr> {
@@ -24,36 +23,7 @@ fn conjuncts(condition: &Expr) -> Vec<&Expr> {
     if parts.iter().any(|part| matches!(part, Expr::Let(_))) { parts } else { vec![condition] }
 }
 
-/// The first part of a guard that could not be left as written.
-fn obscure_part(guard: &Expr) -> Option<Span> {
-    struct Search(Option<Span>);
-    impl Visit<'_> for Search {
-        fn visit_expr(&mut self, expr: &Expr) {
-            match expr {
-                Expr::Closure(_) => {}
-                Expr::Macro(call)
-                    if names::is_one_of("matches cfg", names::last(&call.mac.path)) => {}
-                Expr::Let(_)
-                | Expr::Break(_)
-                | Expr::Continue(_)
-                | Expr::Return(_)
-                | Expr::Try(_)
-                | Expr::Macro(_) => {
-                    self.0.get_or_insert(expr.span());
-                }
-                _ => syn::visit::visit_expr(self, expr),
-            }
-        }
-        fn visit_stmt_macro(&mut self, call: &syn::StmtMacro) {
-            self.0.get_or_insert(call.span());
-        }
-    }
-    let mut search = Search(None);
-    search.visit_expr(guard);
-    search.0
-}
-
-fn unit() -> Type {
+pub(super) fn unit() -> Type {
     syn::parse_quote!(())
 }
 
@@ -88,6 +58,9 @@ impl<'a> Lowering<'a> {
             ),
             Expr::Match(choice) => {
                 let place = self.place(&choice.expr);
+                if choice.arms.iter().any(|arm| self.has_open_guard(arm)) {
+                    return Some(self.guarded_match(choice, &place, expected));
+                }
                 let mut arms = Vec::new();
                 for arm in &choice.arms {
                     self.arms(&arm.pat, &mut arms, &mut |this| this.tail(&arm.body, expected));
@@ -126,7 +99,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    fn jump(&mut self, span: Span, jump: Jump) -> Operand {
+    pub(super) fn jump(&mut self, span: Span, jump: Jump) -> Operand {
         self.push(span, StatementKind::Jump(jump));
         Operand::Never
     }
@@ -194,7 +167,7 @@ impl<'a> Lowering<'a> {
         result.into()
     }
 
-    fn conditional(
+    pub(super) fn conditional(
         &mut self,
         condition: &Expr,
         expected: Option<&Type>,
@@ -253,7 +226,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Adds an arm for each alternative of the pattern, since each has its own path to a binding.
-    fn arms(&mut self, pattern: &Pat, arms: &mut Vec<Arm>, body: Branch<'_, 'a>) {
+    pub(super) fn arms(&mut self, pattern: &Pat, arms: &mut Vec<Arm>, body: Branch<'_, 'a>) {
         let (pattern, guard) = match pattern {
             Pat::Guard(guarded) => (&*guarded.pat, Some(&guarded.guard)),
             pattern => (pattern, None),
@@ -261,13 +234,6 @@ impl<'a> Lowering<'a> {
         for alternative in pattern::alternatives(pattern) {
             let names = self.scope.len();
             let pattern = self.pattern(&alternative);
-            if let Some(span) = guard.and_then(|guard| obscure_part(guard)) {
-                self.refuse(
-                    span,
-                    "a guard with `let`, a jump, `?` or a macro of yours cannot be \
-                     differentiated; move the test into the arm",
-                );
-            }
             let guard = guard.map(ToTokens::to_token_stream);
             let guard = guard.map(|tokens| (tokens.clone(), self.names_in(tokens)));
             let body = self.block(&mut *body);

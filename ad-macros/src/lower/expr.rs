@@ -142,6 +142,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn place(&mut self, expr: &Expr) -> Place {
+        if let Some(place) = self.macro_place(expr) {
+            return self.place(&place);
+        }
         let (base, step) = match bare(expr) {
             Expr::Path(path) => return self.path_variable(path).into(),
             Expr::Field(field) => (self.place(&field.base), Step::Field(field.member.clone())),
@@ -379,6 +382,10 @@ impl Lowering<'_> {
                 self.observe(span, Observed::IntegerCast(ty), vec![value.into()]).into()
             }
             Type::Path(path) if names::type_arguments(&path.path).is_empty() => {
+                let value = self.simple(&cast.expr);
+                self.emit(span, Op::Cast(value, ty)).into()
+            }
+            Type::Infer(_) if !matches!(bare(&cast.expr), Expr::Reference(_)) => {
                 let value = self.simple(&cast.expr);
                 self.emit(span, Op::Cast(value, ty)).into()
             }

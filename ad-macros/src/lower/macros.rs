@@ -1,5 +1,7 @@
-//! Macro calls. Those of std are lowered; any other must not touch an active value.
+//! Macro calls. Those of std are lowered; the body's own are expanded, and any other may
+//! only read active values.
 
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
@@ -7,6 +9,8 @@ use syn::spanned::Spanned;
 use syn::{Expr, Macro, Token, Type, parse_quote_spanned};
 
 use super::Lowering;
+use super::control::unit;
+use crate::emit::code;
 use crate::ir::*;
 use crate::names::{self, bare};
 
@@ -16,6 +20,28 @@ fn refusal(call: &Macro) -> String {
          `#[differentiable]` function, or expand it by hand",
         names::last(&call.path)
     )
+}
+
+/// The call's value. Being an expression, it can declare nothing for the code after it.
+fn macro_value(call: &Macro) -> TokenStream {
+    code! {call.path.span()=>
+        {
+            #[allow(semicolon_in_expressions_from_macros)]
+            let __value = #call;
+            __ad::MacroValue(__value)
+        }
+    }
+}
+
+/// The call, in a form in which rustc checks that it loses no derivative.
+pub(super) fn watched(call: &Macro) -> TokenStream {
+    let value = macro_value(call);
+    code!(call.path.span()=> __ad::macro_only_reads(|| #value))
+}
+
+fn has_message(call: &Macro) -> bool {
+    let is_string = |token| matches!(token, TokenTree::Literal(text) if text.to_string().ends_with('"'));
+    call.tokens.clone().into_iter().any(is_string)
 }
 
 fn arguments(call: &Macro) -> Option<Punctuated<Expr, Token![,]>> {
@@ -45,8 +71,54 @@ impl Lowering<'_> {
         let (name, first) = (names::last(&call.path), &call.path.segments[0].ident);
         let is_std = call.path.segments.len() == 1 || names::is_one_of("std core alloc", first);
         let is_known = names::is_observer_macro(name) || names::is_one_of("vec matches dbg", name);
-        let is_local = self.local_macros.iter().any(|(local, _)| local == name);
-        (is_std && is_known && !is_local).then(|| name.clone())
+        (is_std && is_known && self.local_macro(call).is_none()).then(|| name.clone())
+    }
+
+    /// The enclosing function's result, if `?` can leave it.
+    fn fallible_output(&self) -> Option<Type> {
+        self.output.clone().filter(|output| match names::bare_type(output) {
+            Type::Path(ty) => {
+                let name = names::last(&ty.path).to_string();
+                name.ends_with("Result") || name == "Option"
+            }
+            _ => false,
+        })
+    }
+
+    /// Whether a macro that is not std's must be expanded or watched: it names a varied value, or
+    /// looks as if it returns a failure.
+    fn is_open_macro(&mut self, call: &Macro) -> bool {
+        let names = self.names_in(call.to_token_stream());
+        let may_return = names::is_one_of("bail ensure", names::last(&call.path))
+            || has_message(call)
+                && self.targets.is_empty()
+                && names.iter().all(|&name| !self.variables[name].mutable);
+        let returns = |local: syn::Block| super::count(local.to_token_stream(), "return") > 0;
+        may_return && self.fallible_output().is_some()
+            || self.expansion(call).is_some_and(returns)
+            || self.is_open(call.to_token_stream())
+    }
+
+    pub(super) fn is_watched(&mut self, call: &Macro) -> bool {
+        self.std_macro(call).is_none() && self.is_open_macro(call) && self.expansion(call).is_none()
+    }
+
+    fn watch(&mut self, call: &Macro, expected: Option<&Type>) -> Operand {
+        let (span, names) = (call.path.span(), self.names_in(call.to_token_stream()));
+        let result = match self.fallible_output() {
+            Some(output) => {
+                let (value, result) = (macro_value(call), code!(<#output as __ad::Fallible>));
+                let success = expected.map_or(code!(_), ToTokens::to_token_stream);
+                let attempt = code! {span=>
+                    #result::macro_only_reads::<_, #success>(|| #result::success(#value))
+                };
+                let attempt = self.emit(span, Op::Plain(attempt, names));
+                self.emit(span, Op::Try(attempt.into()))
+            }
+            None => self.emit(span, Op::Plain(watched(call), names)),
+        };
+        self.variables[result].ty = expected.cloned();
+        result.into()
     }
 
     /// Gives whether the macro diverges.
@@ -55,6 +127,13 @@ impl Lowering<'_> {
         if self.std_macro(call).is_some() {
             return self.effect(&parse_quote_spanned!(call.span()=> (#call)));
         }
+        if self.is_open_macro(call) {
+            let Some(expansion) = self.expansion(call) else {
+                self.watch(call, Some(&unit()));
+                return false;
+            };
+            return matches!(self.statements_of(&expansion, Some(&unit())), Operand::Never);
+        }
         self.verbatim(call.path.span(), statement.to_token_stream(), refusal(call));
         false
     }
@@ -62,6 +141,15 @@ impl Lowering<'_> {
     pub(super) fn macro_call(&mut self, call: &Macro, expected: Option<&Type>) -> Operand {
         if names::is_literal_macro(names::last(&call.path)) {
             return self.plain(&parse_quote_spanned!(call.span()=> #call), expected);
+        }
+        if self.std_macro(call).is_none() && self.is_open_macro(call) {
+            return match self.expansion(call) {
+                Some(block) => match &block.stmts[..] {
+                    [syn::Stmt::Expr(value, None)] => self.expect(value, expected),
+                    _ => self.expect(&parse_quote_spanned!(call.span()=> #block), expected),
+                },
+                None => self.watch(call, expected),
+            };
         }
         let lowered = self.std_macro(call).and_then(|name| match &*name.to_string() {
             "vec" => self.vec_macro(call),
@@ -83,6 +171,15 @@ impl Lowering<'_> {
         })
     }
 
+    /// The place that one of the body's own macros stands for, as in `at!(i, j) += x`.
+    pub(super) fn macro_place(&self, expr: &Expr) -> Option<Expr> {
+        let Expr::Macro(call) = bare(expr) else { return None };
+        match &self.expansion(&call.mac)?.stmts[..] {
+            [syn::Stmt::Expr(place, None)] if super::expr::is_place(place) => Some(place.clone()),
+            _ => None,
+        }
+    }
+
     fn vec_macro(&mut self, call: &Macro) -> Option<Operand> {
         let tokens = &call.tokens;
         match syn::parse2(quote!([#tokens])).ok()? {
@@ -98,7 +195,11 @@ impl Lowering<'_> {
     }
 
     fn dbg_macro(&mut self, call: &Macro) -> Option<Operand> {
-        let arguments = arguments(call).filter(|arguments| arguments.len() == 1)?;
+        let arguments = arguments(call).filter(|arguments| !arguments.is_empty())?;
+        if arguments.len() > 1 {
+            let (path, values) = (&call.path, arguments.iter());
+            return Some(self.operand(&parse_quote_spanned!(call.span()=> (#(#path!(#values),)*))));
+        }
         let (span, value) = (call.span(), self.simple(&arguments[0]));
         let shown = self.block(|_| Operand::Borrow(false, value.into()));
         let arguments = vec![MacroArgument::Lowered(quote!(), shown)];

@@ -4,17 +4,22 @@
 mod call;
 mod control;
 mod expr;
+mod guard;
+mod local_macro;
 mod macros;
 mod pattern;
+mod rules;
 mod statement;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Expr, Ident, Lifetime, Pat, Type};
 
+use self::local_macro::LocalMacro;
+pub use self::pattern::{TUPLE, position_from_end};
 use crate::ir::*;
 use crate::names;
 
@@ -40,8 +45,38 @@ pub fn lower(
     body: &syn::Block,
     context: &Context,
 ) -> syn::Result<Body> {
+    // Some syntax is best left as written unless it names a varied value, which only the analysis
+    // can tell. Opening one such piece may make another varied.
+    let mut open = HashSet::new();
+    loop {
+        let (mut lowered, closed) = attempt(parameters, output, body, context, &open)?;
+        if !closed.is_empty() {
+            crate::analyse::mark_varied(&mut lowered);
+        }
+        let is_varied = |id: &VarId| lowered.variables[*id].varied;
+        let opened = closed.into_iter().filter(|(_, names)| names.iter().any(is_varied));
+        let before = open.len();
+        open.extend(opened.map(|(key, _)| key));
+        if open.len() == before {
+            return Ok(lowered);
+        }
+    }
+}
+
+/// The pieces of syntax that were left as written, each with the variables that it names.
+type Closed = Vec<(String, Vec<VarId>)>;
+
+fn attempt(
+    parameters: &[Parameter],
+    output: Option<&Type>,
+    body: &syn::Block,
+    context: &Context,
+    open: &HashSet<String>,
+) -> syn::Result<(Body, Closed)> {
     let mut lowering = Lowering {
         context,
+        open,
+        closed: Vec::new(),
         variables: Variables::default(),
         scope: Vec::new(),
         statements: Vec::new(),
@@ -60,15 +95,8 @@ pub fn lower(
         let expected = this.output.clone();
         this.statements_of(body, expected.as_ref())
     });
-    match lowering.error {
-        Some(error) => Err(error),
-        None => Ok(Body {
-            variables: lowering.variables,
-            parameters: ids,
-            block,
-            has_items: lowering.has_items,
-        }),
-    }
+    let Lowering { variables, has_items, closed, error, .. } = lowering;
+    error.map_or(Ok((Body { variables, parameters: ids, block, has_items }, closed)), Err)
 }
 
 /// A declared type that can be written on a `let`.
@@ -101,6 +129,17 @@ fn hygiene(name: &Ident) -> String {
     text.split("bytes").next().unwrap_or_default().to_owned()
 }
 
+fn resolve(scope: &[(Ident, VarId)], name: &Ident) -> Option<VarId> {
+    let candidates = || scope.iter().rev().filter(|(bound, _)| bound == name);
+    let innermost = candidates().next()?;
+    if candidates().nth(1).is_none() {
+        return Some(innermost.1);
+    }
+    let context = hygiene(name);
+    let same_origin = candidates().find(|(bound, _)| hygiene(bound) == context);
+    Some(same_origin.unwrap_or(innermost).1)
+}
+
 /// A loop or labelled block that a jump can leave.
 struct Target {
     label: Option<Lifetime>,
@@ -111,6 +150,8 @@ struct Target {
 
 struct Lowering<'a> {
     context: &'a Context,
+    open: &'a HashSet<String>,
+    closed: Closed,
     variables: Variables,
     scope: Vec<(Ident, VarId)>,
     /// Those of the block being built.
@@ -121,8 +162,7 @@ struct Lowering<'a> {
     closures: Vec<(TokenStream, TokenStream)>,
     /// The statement being lowered.
     enclosing: TokenStream,
-    /// The body's own `macro_rules!`, with the variables that each can see by name.
-    local_macros: Vec<(Ident, Vec<VarId>)>,
+    local_macros: Vec<LocalMacro>,
     has_items: bool,
     /// That of the expression that was last lowered.
     latest: Option<Span>,
@@ -176,14 +216,18 @@ impl Lowering<'_> {
     }
 
     fn resolve(&self, name: &Ident) -> Option<VarId> {
-        let candidates = || self.scope.iter().rev().filter(|(bound, _)| bound == name);
-        let innermost = candidates().next()?;
-        if candidates().nth(1).is_none() {
-            return Some(innermost.1);
+        resolve(&self.scope, name)
+    }
+
+    /// Whether an earlier attempt found that this syntax names a varied value.
+    fn is_open(&mut self, tokens: TokenStream) -> bool {
+        // The debug output has the spans, which tell equal pieces apart.
+        let key = format!("{tokens:?}");
+        let is_open = self.open.contains(&key);
+        if !is_open {
+            self.closed.push((key, self.names_in(tokens)));
         }
-        let context = hygiene(name);
-        let same_origin = candidates().find(|(bound, _)| hygiene(bound) == context);
-        Some(same_origin.unwrap_or(innermost).1)
+        is_open
     }
 
     /// The variables that `tokens` may name, directly or through one of the body's own macros.
@@ -191,8 +235,8 @@ impl Lowering<'_> {
         let mut names = Vec::new();
         idents(tokens, &mut |ident| {
             names.extend(self.resolve(&ident));
-            let macros = self.local_macros.iter().filter(|(name, _)| *name == ident);
-            names.extend(macros.flat_map(|(_, seen)| seen));
+            let macros = self.local_macros.iter().filter(|local| local.name == ident);
+            names.extend(macros.flat_map(|local| &local.seen));
         });
         names
     }
@@ -211,7 +255,9 @@ impl Lowering<'_> {
     /// Builds a block, whose names go out of scope at its end.
     fn block(&mut self, build: impl FnOnce(&mut Self) -> Operand) -> Block {
         let (outer, names) = (std::mem::take(&mut self.statements), self.scope.len());
+        let macros = self.local_macros.len();
         let result = build(self);
+        self.local_macros.truncate(macros);
         self.scope.truncate(names);
         Block {
             statements: std::mem::replace(&mut self.statements, outer),
@@ -239,7 +285,11 @@ impl Lowering<'_> {
 
     fn mentions(&self, expr: &Expr, variable: VarId) -> bool {
         match &self.variables[variable].origin {
-            Origin::Named(name) => count(expr.to_token_stream(), &name.to_string()) > 0,
+            Origin::Named(name) => {
+                let is_named = |name: &Ident| count(expr.to_token_stream(), &name.to_string()) > 0;
+                let sees = |local: &LocalMacro| local.seen.contains(&variable) && is_named(&local.name);
+                is_named(name) || self.local_macros.iter().any(sees)
+            }
             _ => false,
         }
     }

@@ -1,14 +1,26 @@
 //! Patterns.
 
+use quote::format_ident;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
-use syn::{Ident, Member, Pat};
+use syn::{Ident, Member, Pat, parse_quote};
 
 use super::Lowering;
 use crate::ir::*;
 use crate::names;
+
+/// The name of a tuple whose pattern has members that count from its end.
+pub const TUPLE: &str = "__tuple";
+
+const FROM_END: &str = "__from_end_";
+
+/// The number of fields after this one, if it follows a `..`.
+pub fn position_from_end(member: &Member) -> Option<usize> {
+    let Member::Named(name) = member else { return None };
+    name.to_string().strip_prefix(FROM_END)?.parse().ok()
+}
 
 /// A capitalised name may be a constant or a variant. Taking it for a binding does no harm, since
 /// only a binding that is used gets a shadow.
@@ -71,6 +83,48 @@ pub(super) fn alternatives(pattern: &Pat) -> Vec<Pat> {
     }
 }
 
+/// The bindings that cannot be constants, in a pattern with no alternatives.
+pub(super) fn bound_names(pattern: &Pat) -> Vec<syn::PatIdent> {
+    struct Search(Vec<syn::PatIdent>);
+    impl Visit<'_> for Search {
+        fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+            if !names::is_capitalised(&pattern.ident) {
+                self.0.push(pattern.clone());
+            }
+            syn::visit::visit_pat_ident(self, pattern);
+        }
+    }
+    let mut search = Search(Vec::new());
+    search.visit_pat(pattern);
+    search.0
+}
+
+/// A pattern that matches the same values, and binds only some of the names.
+pub(super) fn keeping(pattern: &Pat, keep: &dyn Fn(&Ident) -> bool) -> Pat {
+    struct Unbind<'a>(&'a dyn Fn(&Ident) -> bool);
+    impl VisitMut for Unbind<'_> {
+        fn visit_pat_mut(&mut self, pattern: &mut Pat) {
+            syn::visit_mut::visit_pat_mut(self, pattern);
+            if let Pat::Ident(binding) = pattern
+                && !(names::is_capitalised(&binding.ident) || self.0(&binding.ident))
+            {
+                *pattern = binding.subpat.take().map_or(parse_quote!(_), |(_, inner)| *inner);
+            }
+        }
+        fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
+            field.colon_token.get_or_insert_default();
+            self.visit_pat_mut(&mut field.pat);
+        }
+    }
+    let mut pattern = pattern.clone();
+    Unbind(keep).visit_pat_mut(&mut pattern);
+    pattern
+}
+
+fn binds_after_rest(fields: &Punctuated<Pat, syn::Token![,]>) -> bool {
+    fields.iter().skip_while(|field| !is_rest(field)).any(binds)
+}
+
 fn is_rest(pattern: &Pat) -> bool {
     match pattern {
         Pat::Ident(binding) => binding.subpat.as_ref().is_some_and(|(_, inner)| is_rest(inner)),
@@ -88,8 +142,30 @@ impl Lowering<'_> {
     }
 
     pub(super) fn bind(&mut self, pattern: &Pat, place: Place, otherwise: Option<Block>) {
+        if let [first, _, ..] = &alternatives(pattern)[..] {
+            return self.bind_alternatives(pattern, &bound_names(first), place, otherwise);
+        }
         let lowered = self.pattern(pattern);
         self.push(pattern.span(), StatementKind::Bind(lowered, place, otherwise));
+    }
+
+    /// `let (a, b) = match place { pattern => (a, b), _ => otherwise };`
+    fn bind_alternatives(
+        &mut self,
+        pattern: &Pat,
+        bindings: &[syn::PatIdent],
+        place: Place,
+        otherwise: Option<Block>,
+    ) {
+        let names: Vec<_> = bindings.iter().map(|binding| &binding.ident).collect();
+        let mut arms = Vec::new();
+        self.arms(pattern, &mut arms, &mut |this| this.operand(&parse_quote!((#(#names,)*))));
+        if let Some(body) = otherwise {
+            arms.push(Arm { pattern: self.pattern(&parse_quote!(_)), guard: None, body });
+        }
+        let values = self.emit(pattern.span(), Op::Match(place, arms));
+        let muts = bindings.iter().map(|name| name.mutability.filter(|_| name.by_ref.is_none()));
+        self.bind(&parse_quote!((#(#muts #names,)*)), values.into(), None);
     }
 
     fn shape(&mut self, pattern: &Pat, by_reference: &mut Option<bool>) -> Shape {
@@ -108,7 +184,10 @@ impl Lowering<'_> {
             Pat::Paren(inner) => self.shape(&inner.pat, by_reference),
             Pat::Reference(inner) => self.shape(&inner.pat, by_reference),
             Pat::Type(inner) => self.shape(&inner.pat, by_reference),
-            Pat::Tuple(tuple) => Shape::Fields(None, self.positions(&tuple.elems, by_reference)),
+            Pat::Tuple(tuple) => Shape::Fields(
+                binds_after_rest(&tuple.elems).then(|| format_ident!("{TUPLE}")),
+                self.positions(&tuple.elems, by_reference),
+            ),
             Pat::TupleStruct(tuple) => Shape::Fields(
                 Some(names::last(&tuple.path).clone()),
                 self.positions(&tuple.elems, by_reference),
@@ -131,8 +210,7 @@ impl Lowering<'_> {
             Pat::Or(_) if binds(pattern) => {
                 self.refuse(
                     pattern.span(),
-                    "an or-pattern that binds names is differentiated only in \
-                     a `match` or a lone `if let`; use one of those",
+                    "an or-pattern that binds names needs a value; give the `let` one",
                 );
                 Shape::Ignored
             }
@@ -152,16 +230,12 @@ impl Lowering<'_> {
         fields: &Punctuated<Pat, syn::Token![,]>,
         by_reference: &mut Option<bool>,
     ) -> Vec<(Member, Shape)> {
-        if let Some(late) =
-            fields.iter().skip_while(|field| !is_rest(field)).find(|field| binds(field))
-        {
-            self.refuse(
-                late.span(),
-                "a binding after `..` in a tuple cannot be differentiated; \
-                 write `_` for each field before it",
-            );
-        }
-        let field = |(i, field): (usize, _)| (Member::from(i), self.shape(field, by_reference));
+        let rest = fields.iter().position(is_rest).filter(|_| binds_after_rest(fields));
+        let member = |i: usize| match rest {
+            Some(rest) if i > rest => format_ident!("{FROM_END}{}", fields.len() - 1 - i).into(),
+            _ => Member::from(i),
+        };
+        let field = |(i, field)| (member(i), self.shape(field, by_reference));
         fields.iter().enumerate().map(field).collect()
     }
 }

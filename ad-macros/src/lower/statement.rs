@@ -1,12 +1,16 @@
 //! Statements, and where their temporaries end.
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
+use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::{Expr, Item, Pat, Stmt, Type, parse_quote};
 
+use super::control::unit;
 use super::expr::is_place;
+use super::macros::watched;
 use super::{Lowering, pattern};
+use crate::emit::code;
 use crate::ir::*;
 use crate::names::{self, bare};
 
@@ -26,7 +30,7 @@ fn extends(expr: &Expr) -> bool {
     }
 }
 
-fn is_conditional(attributes: &[syn::Attribute]) -> bool {
+pub(super) fn is_conditional(attributes: &[syn::Attribute]) -> bool {
     attributes.iter().any(|attribute| attribute.path().is_ident("cfg"))
 }
 
@@ -37,14 +41,12 @@ impl Lowering<'_> {
         for (i, statement) in block.stmts.iter().enumerate() {
             let is_last = i + 1 == block.stmts.len();
             let tokens = statement.to_token_stream();
-            // An attribute that removes a statement must stay on the whole of it.
-            if syn::parse::Parser::parse2(leading_attributes, tokens.clone())
-                .is_ok_and(|a| is_conditional(&a))
+            let attributes = leading_attributes.parse2(tokens.clone());
+            if let Ok((attributes, rest)) = attributes
+                && is_conditional(&attributes)
                 && !matches!(statement, Stmt::Item(_))
             {
-                let refusal =
-                    "a statement with `#[cfg]` cannot be differentiated; use `if cfg!(..)`";
-                self.verbatim(statement.span(), tokens, refusal.to_owned());
+                self.conditional_statement(statement, &attributes, rest);
                 continue;
             }
             let outer = std::mem::replace(&mut self.enclosing, tokens);
@@ -53,6 +55,10 @@ impl Lowering<'_> {
             let result = match statement {
                 Stmt::Expr(expr, None) if is_last => Some(self.expect(expr, expected)),
                 Stmt::Macro(call) if is_last && call.semi_token.is_none() => {
+                    Some(self.macro_call(&call.mac, expected))
+                }
+                // With or without its `;`, a macro such as `bail!` may stand for the block's value.
+                Stmt::Macro(call) if is_last && self.is_watched(&call.mac) => {
                     Some(self.macro_call(&call.mac, expected))
                 }
                 _ => {
@@ -68,6 +74,34 @@ impl Lowering<'_> {
         if diverges { Operand::Never } else { Operand::Unit }
     }
 
+    /// A statement with `#[cfg]`, which only rustc can evaluate.
+    fn conditional_statement(
+        &mut self,
+        statement: &Stmt,
+        attributes: &[syn::Attribute],
+        rest: TokenStream,
+    ) {
+        let (span, tokens) = (statement.span(), statement.to_token_stream());
+        match statement {
+            Stmt::Macro(call)
+                if self.local_macro(&call.mac).is_none() && self.is_open(tokens.clone()) =>
+            {
+                let (watched, names) = (watched(&call.mac), self.names_in(tokens));
+                self.emit(span, Op::Plain(code!({ #(#attributes)* let () = #watched; }), names));
+            }
+            Stmt::Macro(_) | Stmt::Expr(..) if self.is_open(tokens.clone()) => {
+                let conditions = attributes.iter().filter(|marker| marker.path().is_ident("cfg"));
+                let conditions = conditions.filter_map(|marker| marker.meta.require_list().ok());
+                let conditions = conditions.map(|list| &list.tokens);
+                self.effect(&parse_quote!(if cfg!(all(#(#conditions),*)) { #rest }));
+            }
+            _ => {
+                let refusal = "a `let` with `#[cfg]` cannot be differentiated; use `if cfg!(..)`";
+                self.verbatim(span, tokens, refusal.to_owned());
+            }
+        }
+    }
+
     /// Lowers the value of an arm or a closure into the current block.
     pub(super) fn tail(&mut self, expr: &Expr, expected: Option<&Type>) -> Operand {
         match bare(expr) {
@@ -81,7 +115,7 @@ impl Lowering<'_> {
     pub(super) fn verbatim(
         &mut self,
         span: Span,
-        tokens: proc_macro2::TokenStream,
+        tokens: TokenStream,
         refusal: String,
     ) {
         let names = self.names_in(tokens.clone());
@@ -96,8 +130,8 @@ impl Lowering<'_> {
             Stmt::Expr(expr, _) => return self.effect(expr),
             Stmt::Macro(call) => return self.macro_statement(call),
             Stmt::Item(item) => {
-                if let Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) = item {
-                    self.local_macros.push((name.clone(), self.names_in(mac.tokens.clone())));
+                if let Item::Macro(definition @ syn::ItemMacro { ident: Some(name), .. }) = item {
+                    self.define_macro(name, definition);
                 }
                 self.has_items = true;
                 self.push(item.span(), StatementKind::Verbatim(item.to_token_stream(), None));
@@ -211,7 +245,7 @@ impl Lowering<'_> {
                 let place = self.scrutinee(&init.expr, ty);
                 let otherwise = otherwise.map(|(_, diverge)| {
                     self.block(|this| {
-                        this.effect(diverge);
+                        this.tail(diverge, Some(&unit()));
                         Operand::Never
                     })
                 });
@@ -232,6 +266,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn assign(&mut self, left: &Expr, right: &Expr) -> Operand {
+        if let Some(place) = self.macro_place(left) {
+            return self.assign(&place, right);
+        }
         if is_place(left) {
             let declared = match bare(left) {
                 Expr::Path(path) => self.local(path).and_then(|id| self.variables[id].ty.clone()),
@@ -254,14 +291,13 @@ impl Lowering<'_> {
     }
 }
 
-fn leading_attributes(input: syn::parse::ParseStream<'_>) -> syn::Result<Vec<syn::Attribute>> {
-    let attributes = input.call(syn::Attribute::parse_outer)?;
-    input.parse::<proc_macro2::TokenStream>()?;
-    Ok(attributes)
+/// The attributes of a statement, and the rest of it.
+fn leading_attributes(input: ParseStream<'_>) -> syn::Result<(Vec<syn::Attribute>, TokenStream)> {
+    Ok((input.call(syn::Attribute::parse_outer)?, input.parse()?))
 }
 
 /// The pattern of a destructuring assignment, and the assignments from its bindings.
-fn destructure(left: &Expr, assignments: &mut Vec<Stmt>) -> proc_macro2::TokenStream {
+fn destructure(left: &Expr, assignments: &mut Vec<Stmt>) -> TokenStream {
     let mut all = |parts: &mut dyn Iterator<Item = &Expr>| -> Vec<_> {
         parts.map(|part| destructure(part, assignments)).collect()
     };

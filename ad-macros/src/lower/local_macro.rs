@@ -1,0 +1,100 @@
+//! The body's own `macro_rules!`, which are expanded where they name an active value.
+
+use std::rc::Rc;
+
+use proc_macro2::{Span, TokenTree};
+use syn::parse::Parser;
+use syn::visit::Visit;
+use syn::{Block, Ident, ItemMacro, Macro};
+
+use super::{Lowering, hygiene, idents, rules};
+use crate::ir::VarId;
+use crate::names;
+
+pub(super) struct LocalMacro {
+    pub name: Ident,
+    /// The variables that it can see by name.
+    pub seen: Vec<VarId>,
+    rules: Option<Rc<[rules::Rule]>>,
+    /// The length of the scope at its definition.
+    scope: usize,
+}
+
+/// The names that patterns bind, and the labels.
+#[derive(Default)]
+struct Declared {
+    names: Vec<Ident>,
+    has_label: bool,
+}
+
+impl Visit<'_> for Declared {
+    fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+        self.names.push(pattern.ident.clone());
+        syn::visit::visit_pat_ident(self, pattern);
+    }
+    fn visit_label(&mut self, _: &syn::Label) {
+        self.has_label = true;
+    }
+}
+
+fn block(tokens: proc_macro2::TokenStream) -> Option<Block> {
+    let stmts = Block::parse_within.parse2(tokens).ok()?;
+    Some(Block { brace_token: syn::token::Brace::default(), stmts })
+}
+
+impl Lowering<'_> {
+    pub(super) fn define_macro(&mut self, name: &Ident, item: &ItemMacro) {
+        let tokens = &item.mac.tokens;
+        let is_certain = !super::statement::is_conditional(&item.attrs);
+        self.local_macros.push(LocalMacro {
+            name: name.clone(),
+            seen: self.names_in(tokens.clone()),
+            rules: rules::parse(tokens.clone()).filter(|_| is_certain).map(Rc::from),
+            scope: self.scope.len(),
+        });
+    }
+
+    pub(super) fn local_macro(&self, call: &Macro) -> Option<&LocalMacro> {
+        self.local_macros.iter().rev().find(|local| call.path.is_ident(&local.name))
+    }
+
+    /// The expansion of a call, if every name in it keeps the meaning that hygiene gives it.
+    pub(super) fn expansion(&self, call: &Macro) -> Option<Block> {
+        let local = self.local_macro(call)?;
+        let rules = local.rules.as_ref()?;
+        let (mut written, mut after_dot) = (Vec::new(), 0);
+        let first = rules::expand(rules, &call.tokens, |token| {
+            if let (TokenTree::Ident(name), false) = (token, after_dot == 1) {
+                written.push(name.clone());
+            }
+            let is_dot = matches!(token, TokenTree::Punct(sign) if sign.as_char() == '.');
+            after_dot = if is_dot { after_dot + 1 } else { 0 };
+            token.clone()
+        })?;
+        let mut declared = Declared::default();
+        declared.visit_block(&block(first)?);
+        // Equal spans tell a name of the template's from an argument that is spelled the same.
+        let place = |name: &Ident| format!("{name:?}");
+        declared.names.retain(|name| {
+            !names::is_capitalised(name) && written.iter().any(|own| place(own) == place(name))
+        });
+
+        let at_definition = &self.scope[..local.scope.min(self.scope.len())];
+        let is_hidden = |name: &Ident| self.resolve(name) != super::resolve(at_definition, name);
+        let mut clashes = declared.has_label && call.tokens.to_string().contains('\'')
+            || written.iter().any(|name| !declared.names.contains(name) && is_hidden(name));
+        // The locals of all expansions share one context, so one must not be passed to a namesake.
+        let shared = hygiene(&Ident::new("_", Span::mixed_site()));
+        idents(call.tokens.clone(), &mut |name| {
+            clashes |= declared.names.contains(&name) && hygiene(&name) == shared;
+        });
+        let tokens = rules::expand(rules, &call.tokens, |token| {
+            let mut token = token.clone();
+            if matches!(&token, TokenTree::Ident(name) if declared.names.contains(name)) {
+                token.set_span(token.span().resolved_at(Span::mixed_site()));
+            }
+            token
+        });
+        block(tokens.filter(|_| !clashes)?)
+    }
+}
