@@ -114,7 +114,7 @@ pub fn callback_arity(name: &Ident) -> Option<usize> {
 /// One of std's macros that prints, checks or panics, and so yields no derivative.
 pub fn is_observer_macro(name: &Ident) -> bool {
     let checks = "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne";
-    let output = "print println eprint eprintln format write writeln";
+    let output = "print println eprint eprintln format format_args write writeln";
     listed(checks, name) || listed(output, name) || is_panic_macro(name)
 }
 

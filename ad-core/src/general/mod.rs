@@ -1,5 +1,6 @@
 //! The general tier: each operation is done on a value and on its shadow, in program order.
 
+mod construct;
 mod dynamic;
 mod forward;
 mod iterate;
@@ -12,6 +13,7 @@ mod shadow;
 mod tape;
 mod watched;
 
+pub use construct::*;
 pub use dynamic::*;
 pub(crate) use forward::Lanes;
 pub use iterate::*;

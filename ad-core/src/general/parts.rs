@@ -1,12 +1,11 @@
-//! Takes shadows apart for patterns, and puts them together for struct literals.
+//! Takes shadows apart for patterns.
 //!
 //! The macro cannot name a shadow's type, so fields travel in a list in which types find them by
 //! key. A key is a field's position, or the hash of its name.
 
 use std::marker::PhantomData;
 
-use super::{Inert, Mode, Skipped, Tracked, Void, out_of_step};
-use crate::Differentiable;
+use super::{Inert, Skipped, Void, out_of_step};
 use crate::rules::{Dead, Key, name_key};
 use crate::types::for_each_tuple;
 
@@ -312,91 +311,6 @@ impl<Bindings> BindingMode for &Key<Bindings> {
     #[inline(always)]
     fn __binding_mode(&self) -> Self::Mode {
         Err(Chosen)
-    }
-}
-
-/// A type with a constructor `KEY`, whose fields have the shadows `P`.
-#[diagnostic::on_unimplemented(
-    message = "an active value is stored in `{Self}`, which has no tangent type",
-    note = "add `#[derive(Differentiable)]` to the type, or wrap the value in `stop_gradient`"
-)]
-pub trait Construct<const KEY: u64, M: Mode, P: Parts>: Differentiable + Sized {
-    /// The shadow of this value. A field that was not set comes from `base`, or is constant.
-    fn __construct(&self, parts: P, base: Option<&Self::Shadow<M>>) -> Self::Shadow<M>;
-}
-
-/// The shadow of a struct literal, while its fields are being set.
-// It has no bounds, so that a type with no tangent gives one error, at `builder`.
-pub struct Builder<T, D, P>(P, fn(&T, P, Option<&D>) -> D);
-
-/// Starts the shadow of `value`.
-#[inline(always)]
-pub fn builder<const KEY: u64, M: Mode, T: Construct<KEY, M, P>, P: Parts>(
-    _value: &T,
-) -> Builder<T, T::Shadow<M>, P> {
-    Builder(P::BLANK, T::__construct)
-}
-
-impl<T, D, P> Builder<T, D, P> {
-    /// The field with this key.
-    #[inline(always)]
-    pub fn field<const KEY: u64, Position>(&mut self) -> Field<'_, KEY, P, Position>
-    where
-        P: Has<KEY, Position>,
-    {
-        Field(&mut self.0, PhantomData)
-    }
-    /// The finished shadow.
-    #[inline(always)]
-    pub fn finish(self, value: &T, base: Option<&D>) -> D {
-        (self.1)(value, self.0, base)
-    }
-}
-
-/// One field of a [`Builder`].
-pub struct Field<'a, const KEY: u64, P, Position>(&'a mut P, PhantomData<Position>);
-
-/// Sets a field that has a shadow.
-pub trait SetField {
-    /// The field's shadow.
-    type Shadow;
-    /// Does so.
-    fn __set(self, shadow: Self::Shadow);
-}
-
-impl<const KEY: u64, P: Has<KEY, Position, Field: Tracked>, Position> SetField
-    for Field<'_, KEY, P, Position>
-{
-    type Shadow = P::Field;
-    #[inline(always)]
-    fn __set(self, shadow: P::Field) {
-        self.0.set(shadow);
-    }
-}
-
-/// Cuts the derivative of what is stored in a skipped field.
-pub trait SetSkipped {
-    /// Does so.
-    #[inline(always)]
-    fn __set<D>(&self, _shadow: D) {}
-}
-
-impl<const KEY: u64, P: Has<KEY, Position, Field = Skipped>, Position> SetSkipped
-    for Field<'_, KEY, P, Position>
-{
-}
-
-/// One field's shadow in a new value: the given one, else the base's, else zero.
-#[inline(always)]
-pub fn field_shadow<T: Differentiable, M: Mode>(
-    value: &T,
-    given: Option<T::Shadow<M>>,
-    base: Option<&T::Shadow<M>>,
-) -> T::Shadow<M> {
-    match (given, base) {
-        (Some(shadow), _) => shadow,
-        (None, Some(base)) => value.__clone_shadow(base),
-        (None, None) => value.__shadow(&mut super::Zeros),
     }
 }
 

@@ -39,8 +39,8 @@ fn digest<T: Differentiable>(value: &T) -> u64 {
 #[cold]
 fn constant_cell<T: ?Sized>() -> ! {
     fail(format!(
-        "an active `{}` is stored in a cell that is reached from a constant; make the cell in the \
-         function that uses it, pass its owner as `&mut`, or wrap the value in `stop_gradient`",
+        "an active `{}` is stored in a cell that is reached from a constant; make its owner a \
+         `let mut` variable of the differentiated code, or wrap the value in `stop_gradient`",
         type_name::<T>()
     ))
 }

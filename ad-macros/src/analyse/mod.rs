@@ -1,6 +1,7 @@
 //! Finds what may depend on an input (is varied), and of that what needs a derivative (is active).
 
 mod fold;
+mod receivers;
 mod useful;
 mod varied;
 
@@ -10,6 +11,7 @@ use crate::ir::Body;
 pub fn analyse(body: &mut Body) -> syn::Result<()> {
     let called = varied::mark(body);
     varied::refuse_opaque(body)?;
+    receivers::settle(body);
     fold::constants(body, &called);
     useful::mark(body, &called);
     Ok(())

@@ -71,6 +71,10 @@ pub fn constant_item(call: &Call, variables: &Variables) -> Option<VarId> {
     (!variables[receiver.place.root].varied).then_some(*item)
 }
 
+fn makes_cell(call: &Call) -> bool {
+    matches!(&call.callee, Callee::Path(path) if names::makes_cell(path))
+}
+
 struct Analysis<'a> {
     variables: &'a mut Variables,
     /// Variables that may hold a closure or a function made in this body. If one is used with
@@ -231,10 +235,7 @@ impl Analysis<'_> {
             Op::Negate(a) | Op::Cast(a, _) => self.depend(*a, target),
             Op::Binary(_, a, b) => [a, b].into_iter().for_each(|&input| self.depend(input, target)),
             Op::Call(call) => self.call(call, target),
-            Op::Plain(_, names) if names.iter().any(|&name| self.is_varied(name)) => {
-                let cells: Vec<_> = names.iter().filter(|name| self.cells.contains(name)).collect();
-                cells.into_iter().for_each(|&cell| self.vary(cell));
-            }
+            Op::Plain(_, names) => self.expose_cells(names),
             Op::For(item, Iterable::Value(values), _) => self.flow(values, *item),
             Op::Construct(Construct { base, .. }) => {
                 statement.operands().into_iter().for_each(|field| self.flow(field, target));
@@ -244,6 +245,9 @@ impl Analysis<'_> {
             Op::Block(..) | Op::If(..) | Op::Match(..) => {
                 if let Op::Match(place, arms) = op {
                     arms.iter().for_each(|arm| self.pattern(&arm.pattern, place));
+                    arms.iter()
+                        .flat_map(|arm| &arm.guard)
+                        .for_each(|guard| self.expose_cells(&guard.1));
                 }
                 statement.blocks().into_iter().for_each(|block| self.flow(&block.result, target));
             }
@@ -251,14 +255,29 @@ impl Analysis<'_> {
         }
     }
 
+    /// Code that is left as written may put a varied value in a cell. A varied cell notices that.
+    fn expose_cells(&mut self, names: &[VarId]) {
+        if names.iter().any(|&name| self.is_varied(name)) {
+            let cells: Vec<_> = names.iter().filter(|name| self.cells.contains(name)).collect();
+            cells.into_iter().for_each(|&cell| self.vary(cell));
+        }
+    }
+
     /// Notes the cell that a call makes or writes. Gives whether it only reads one.
     fn find_cells(&mut self, call: &Call, target: VarId) -> bool {
-        let arity = call.arguments.len();
+        let (arity, mut is_new) = (call.arguments.len(), makes_cell(call));
+        for closure in call.arguments.iter().flat_map(Operand::closures) {
+            closure.body.walk(&mut |statement| {
+                if let StatementKind::Let(_, Op::Call(call)) = &statement.kind {
+                    is_new |= makes_cell(call);
+                }
+            });
+        }
+        if is_new {
+            self.fresh.insert(target);
+            self.changed |= self.cells.insert(target);
+        }
         match &call.callee {
-            Callee::Path(path) if names::makes_cell(path) => {
-                self.fresh.insert(target);
-                self.changed |= self.cells.insert(target);
-            }
             Callee::Method(receiver, name, _) if names::writes_cell(name, arity) => {
                 let root = receiver.place.root;
                 if !self.variables[root].mutable {

@@ -71,10 +71,16 @@ impl Emitter<'_> {
         let (span, shadow) = (self.span, self.shadow_place(place));
         let is_unique =
             place.steps.is_empty() && self.variable(place.root).form.reference == Some(true);
+        let is_slice = match place.steps.last() {
+            Some(Step::Deref) => matches!(pattern.shape, Shape::Slice(..)),
+            last => matches!(last, Some(Step::Range(..))),
+        };
         let taken = match pattern.by_reference {
             Some(true) => code!(span=> &mut #shadow),
             Some(false) => code!(span=> &#shadow),
             None if self.is_owned(place) => shadow,
+            // A slice has no size, and nothing moves out of one.
+            None if is_slice => code!(span=> &#shadow),
             // An arm that is not taken would still decide how a closure captures.
             None if self.is_captured(place.root) && is_unique => code!(span=> &mut *#shadow),
             None if self.is_captured(place.root) => code!(span=> &#shadow),

@@ -1,10 +1,23 @@
 //! Operations on values alone.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::ToTokens;
 
 use super::{Emitter, Returns, Sink, Target, code};
 use crate::ir::*;
+use crate::lower::HOLE;
+
+/// A macro's argument, with `value` in its hole.
+fn filled(outline: TokenStream, value: &TokenStream) -> TokenStream {
+    let fill = |token| match token {
+        TokenTree::Ident(name) if name == HOLE => code!((#value)),
+        TokenTree::Group(group) => {
+            Group::new(group.delimiter(), filled(group.stream(), value)).to_token_stream()
+        }
+        token => token.into(),
+    };
+    outline.into_iter().map(fill).collect()
+}
 
 impl Emitter<'_> {
     /// An operation that has no blocks, as the user wrote it.
@@ -56,9 +69,8 @@ impl Emitter<'_> {
             Op::Macro(path, arguments) => {
                 let print = |argument: &MacroArgument| match argument {
                     MacroArgument::Verbatim(tokens) => tokens.clone(),
-                    MacroArgument::Lowered(name, block) => {
-                        let value = self.macro_argument(block);
-                        code!(#name #value)
+                    MacroArgument::Lowered(outline, block) => {
+                        filled(outline.clone(), &self.macro_argument(block))
                     }
                 };
                 let arguments: Vec<_> = arguments.iter().map(print).collect();

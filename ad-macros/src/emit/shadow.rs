@@ -388,7 +388,7 @@ impl Emitter<'_> {
             (self.construct(construct, &values), name_key(names::last(&construct.path.path)));
         code! {self.span=>
             let #binding = #value;
-            let mut __builder = __ad::builder::<#key, __M, _, _>(&#name);
+            let mut __builder = __ad::literal_of(&#name).builder::<#key, __M, _>();
             #fields
             let mut #shadow = __builder.finish(&#name, #base);
         }

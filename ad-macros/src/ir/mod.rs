@@ -191,7 +191,7 @@ pub enum BlockKind {
 
 pub enum MacroArgument {
     Verbatim(TokenStream),
-    /// `name = ` if any, and the value.
+    /// The argument's text, with a hole for the value of the block.
     Lowered(TokenStream, Block),
 }
 

@@ -69,6 +69,9 @@ pub(super) fn is_pure(expr: &Expr) -> bool {
             names::is_one_of("len is_empty is_nan is_finite", &call.method)
                 && is_pure(&call.receiver)
         }
+        Expr::Macro(call) if names::last(&call.mac.path) == "format_args" => {
+            super::macros::arguments(&call.mac).is_some_and(|parts| parts.iter().all(is_pure))
+        }
         _ => false,
     }
 }
@@ -102,8 +105,14 @@ impl Lowering<'_> {
                     return self.operand(&operator);
                 }
                 let name = names::last(&path.path);
-                let is_box = name == "new"
-                    && path.path.segments.iter().rev().nth(1).is_some_and(|s| s.ident == "Box");
+                // A closure takes its signature from the pointer that it is coerced to.
+                let pointers = match arguments[..] {
+                    [Expr::Closure(_)] => "Box Rc Arc",
+                    _ => "Box",
+                };
+                let owner = path.path.segments.iter().rev().nth(1);
+                let is_box =
+                    name == "new" && owner.is_some_and(|s| names::is_one_of(pointers, &s.ident));
                 if is_box || names::is_one_of("Some Ok Err", name) && path.path.segments.len() == 1
                 {
                     return self.aggregate(Aggregate::Wrapper(path.clone()), arguments);

@@ -5,6 +5,7 @@ use syn::spanned::Spanned;
 use syn::{BinOp, Expr, RangeLimits, Type, UnOp};
 
 use super::Lowering;
+use super::conditional::has_conditional_part;
 use crate::ir::*;
 use crate::names::{self, bare};
 
@@ -187,6 +188,18 @@ impl Lowering<'_> {
         self.context.captures && name.is_some_and(|name| !names::is_capitalised(name))
     }
 
+    /// Whether it is a closure literal or the path of a function.
+    fn is_code(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Path(path) => {
+                self.local(path).is_none()
+                    && !self.is_capture(path)
+                    && !names::is_capitalised(names::last(&path.path))
+            }
+            _ => matches!(expr, Expr::Closure(_)),
+        }
+    }
+
     fn path_variable(&mut self, path: &syn::ExprPath) -> VarId {
         self.local(path).unwrap_or_else(|| {
             let origin = if self.is_capture(path) {
@@ -231,6 +244,11 @@ impl Lowering<'_> {
     fn lower(&mut self, expr: &Expr, expected: Option<&Type>) -> Operand {
         let span = expr.span();
         match expr {
+            _ if has_conditional_part(expr) => {
+                let refusal = "an expression with `#[cfg]` on a part cannot be differentiated; use \
+                               `if cfg!(..)`";
+                self.opaque(expr, refusal.to_owned())
+            }
             Expr::Lit(literal) => {
                 let result = self.emit(span, Op::Literal(literal.lit.clone()));
                 self.variables[result].literal = match &literal.lit {
@@ -255,7 +273,7 @@ impl Lowering<'_> {
                 self.plain(expr, expected)
             }
             Expr::Reference(reference) => match bare(&reference.expr) {
-                Expr::Closure(_) => {
+                code if self.is_code(code) => {
                     let closure = self.operand(&reference.expr);
                     let held = self.emit(span, Op::Use(closure));
                     Operand::Borrow(reference.mutability.is_some(), held.into())

@@ -1,11 +1,12 @@
 //! A `match` with a guard that cannot be left as written.
 
 use proc_macro2::Span;
-use quote::ToTokens;
+use quote::{ToTokens, format_ident};
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{Expr, ExprMatch, Pat, Type, parse_quote};
 
+use super::conditional::condition;
 use super::{Lowering, count, pattern};
 use crate::ir::*;
 use crate::names;
@@ -29,7 +30,10 @@ impl Visit<'_> for Contents {
             | Expr::Return(_)
             | Expr::Try(_)
             | Expr::Macro(_) => self.is_obscure = true,
-            Expr::MethodCall(call) => self.has_writer |= names::is_writer(&call.method),
+            Expr::MethodCall(call) => {
+                self.has_writer |= names::is_writer(&call.method)
+                    || names::writes_cell(&call.method, call.args.len());
+            }
             _ => {}
         }
         syn::visit::visit_expr(self, expr);
@@ -42,6 +46,9 @@ impl Visit<'_> for Contents {
 impl Lowering<'_> {
     /// Whether the arm has a guard whose operations need statements of their own.
     pub(super) fn has_open_guard(&mut self, arm: &syn::Arm) -> bool {
+        if condition(&arm.attrs).is_some() {
+            return true;
+        }
         let Pat::Guard(guarded) = &arm.pat else { return false };
         let (guard, mut contents) = (&guarded.guard, Contents::default());
         contents.visit_expr(guard);
@@ -50,7 +57,7 @@ impl Lowering<'_> {
                 && self.is_open(guard.to_token_stream())
     }
 
-    /// `'done: { match place { p => if guard { break 'done body }, _ => {} } match place { .. } }`
+    /// `'done: { match place { p => if guard { break 'done body }, _ => {} } .. }`, arm by arm.
     pub(super) fn guarded_match(
         &mut self,
         choice: &ExprMatch,
@@ -58,6 +65,12 @@ impl Lowering<'_> {
         expected: Option<&Type>,
     ) -> Operand {
         let span = choice.span();
+        // A pattern uses up a temporary, but this one is matched many times.
+        if self.variables[place.root].is_temporary() {
+            let name = format_ident!("__matched{}", place.root.0, span = Span::mixed_site());
+            let root = &mut self.variables[place.root];
+            (root.origin, root.mutable) = (Origin::Named(name), true);
+        }
         let done = self.temporary(span);
         self.variables[done].ty = expected.cloned();
         let mut ends = false;
@@ -75,8 +88,17 @@ impl Lowering<'_> {
                     Pat::Guard(guarded) => (&*guarded.pat, Some(&*guarded.guard)),
                     whole => (whole, None),
                 };
+                let guard = match (condition(&arm.attrs), guard) {
+                    (Some(kept), Some(guard)) => Some(Expr::Binary(syn::ExprBinary {
+                        attrs: Vec::new(),
+                        left: Box::new(kept),
+                        op: parse_quote!(&&),
+                        right: Box::new(guard.clone()),
+                    })),
+                    (kept, guard) => kept.or(guard.cloned()),
+                };
                 for case in pattern::alternatives(whole) {
-                    this.try_arm(span, place, &case, guard, &mut finish);
+                    this.try_arm(span, place, &case, guard.as_ref(), &mut finish);
                 }
             }
             Operand::Never
@@ -96,7 +118,8 @@ impl Lowering<'_> {
         let mut arms = Vec::new();
         if let Some(guard) = guard {
             // What the guard does not name must not move until the guard has passed.
-            let is_named = |name: &syn::Ident| count(guard.to_token_stream(), &name.to_string()) > 0;
+            let is_named =
+                |name: &syn::Ident| count(guard.to_token_stream(), &name.to_string()) > 0;
             let early = pattern::keeping(case, &is_named);
             let late = pattern::keeping(case, &|name| !is_named(name));
             self.arms(&early, &mut arms, &mut |this| {

@@ -45,7 +45,7 @@ fn block(tokens: proc_macro2::TokenStream) -> Option<Block> {
 impl Lowering<'_> {
     pub(super) fn define_macro(&mut self, name: &Ident, item: &ItemMacro) {
         let tokens = &item.mac.tokens;
-        let is_certain = !super::statement::is_conditional(&item.attrs);
+        let is_certain = super::conditional::condition(&item.attrs).is_none();
         self.local_macros.push(LocalMacro {
             name: name.clone(),
             seen: self.names_in(tokens.clone()),

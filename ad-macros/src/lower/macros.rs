@@ -2,11 +2,11 @@
 //! only read active values.
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Expr, Macro, Token, Type, parse_quote_spanned};
+use syn::{Expr, Macro, Token, Type, parse_quote, parse_quote_spanned};
 
 use super::Lowering;
 use super::control::unit;
@@ -39,12 +39,31 @@ pub(super) fn watched(call: &Macro) -> TokenStream {
     code!(call.path.span()=> __ad::macro_only_reads(|| #value))
 }
 
+/// Stands for the lowered part in the text of a macro's argument.
+pub const HOLE: &str = "__lowered";
+
+/// What a place starts from. Any other expression is its own root.
+fn root_of(expr: &mut Expr) -> &mut Expr {
+    if !super::expr::is_place(expr) {
+        return expr;
+    }
+    match expr {
+        Expr::Field(syn::ExprField { base: inner, .. })
+        | Expr::Index(syn::ExprIndex { expr: inner, .. })
+        | Expr::Unary(syn::ExprUnary { expr: inner, .. })
+        | Expr::Paren(syn::ExprParen { expr: inner, .. })
+        | Expr::Group(syn::ExprGroup { expr: inner, .. }) => root_of(inner),
+        root => root,
+    }
+}
+
 fn has_message(call: &Macro) -> bool {
-    let is_string = |token| matches!(token, TokenTree::Literal(text) if text.to_string().ends_with('"'));
+    let is_string =
+        |token| matches!(token, TokenTree::Literal(text) if text.to_string().ends_with('"'));
     call.tokens.clone().into_iter().any(is_string)
 }
 
-fn arguments(call: &Macro) -> Option<Punctuated<Expr, Token![,]>> {
+pub(super) fn arguments(call: &Macro) -> Option<Punctuated<Expr, Token![,]>> {
     call.parse_body_with(Punctuated::parse_terminated).ok()
 }
 
@@ -183,6 +202,7 @@ impl Lowering<'_> {
     fn vec_macro(&mut self, call: &Macro) -> Option<Operand> {
         let tokens = &call.tokens;
         match syn::parse2(quote!([#tokens])).ok()? {
+            array if super::conditional::has_conditional_part(&array) => None,
             Expr::Array(array) => Some(self.aggregate(Aggregate::Vec, &array.elems)),
             Expr::Repeat(repeat) => {
                 let value = self.operand(&repeat.expr);
@@ -202,7 +222,8 @@ impl Lowering<'_> {
         }
         let (span, value) = (call.span(), self.simple(&arguments[0]));
         let shown = self.block(|_| Operand::Borrow(false, value.into()));
-        let arguments = vec![MacroArgument::Lowered(quote!(), shown)];
+        let arguments =
+            vec![MacroArgument::Lowered(format_ident!("{HOLE}").to_token_stream(), shown)];
         let printed = self.emit(span, Op::Macro(call.path.clone(), arguments));
         self.variables[printed].constant = true;
         Some(self.emit(span, Op::Use(value.into())).into())
@@ -227,8 +248,18 @@ impl Lowering<'_> {
         {
             return MacroArgument::Verbatim(argument.to_token_stream());
         }
-        let name = name.iter();
-        let block = self.block(|this| this.operand(value));
-        MacroArgument::Lowered(quote!(#(#name =)*), block)
+        // The macro only borrows a place, so the block must not move out of one.
+        let (name, hole) = (name.iter(), format_ident!("{HOLE}"));
+        let mut outline = value.clone();
+        let root = std::mem::replace(root_of(&mut outline), parse_quote!(#hole));
+        let (outline, lowered) = if super::call::is_pure(&outline) {
+            (outline, root)
+        } else if super::call::is_pure(&root) {
+            (parse_quote!(*#hole), parse_quote!(&#value))
+        } else {
+            (parse_quote!(#hole), value.clone())
+        };
+        let block = self.block(|this| this.operand(&lowered));
+        MacroArgument::Lowered(quote!(#(#name =)* #outline), block)
     }
 }

@@ -2,12 +2,14 @@
 //! whole, with the error to give if it turns out to touch an active value.
 
 mod call;
+mod conditional;
 mod control;
 mod expr;
 mod guard;
 mod local_macro;
 mod macros;
 mod pattern;
+mod precedence;
 mod rules;
 mod statement;
 
@@ -19,7 +21,9 @@ use syn::spanned::Spanned;
 use syn::{Expr, Ident, Lifetime, Pat, Type};
 
 use self::local_macro::LocalMacro;
+pub use self::macros::HOLE;
 pub use self::pattern::{TUPLE, position_from_end};
+pub use self::precedence::parenthesised;
 use crate::ir::*;
 use crate::names;
 
@@ -45,6 +49,7 @@ pub fn lower(
     body: &syn::Block,
     context: &Context,
 ) -> syn::Result<Body> {
+    let body = &syn::parse2(parenthesised(body.to_token_stream()))?;
     // Some syntax is best left as written unless it names a varied value, which only the analysis
     // can tell. Opening one such piece may make another varied.
     let mut open = HashSet::new();
@@ -287,7 +292,8 @@ impl Lowering<'_> {
         match &self.variables[variable].origin {
             Origin::Named(name) => {
                 let is_named = |name: &Ident| count(expr.to_token_stream(), &name.to_string()) > 0;
-                let sees = |local: &LocalMacro| local.seen.contains(&variable) && is_named(&local.name);
+                let sees =
+                    |local: &LocalMacro| local.seen.contains(&variable) && is_named(&local.name);
                 is_named(name) || self.local_macros.iter().any(sees)
             }
             _ => false,

@@ -2,15 +2,12 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
-use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::{Expr, Item, Pat, Stmt, Type, parse_quote};
 
 use super::control::unit;
 use super::expr::is_place;
-use super::macros::watched;
 use super::{Lowering, pattern};
-use crate::emit::code;
 use crate::ir::*;
 use crate::names::{self, bare};
 
@@ -30,26 +27,16 @@ fn extends(expr: &Expr) -> bool {
     }
 }
 
-pub(super) fn is_conditional(attributes: &[syn::Attribute]) -> bool {
-    attributes.iter().any(|attribute| attribute.path().is_ident("cfg"))
-}
-
 impl Lowering<'_> {
     /// Lowers the statements of `block` into the current block.
     pub(super) fn statements_of(&mut self, block: &syn::Block, expected: Option<&Type>) -> Operand {
         let mut diverges = false;
         for (i, statement) in block.stmts.iter().enumerate() {
             let is_last = i + 1 == block.stmts.len();
-            let tokens = statement.to_token_stream();
-            let attributes = leading_attributes.parse2(tokens.clone());
-            if let Ok((attributes, rest)) = attributes
-                && is_conditional(&attributes)
-                && !matches!(statement, Stmt::Item(_))
-            {
-                self.conditional_statement(statement, &attributes, rest);
+            if self.conditional_statement(statement) {
                 continue;
             }
-            let outer = std::mem::replace(&mut self.enclosing, tokens);
+            let outer = std::mem::replace(&mut self.enclosing, statement.to_token_stream());
             let is_last =
                 is_last && !matches!(expected, Some(Type::Tuple(unit)) if unit.elems.is_empty());
             let result = match statement {
@@ -74,34 +61,6 @@ impl Lowering<'_> {
         if diverges { Operand::Never } else { Operand::Unit }
     }
 
-    /// A statement with `#[cfg]`, which only rustc can evaluate.
-    fn conditional_statement(
-        &mut self,
-        statement: &Stmt,
-        attributes: &[syn::Attribute],
-        rest: TokenStream,
-    ) {
-        let (span, tokens) = (statement.span(), statement.to_token_stream());
-        match statement {
-            Stmt::Macro(call)
-                if self.local_macro(&call.mac).is_none() && self.is_open(tokens.clone()) =>
-            {
-                let (watched, names) = (watched(&call.mac), self.names_in(tokens));
-                self.emit(span, Op::Plain(code!({ #(#attributes)* let () = #watched; }), names));
-            }
-            Stmt::Macro(_) | Stmt::Expr(..) if self.is_open(tokens.clone()) => {
-                let conditions = attributes.iter().filter(|marker| marker.path().is_ident("cfg"));
-                let conditions = conditions.filter_map(|marker| marker.meta.require_list().ok());
-                let conditions = conditions.map(|list| &list.tokens);
-                self.effect(&parse_quote!(if cfg!(all(#(#conditions),*)) { #rest }));
-            }
-            _ => {
-                let refusal = "a `let` with `#[cfg]` cannot be differentiated; use `if cfg!(..)`";
-                self.verbatim(span, tokens, refusal.to_owned());
-            }
-        }
-    }
-
     /// Lowers the value of an arm or a closure into the current block.
     pub(super) fn tail(&mut self, expr: &Expr, expected: Option<&Type>) -> Operand {
         match bare(expr) {
@@ -112,12 +71,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn verbatim(
-        &mut self,
-        span: Span,
-        tokens: TokenStream,
-        refusal: String,
-    ) {
+    pub(super) fn verbatim(&mut self, span: Span, tokens: TokenStream, refusal: String) {
         let names = self.names_in(tokens.clone());
         self.has_items = true;
         self.push(span, StatementKind::Verbatim(tokens, Some(Opaque { names, refusal })));
@@ -127,6 +81,9 @@ impl Lowering<'_> {
     fn statement(&mut self, statement: &Stmt) -> bool {
         match statement {
             Stmt::Local(local) => self.local_statement(local),
+            Stmt::Expr(Expr::Macro(call), None) if self.is_watched(&call.mac) => {
+                self.macro_call(&call.mac, Some(&unit()));
+            }
             Stmt::Expr(expr, _) => return self.effect(expr),
             Stmt::Macro(call) => return self.macro_statement(call),
             Stmt::Item(item) => {
@@ -289,11 +246,6 @@ impl Lowering<'_> {
         }
         Operand::Unit
     }
-}
-
-/// The attributes of a statement, and the rest of it.
-fn leading_attributes(input: ParseStream<'_>) -> syn::Result<(Vec<syn::Attribute>, TokenStream)> {
-    Ok((input.call(syn::Attribute::parse_outer)?, input.parse()?))
 }
 
 /// The pattern of a destructuring assignment, and the assignments from its bindings.

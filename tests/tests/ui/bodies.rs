@@ -35,33 +35,24 @@ fn macro_pattern(x: (f64, f64)) -> f64 {
     y
 }
 
-#[differentiable]
-fn or_pattern(x: Result<f64, f64>) -> f64 {
-    let (Ok(y) | Err(y)) = x;
-    y
-}
+
+
 
 #[differentiable]
-fn late_binding(x: (f64, f64, f64)) -> f64 {
-    let (.., y) = x;
-    y
-}
-
-#[differentiable]
-fn let_guard(x: Option<f64>) -> f64 {
-    match 0 {
-        0 if let Some(y) = x => y,
-        _ => 0.0,
-    }
-}
-
-#[differentiable]
-fn conditional(mut x: f64) -> f64 {
+fn conditional(x: f64) -> f64 {
     #[cfg(all())]
-    {
-        x *= 2.0;
-    }
+    let x = x * 2.0;
     x
+}
+
+#[differentiable]
+fn conditional_entry(x: f64) -> f64 {
+    let all = [
+        #[cfg(any())]
+        1.0,
+        x,
+    ];
+    all[0]
 }
 
 #[differentiable]
@@ -98,7 +89,7 @@ fn caller(x: f64) -> f64 {
 }
 
 fn main() {
-    let _ = (macro_statement(1.0), macro_pattern((1.0, 2.0)), or_pattern(Ok(1.0)));
-    let _ = (late_binding((1.0, 2.0, 3.0)), let_guard(None), conditional(1.0), asynchronous(1.0));
+    let _ = (macro_statement(1.0), macro_pattern((1.0, 2.0)));
+    let _ = (conditional(1.0), conditional_entry(1.0), asynchronous(1.0));
     let _ = (pointer(&1.0), global(1.0), not_compiled(None), diff!(caller).value_and_gradient(1.0));
 }

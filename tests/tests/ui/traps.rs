@@ -1,15 +1,11 @@
 //! The corpus's traps that are refused at compile time, one error each.
 
-#[path = "../../corpus/traps/local_macro.rs"]
-mod local_macro;
 #[path = "../../corpus/traps/macro_writes.rs"]
 mod macro_writes;
 #[path = "../../corpus/traps/outer_macro.rs"]
 mod outer_macro;
 #[path = "../../corpus/traps/plain_helper.rs"]
 mod plain_helper;
-#[path = "../../corpus/traps/through_cell.rs"]
-mod through_cell;
 #[path = "../../corpus/traps/underived_struct.rs"]
 mod underived_struct;
 

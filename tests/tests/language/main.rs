@@ -1,0 +1,32 @@
+//! Rust's own syntax and its cells, checked against finite differences in every mode.
+
+// The functions spell out the syntax that they test, where shorter code would not use it.
+#![allow(clippy::all)]
+
+/// No two entries are near each other or near a threshold that a test uses.
+const POINT: [f64; 4] = [1.3, -0.7, 2.1, 0.45];
+
+/// Declares a test for each of these `#[differentiable]` functions of four numbers.
+macro_rules! check {
+    ($($name:ident),* $(,)?) => {
+        mod is_right {
+            $(#[test]
+            fn $name() {
+                let f = ad::diff!(super::$name);
+                ad_host_tests::check::assert_right(&crate::POINT, super::$name, &f, None);
+            })*
+        }
+    };
+}
+
+mod cells;
+mod closures;
+mod expressions;
+mod macros;
+mod patterns;
+
+ad_host_tests::corpus! {
+    refcell: "../../corpus/idioms/refcell.rs",
+    local_macro: "../../corpus/traps/local_macro.rs",
+    through_cell: "../../corpus/traps/through_cell.rs",
+}
