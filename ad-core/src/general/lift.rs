@@ -21,6 +21,11 @@ pub trait Lifter<T: ?Sized> {
     {
         evaluation::keep(Self::boxed(value))
     }
+    /// Whether a `T` may hold a cell, or a reference that leads to one.
+    #[inline(always)]
+    fn may_reach_cell() -> bool {
+        false
+    }
 }
 
 /// A [`Lifter`] for a `T` that has a size.
@@ -51,6 +56,10 @@ impl<M: Mode, T: Pointee + ?Sized> Lifter<T> for Zero<M> {
         Self::Shadow: 'a,
     {
         value.pointee_zero_ref::<M>()
+    }
+    #[inline(always)]
+    fn may_reach_cell() -> bool {
+        T::pointee_holds(Search::SHARED)
     }
 }
 
@@ -113,10 +122,11 @@ impl<L: Lifter<T>, T: ?Sized> Lift<L, T> {
     pub fn split(&self) -> Result<Dead, Self> {
         Err(Self(Key::NEW))
     }
-    /// Whether the value is a constant.
+    /// Whether a method that only changes the value can do without its rule. A cell's rule must
+    /// see what is written.
     #[inline(always)]
     pub fn is_constant(&self) -> bool {
-        true
+        !L::may_reach_cell()
     }
     /// The shadow of a shared borrow.
     #[inline(always)]

@@ -24,4 +24,4 @@ pub use place::*;
 pub use resolve::*;
 pub use shadow::*;
 pub(crate) use tape::{LinearTape, Slot};
-pub use watched::{Fallible, MacroValue, macro_only_reads};
+pub use watched::{Fallible, MacroValue, address, macro_only_reads, same_variables};

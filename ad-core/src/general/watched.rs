@@ -13,7 +13,7 @@ pub struct MacroValue<V>(pub V);
 
 /// A macro's value that can stand where a `T` is expected, and carries no derivative.
 #[diagnostic::on_unimplemented(
-    message = "this macro makes a `{Self}` from active values, and its expansion cannot be seen",
+    message = "this macro makes a value of type `{Self}` from active values, and its expansion cannot be seen",
     label = "the derivative would be lost here",
     note = "write it as a `#[differentiable]` function, or define the macro inside this function"
 )]
@@ -55,6 +55,24 @@ impl<T> Yields<T> for <fn() -> ! as Returns>::Value {
 #[inline(always)]
 pub fn macro_only_reads<V: Yields<T>, T>(expansion: impl Fn() -> MacroValue<V>) -> T {
     expansion().0.yielded()
+}
+
+/// Tells a variable from another of its name.
+#[inline(always)]
+pub fn address<T>(variable: &T) -> *const () {
+    std::ptr::from_ref(variable).cast()
+}
+
+/// Fails if a macro declared a variable in place of one that it was given.
+#[inline(always)]
+pub fn same_variables<const N: usize>(before: [*const (); N], after: [*const (); N]) {
+    if before != after {
+        fail(
+            "a macro that names an active value declares a variable; define the macro inside the \
+             function that uses it"
+                .to_owned(),
+        );
+    }
 }
 
 /// The result of a function that a macro such as `bail!` may leave with a failure.

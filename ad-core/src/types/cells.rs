@@ -209,8 +209,9 @@ macro_rules! cells {
             fn __fixed_shape() -> bool {
                 T::__fixed_shape()
             }
-            fn __holds(search: Search) -> bool {
-                search.unique || T::__holds(search)
+            // It is shared and can be written, so it counts as both kinds of reference.
+            fn __holds(_: Search) -> bool {
+                true
             }
         }
     )*};

@@ -92,22 +92,12 @@ impl Marker<'_> {
         if let StatementKind::Let(_, Op::Call(call)) = &mut statement.kind {
             call.assumes_std = constant_item(call, self.variables)
                 .is_some_and(|item| !self.variables[item].varied);
-            call.discarded &= !may_write_cell(call, self.variables);
         }
         statement.operands_mut().into_iter().for_each(|operand| self.operand(operand, active));
         if active {
             inputs.into_iter().for_each(|input| self.demand(input));
         }
     }
-}
-
-/// A discarded call on a constant part skips its rule, but a cell's rule must see the write.
-fn may_write_cell(call: &Call, variables: &Variables) -> bool {
-    let Callee::Method(Receiver { place, .. }, name, _) = &call.callee else { return false };
-    let mut passed = call.arguments.iter().filter_map(Operand::variable);
-    !place.steps.is_empty()
-        && (!variables[place.root].writable() || name == "set")
-        && passed.all(|id| variables[id].form.reference != Some(true))
 }
 
 /// The variables whose derivatives the statement uses if it is active.

@@ -51,7 +51,8 @@ impl Lowering<'_> {
             Stmt::Macro(call)
                 if self.local_macro(&call.mac).is_none() && self.is_open(tokens.clone()) =>
             {
-                let (watched, names) = (watched(&call.mac), self.names_in(tokens));
+                let (watched, names) =
+                    (watched(span, &self.enclosed(&call.mac)), self.names_in(tokens));
                 self.emit(span, Op::Plain(code!({ #(#attributes)* let () = #watched; }), names));
             }
             Stmt::Macro(_) | Stmt::Expr(..) if self.is_open(tokens.clone()) => {

@@ -1,7 +1,7 @@
 //! Macro calls. Those of std are lowered; the body's own are expanded, and any other may
 //! only read active values.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
@@ -22,21 +22,22 @@ fn refusal(call: &Macro) -> String {
     )
 }
 
-/// The call's value. Being an expression, it can declare nothing for the code after it.
-fn macro_value(call: &Macro) -> TokenStream {
-    code! {call.path.span()=>
-        {
-            #[allow(semicolon_in_expressions_from_macros)]
-            let __value = #call;
-            __ad::MacroValue(__value)
-        }
-    }
+/// An expression, in a form in which rustc checks that it loses no derivative.
+pub(super) fn watched(span: Span, value: &TokenStream) -> TokenStream {
+    code!(span=> __ad::macro_only_reads(|| __ad::MacroValue(#value)))
 }
 
-/// The call, in a form in which rustc checks that it loses no derivative.
-pub(super) fn watched(call: &Macro) -> TokenStream {
-    let value = macro_value(call);
-    code!(call.path.span()=> __ad::macro_only_reads(|| #value))
+/// The names in `tokens` that do not follow a `.`.
+fn free_names(tokens: TokenStream, names: &mut Vec<syn::Ident>) {
+    let mut follows_dot = false;
+    for token in tokens {
+        match &token {
+            TokenTree::Ident(name) if !follows_dot => names.push(name.clone()),
+            TokenTree::Group(group) => free_names(group.stream(), names),
+            _ => {}
+        }
+        follows_dot = matches!(token, TokenTree::Punct(sign) if sign.as_char() == '.');
+    }
 }
 
 /// Stands for the lowered part in the text of a macro's argument.
@@ -122,19 +123,41 @@ impl Lowering<'_> {
         self.std_macro(call).is_none() && self.is_open_macro(call) && self.expansion(call).is_none()
     }
 
-    fn watch(&mut self, call: &Macro, expected: Option<&Type>) -> Operand {
+    /// The call as a block. What it declares ends there, so it must not hide a variable.
+    pub(super) fn enclosed(&self, call: &Macro) -> TokenStream {
+        let mut names = Vec::new();
+        free_names(call.tokens.clone(), &mut names);
+        names.retain(|name| self.resolve(name).is_some());
+        code! {call.path.span()=>
+            {
+                let __places = [#(__ad::address(&#names)),*];
+                #call;
+                __ad::same_variables(__places, [#(__ad::address(&#names)),*]);
+            }
+        }
+    }
+
+    /// `value` is the call, as an expression.
+    pub(super) fn watch(
+        &mut self,
+        call: &Macro,
+        value: &TokenStream,
+        expected: Option<&Type>,
+    ) -> Operand {
         let (span, names) = (call.path.span(), self.names_in(call.to_token_stream()));
         let result = match self.fallible_output() {
             Some(output) => {
-                let (value, result) = (macro_value(call), code!(<#output as __ad::Fallible>));
+                let result = code!(<#output as __ad::Fallible>);
                 let success = expected.map_or(code!(_), ToTokens::to_token_stream);
                 let attempt = code! {span=>
-                    #result::macro_only_reads::<_, #success>(|| #result::success(#value))
+                    #result::macro_only_reads::<_, #success>(
+                        || #result::success(__ad::MacroValue(#value))
+                    )
                 };
                 let attempt = self.emit(span, Op::Plain(attempt, names));
                 self.emit(span, Op::Try(attempt.into()))
             }
-            None => self.emit(span, Op::Plain(watched(call), names)),
+            None => self.emit(span, Op::Plain(watched(span, value), names)),
         };
         self.variables[result].ty = expected.cloned();
         result.into()
@@ -148,7 +171,7 @@ impl Lowering<'_> {
         }
         if self.is_open_macro(call) {
             let Some(expansion) = self.expansion(call) else {
-                self.watch(call, Some(&unit()));
+                self.watch(call, &self.enclosed(call), Some(&unit()));
                 return false;
             };
             return matches!(self.statements_of(&expansion, Some(&unit())), Operand::Never);
@@ -167,7 +190,7 @@ impl Lowering<'_> {
                     [syn::Stmt::Expr(value, None)] => self.expect(value, expected),
                     _ => self.expect(&parse_quote_spanned!(call.span()=> #block), expected),
                 },
-                None => self.watch(call, expected),
+                None => self.watch(call, &call.to_token_stream(), expected),
             };
         }
         let lowered = self.std_macro(call).and_then(|name| match &*name.to_string() {

@@ -46,7 +46,7 @@ impl Lowering<'_> {
                 }
                 // With or without its `;`, a macro such as `bail!` may stand for the block's value.
                 Stmt::Macro(call) if is_last && self.is_watched(&call.mac) => {
-                    Some(self.macro_call(&call.mac, expected))
+                    Some(self.watch(&call.mac, &self.enclosed(&call.mac), expected))
                 }
                 _ => {
                     diverges |= self.statement(statement);

@@ -231,6 +231,23 @@ fn a_skipped_cell_refuses_a_derivative() {
     assert_refused(f.value_and_gradient(&cached), "reached from a constant");
 }
 
+struct Underived<'a> {
+    total: &'a Cell<f64>,
+    steps: usize,
+}
+
+#[test]
+fn a_cell_in_an_underived_type_refuses_a_derivative() {
+    let total = Cell::new(0.0);
+    let f = diff!(|y: f64| {
+        let mut holder = Underived { total: &total, steps: 0 };
+        holder.steps += 1;
+        holder.total.replace(y);
+        holder.total.get()
+    });
+    assert_refused(f.value_and_gradient(0.0), "reached from a constant");
+}
+
 fn stash(cell: &RefCell<f64>, y: f64) -> bool {
     cell.replace(y) > 0.0
 }
@@ -299,4 +316,19 @@ fn in_conditions(x: &[f64]) -> f64 {
         node.borrow_mut().1 *= x[2];
     }
     node.into_inner().1
+}
+
+#[test]
+fn a_constant_cell_is_not_read_again_by_the_compiled_tier() {
+    let (table, scale) = (RefCell::new(vec![1.0, 2.0]), Cell::new(1.0));
+    let f = diff!(|x: &[f64]| {
+        let mut sum = 0.0;
+        for i in 0..2 {
+            sum += dot(&table.borrow(), x) + table.borrow()[i] * x[i] * scale.get();
+            table.borrow_mut()[i] *= 3.0;
+            scale.set(scale.get() + 1.0);
+        }
+        sum
+    });
+    assert_eq!(f.value_and_gradient(&[1.0, 1.0]).unwrap(), (13.0, vec![5.0, 8.0]));
 }

@@ -106,6 +106,25 @@ fn a_float_in_a_hidden_error_is_refused() {
     assert!(f.value_and_gradient(2.0).unwrap_err().to_string().contains("holds a float"));
 }
 
+macro_rules! rebind {
+    ($name:ident, $value:expr) => {
+        let $name = $name * $value;
+    };
+}
+
+#[differentiable]
+fn rebinding(x: f64) -> f64 {
+    let y = 2.0;
+    rebind!(y, x);
+    y
+}
+
+#[test]
+fn a_hidden_declaration_is_refused() {
+    let error = diff!(rebinding).value_and_gradient(3.0).unwrap_err();
+    assert!(error.to_string().contains("declares a variable"), "{error}");
+}
+
 #[differentiable]
 fn expanded(x: &[f64]) -> f64 {
     let mut sum = x[3];

@@ -1,15 +1,10 @@
-//! A macro that names an active value may not store it, rebind a name or leave the function.
+//! A macro that names an active value may not store it or leave the function.
 
 use ad::prelude::*;
 
 macro_rules! add {
     ($total:ident, $x:expr) => {
         $total += $x
-    };
-}
-macro_rules! rebind {
-    ($name:ident, $x:expr) => {
-        let $name = $x;
     };
 }
 macro_rules! finish {
@@ -28,19 +23,11 @@ fn stores(x: f64) -> f64 {
 }
 
 #[differentiable]
-fn rebinds(x: f64) -> f64 {
-    let y = 1.0;
-    let z = y;
-    rebind!(y, x);
-    y + z
-}
-
-#[differentiable]
 fn leaves(x: f64) -> Option<f64> {
     finish!(x);
     None
 }
 
 fn main() {
-    let _ = (stores(1.0), rebinds(1.0), leaves(1.0));
+    let _ = (stores(1.0), leaves(1.0));
 }
