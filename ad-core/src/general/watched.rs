@@ -13,7 +13,7 @@ pub struct MacroValue<V>(pub V);
 
 /// A macro's value that can stand where a `T` is expected, and carries no derivative.
 #[diagnostic::on_unimplemented(
-    message = "this macro makes a value of type `{Self}` from active values, and its expansion cannot be seen",
+    message = "this macro turns active values into `{Self}`, and its expansion cannot be seen",
     label = "the derivative would be lost here",
     note = "write it as a `#[differentiable]` function, or define the macro inside this function"
 )]
@@ -110,8 +110,8 @@ impl<S, E: Differentiable> Fallible for Result<S, E> {
         expansion().map(|value| value.0.yielded()).inspect_err(|error| {
             error.__shadow(&mut || -> AnyMode {
                 fail(format!(
-                    "a macro returned a `{}` that holds a float, whose derivative is unknown; write \
-                     the `return` out",
+                    "a macro returned a `{}` that holds a float, whose derivative is unknown; \
+                     write the `return` out",
                     std::any::type_name::<E>()
                 ))
             });

@@ -54,12 +54,14 @@ fn require_constant<T: Differentiable, M: Mode>(value: &T, shadow: &Shadow<T, M>
 }
 
 impl<D: Carrier> CellShadow<D> {
-    const CONSTANT: Self = Self { contents: None, digest: Cell::new(None) };
+    fn constant() -> Self {
+        Self { contents: None, digest: Cell::new(None) }
+    }
 
     /// The shadow of a new cell.
     pub fn new<T: Differentiable>(value: &T, shadow: D) -> Self {
         if !may_hold_floats::<D>() {
-            return Self::CONSTANT;
+            return Self::constant();
         }
         Self { contents: Some(RefCell::new(shadow)), digest: Cell::new(Some(digest(value))) }
     }
@@ -189,7 +191,7 @@ macro_rules! cells {
             }
             fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M> {
                 if seeds.all_zero() && evaluation::is_lending() {
-                    return CellShadow::CONSTANT;
+                    return CellShadow::constant();
                 }
                 self.peek(|value| CellShadow::new(value, value.__shadow(seeds)))
             }

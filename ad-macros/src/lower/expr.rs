@@ -144,7 +144,7 @@ impl Lowering<'_> {
 
     pub(super) fn place(&mut self, expr: &Expr) -> Place {
         if let Some(place) = self.macro_place(expr) {
-            return self.place(&place);
+            return self.expanding(|this| this.place(&place));
         }
         let (base, step) = match bare(expr) {
             Expr::Path(path) => return self.path_variable(path).into(),

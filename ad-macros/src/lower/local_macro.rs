@@ -11,6 +11,9 @@ use super::{Lowering, hygiene, idents, rules};
 use crate::ir::VarId;
 use crate::names;
 
+/// A macro that never ends is left for rustc to report.
+const RECURSION_LIMIT: usize = 32;
+
 pub(super) struct LocalMacro {
     pub name: Ident,
     /// The variables that it can see by name.
@@ -58,9 +61,17 @@ impl Lowering<'_> {
         self.local_macros.iter().rev().find(|local| call.path.is_ident(&local.name))
     }
 
+    /// Lowers an expansion.
+    pub(super) fn expanding<R>(&mut self, lower: impl FnOnce(&mut Self) -> R) -> R {
+        self.expansions += 1;
+        let lowered = lower(self);
+        self.expansions -= 1;
+        lowered
+    }
+
     /// The expansion of a call, if every name in it keeps the meaning that hygiene gives it.
     pub(super) fn expansion(&self, call: &Macro) -> Option<Block> {
-        let local = self.local_macro(call)?;
+        let local = self.local_macro(call).filter(|_| self.expansions < RECURSION_LIMIT)?;
         let rules = local.rules.as_ref()?;
         let (mut written, mut after_dot) = (Vec::new(), 0);
         let first = rules::expand(rules, &call.tokens, |token| {

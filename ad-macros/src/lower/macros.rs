@@ -107,10 +107,11 @@ impl Lowering<'_> {
 
     /// Whether a macro that is not std's must be expanded or watched: it names a varied value, or
     /// looks as if it returns a failure.
-    fn is_open_macro(&mut self, call: &Macro) -> bool {
+    fn is_open_macro(&mut self, call: &Macro, is_statement: bool) -> bool {
         let names = self.names_in(call.to_token_stream());
         let may_return = names::is_one_of("bail ensure", names::last(&call.path))
-            || has_message(call)
+            || is_statement
+                && has_message(call)
                 && self.targets.is_empty()
                 && names.iter().all(|&name| !self.variables[name].mutable);
         let returns = |local: syn::Block| super::count(local.to_token_stream(), "return") > 0;
@@ -120,7 +121,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn is_watched(&mut self, call: &Macro) -> bool {
-        self.std_macro(call).is_none() && self.is_open_macro(call) && self.expansion(call).is_none()
+        self.std_macro(call).is_none()
+            && self.is_open_macro(call, true)
+            && self.expansion(call).is_none()
     }
 
     /// The call as a block. What it declares ends there, so it must not hide a variable.
@@ -169,12 +172,13 @@ impl Lowering<'_> {
         if self.std_macro(call).is_some() {
             return self.effect(&parse_quote_spanned!(call.span()=> (#call)));
         }
-        if self.is_open_macro(call) {
+        if self.is_open_macro(call, true) {
             let Some(expansion) = self.expansion(call) else {
                 self.watch(call, &self.enclosed(call), Some(&unit()));
                 return false;
             };
-            return matches!(self.statements_of(&expansion, Some(&unit())), Operand::Never);
+            let end = self.expanding(|this| this.statements_of(&expansion, Some(&unit())));
+            return matches!(end, Operand::Never);
         }
         self.verbatim(call.path.span(), statement.to_token_stream(), refusal(call));
         false
@@ -184,12 +188,12 @@ impl Lowering<'_> {
         if names::is_literal_macro(names::last(&call.path)) {
             return self.plain(&parse_quote_spanned!(call.span()=> #call), expected);
         }
-        if self.std_macro(call).is_none() && self.is_open_macro(call) {
+        if self.std_macro(call).is_none() && self.is_open_macro(call, false) {
             return match self.expansion(call) {
-                Some(block) => match &block.stmts[..] {
-                    [syn::Stmt::Expr(value, None)] => self.expect(value, expected),
-                    _ => self.expect(&parse_quote_spanned!(call.span()=> #block), expected),
-                },
+                Some(block) => self.expanding(|this| match &block.stmts[..] {
+                    [syn::Stmt::Expr(value, None)] => this.expect(value, expected),
+                    _ => this.expect(&parse_quote_spanned!(call.span()=> #block), expected),
+                }),
                 None => self.watch(call, &call.to_token_stream(), expected),
             };
         }
@@ -241,7 +245,8 @@ impl Lowering<'_> {
         let arguments = arguments(call).filter(|arguments| !arguments.is_empty())?;
         if arguments.len() > 1 {
             let (path, values) = (&call.path, arguments.iter());
-            return Some(self.operand(&parse_quote_spanned!(call.span()=> (#(#path!(#values),)*))));
+            let each = parse_quote_spanned!(call.span()=> (#(#path!(#values),)*));
+            return Some(self.operand(&each));
         }
         let (span, value) = (call.span(), self.simple(&arguments[0]));
         let shown = self.block(|_| Operand::Borrow(false, value.into()));

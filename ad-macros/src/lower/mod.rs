@@ -90,6 +90,7 @@ fn attempt(
         closures: Vec::new(),
         enclosing: TokenStream::new(),
         local_macros: Vec::new(),
+        expansions: 0,
         has_items: false,
         latest: None,
         error: None,
@@ -168,6 +169,8 @@ struct Lowering<'a> {
     /// The statement being lowered.
     enclosing: TokenStream,
     local_macros: Vec<LocalMacro>,
+    /// How many of them are being expanded.
+    expansions: usize,
     has_items: bool,
     /// That of the expression that was last lowered.
     latest: Option<Span>,

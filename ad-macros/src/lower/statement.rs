@@ -82,7 +82,7 @@ impl Lowering<'_> {
         match statement {
             Stmt::Local(local) => self.local_statement(local),
             Stmt::Expr(Expr::Macro(call), None) if self.is_watched(&call.mac) => {
-                self.macro_call(&call.mac, Some(&unit()));
+                self.watch(&call.mac, &call.to_token_stream(), Some(&unit()));
             }
             Stmt::Expr(expr, _) => return self.effect(expr),
             Stmt::Macro(call) => return self.macro_statement(call),
@@ -224,7 +224,7 @@ impl Lowering<'_> {
 
     pub(super) fn assign(&mut self, left: &Expr, right: &Expr) -> Operand {
         if let Some(place) = self.macro_place(left) {
-            return self.assign(&place, right);
+            return self.expanding(|this| this.assign(&place, right));
         }
         if is_place(left) {
             let declared = match bare(left) {
