@@ -7,6 +7,7 @@ mod array;
 mod compare;
 mod constants;
 mod cow;
+mod cell;
 mod deque;
 mod entry;
 mod float;

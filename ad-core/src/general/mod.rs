@@ -1,5 +1,6 @@
 //! The general tier: each operation is done on a value and on its shadow, in program order.
 
+mod construct;
 mod dynamic;
 mod forward;
 mod iterable;
@@ -12,7 +13,9 @@ mod place;
 mod resolve;
 mod shadow;
 mod tape;
+mod watched;
 
+pub use construct::*;
 pub use dynamic::*;
 pub(crate) use forward::Lanes;
 pub use iterable::*;
@@ -25,3 +28,4 @@ pub use place::*;
 pub use resolve::*;
 pub use shadow::*;
 pub(crate) use tape::{LinearTape, Slot};
+pub use watched::{Fallible, MacroValue, address, macro_only_reads, same_variables};

@@ -1,6 +1,7 @@
 //! The types that can be differentiated, one file a family.
 
 mod callables;
+mod cells;
 mod clones;
 mod collect;
 mod collections;
@@ -20,6 +21,7 @@ mod wrappers;
 pub use callables::no_derivative_of_function;
 pub use clones::{Held, Moved, Originals, Single, checked_repeats, single};
 pub use collect::Grown;
+pub use cells::{CellShadow, RefMutShadow, RefShadow, Shareable};
 pub use collections::{MapKey, map_entry};
 pub use constants::FlatRange;
 pub use cow::CowShadow;

@@ -12,12 +12,17 @@ pub fn mark(body: &mut Body) -> HashSet<VarId> {
         variables: &mut body.variables,
         code: HashSet::new(),
         called: HashSet::new(),
+        cells: HashSet::new(),
+        fresh: HashSet::new(),
         changed: true,
     };
     for &parameter in &body.parameters {
         analysis.vary(parameter);
     }
-    for variable in &mut analysis.variables.0 {
+    for (i, variable) in analysis.variables.0.iter_mut().enumerate() {
+        if variable.ty.as_ref().is_some_and(names::has_float_cell) {
+            analysis.cells.insert(VarId(i));
+        }
         let declared = variable.ty.as_ref().filter(|_| variable.form.reference != Some(false));
         let says_mut =
             declared.is_some_and(|ty| crate::lower::count(quote::quote!(#ty), "mut") > 0);
@@ -66,12 +71,21 @@ pub fn constant_item(call: &Call, variables: &Variables) -> Option<VarId> {
     (!variables[receiver.place.root].varied).then_some(*item)
 }
 
+fn makes_cell(call: &Call) -> bool {
+    matches!(&call.callee, Callee::Path(path) if names::makes_cell(path))
+}
+
 struct Analysis<'a> {
     variables: &'a mut Variables,
     /// Variables that may hold a closure or a function made in this body. If one is used with
     /// varied values it needs a derivative, even though it depends on nothing.
     code: HashSet<VarId>,
     called: HashSet<VarId>,
+    /// Variables that may hold or point to a cell, which can be written through any of them. A cell
+    /// that is missed here stays a constant, and refuses a derivative at run time.
+    cells: HashSet<VarId>,
+    /// Those that are a new cell, which nothing else points to.
+    fresh: HashSet<VarId>,
     changed: bool,
 }
 
@@ -125,6 +139,12 @@ impl Analysis<'_> {
         if self.code.contains(&source) {
             self.changed |= self.code.insert(target);
             self.depend(target, source);
+        }
+        if self.cells.contains(&source) && !self.variables[target].constant {
+            self.changed |= self.cells.insert(target);
+            if !self.fresh.contains(&source) {
+                self.depend(target, source);
+            }
         }
     }
 
@@ -215,6 +235,7 @@ impl Analysis<'_> {
             Op::Negate(a) | Op::Cast(a, _) => self.depend(*a, target),
             Op::Binary(_, a, b) => [a, b].into_iter().for_each(|&input| self.depend(input, target)),
             Op::Call(call) => self.call(call, target),
+            Op::Plain(_, names) => self.expose_cells(names),
             Op::For(item, Iterable::Value(values), _) => self.flow(values, *item),
             Op::Construct(Construct { base, .. }) => {
                 statement.operands().into_iter().for_each(|field| self.flow(field, target));
@@ -224,6 +245,9 @@ impl Analysis<'_> {
             Op::Block(..) | Op::If(..) | Op::Match(..) => {
                 if let Op::Match(place, arms) = op {
                     arms.iter().for_each(|arm| self.pattern(&arm.pattern, place));
+                    arms.iter()
+                        .flat_map(|arm| &arm.guard)
+                        .for_each(|guard| self.expose_cells(&guard.1));
                 }
                 statement.blocks().into_iter().for_each(|block| self.flow(&block.result, target));
             }
@@ -231,7 +255,43 @@ impl Analysis<'_> {
         }
     }
 
+    /// Code that is left as written may put a varied value in a cell. A varied cell notices that.
+    fn expose_cells(&mut self, names: &[VarId]) {
+        if names.iter().any(|&name| self.is_varied(name)) {
+            let cells: Vec<_> = names.iter().filter(|name| self.cells.contains(name)).collect();
+            cells.into_iter().for_each(|&cell| self.vary(cell));
+        }
+    }
+
+    /// Notes the cell that a call makes or writes. Gives whether it only reads one.
+    fn find_cells(&mut self, call: &Call, target: VarId) -> bool {
+        let (arity, mut is_new) = (call.arguments.len(), makes_cell(call));
+        for closure in call.arguments.iter().flat_map(Operand::closures) {
+            closure.body.walk(&mut |statement| {
+                if let StatementKind::Let(_, Op::Call(call)) = &statement.kind {
+                    is_new |= makes_cell(call);
+                }
+            });
+        }
+        if is_new {
+            self.fresh.insert(target);
+            self.changed |= self.cells.insert(target);
+        }
+        match &call.callee {
+            Callee::Method(receiver, name, _) if names::writes_cell(name, arity) => {
+                let root = receiver.place.root;
+                if !self.variables[root].mutable {
+                    self.changed |= self.cells.insert(root);
+                }
+            }
+            Callee::Method(_, name, _) => return names::reads_cell(name, arity),
+            _ => {}
+        }
+        false
+    }
+
     fn call(&mut self, call: &Call, target: VarId) {
+        let reads_cell = self.find_cells(call, target);
         let item = constant_item(call, self.variables);
         call.arguments.iter().for_each(|argument| self.operand(argument, item));
         let callee = call.callee.place().map(|place| place.root);
@@ -250,7 +310,9 @@ impl Analysis<'_> {
             call.arguments.iter().filter(|a| a.has_code()).flat_map(Operand::sources).collect();
         let is_value = matches!(call.callee, Callee::Value(_));
         for &input in &inputs {
-            if !(literals.contains(&input) || is_value && Some(input) == callee) {
+            if reads_cell {
+                self.depend(input, target);
+            } else if !(literals.contains(&input) || is_value && Some(input) == callee) {
                 self.carry(input, target);
             }
         }
@@ -262,7 +324,7 @@ impl Analysis<'_> {
         for input in inputs {
             if is_value && Some(input) == callee {
                 self.call_value(input);
-            } else if self.code.contains(&input) {
+            } else if self.code.contains(&input) || self.cells.contains(&input) {
                 self.vary(input);
             }
         }

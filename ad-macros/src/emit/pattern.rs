@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::{Emitter, Target, code};
 use crate::ir::*;
+use crate::lower::{TUPLE, position_from_end};
 use crate::names::{member_key, name_key};
 
 impl Emitter<'_> {
@@ -70,10 +71,16 @@ impl Emitter<'_> {
         let (span, shadow) = (self.span, self.shadow_place(place));
         let is_unique =
             place.steps.is_empty() && self.variable(place.root).form.reference == Some(true);
+        let is_slice = match place.steps.last() {
+            Some(Step::Deref) => matches!(pattern.shape, Shape::Slice(..)),
+            last => matches!(last, Some(Step::Range(..))),
+        };
         let taken = match pattern.by_reference {
             Some(true) => code!(span=> &mut #shadow),
             Some(false) => code!(span=> &#shadow),
             None if self.is_owned(place) => shadow,
+            // A slice has no size, and nothing moves out of one.
+            None if is_slice => code!(span=> &#shadow),
             // An arm that is not taken would still decide how a closure captures.
             None if self.is_captured(place.root) && is_unique => code!(span=> &mut *#shadow),
             None if self.is_captured(place.root) => code!(span=> &#shadow),
@@ -119,14 +126,20 @@ impl Emitter<'_> {
                 code!(#inner #own)
             }
             Shape::Fields(name, fields) => {
-                let (key, list) = (name.as_ref().map_or(0, name_key), self.local());
+                let name = name.as_ref().filter(|name| *name != TUPLE);
+                let (key, list) = (name.map_or(0, name_key), self.local());
                 let mut tokens = code!(span=> let mut #list = __ad::open::<#key, _, _>(#whole););
                 for (member, field) in fields {
                     if self.is_needed(field) {
                         let (key, part) = (member_key(member), self.local());
-                        tokens.extend(
-                            code!(span=> let #part = __ad::part::<#key, _, _>(&mut #list);),
-                        );
+                        let take = match position_from_end(member) {
+                            Some(after) => {
+                                let after = (0..after).fold(code!(()), |rest, _| code!((#rest,)));
+                                code!(span=> part_from_end::<#after, _, _>)
+                            }
+                            None => code!(span=> part::<#key, _, _>),
+                        };
+                        tokens.extend(code!(span=> let #part = __ad::#take(&mut #list);));
                         tokens.extend(self.parts(field, &part));
                     }
                 }

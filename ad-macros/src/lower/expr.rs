@@ -5,6 +5,7 @@ use syn::spanned::Spanned;
 use syn::{BinOp, Expr, RangeLimits, Type, UnOp};
 
 use super::Lowering;
+use super::conditional::has_conditional_part;
 use crate::ir::*;
 use crate::names::{self, bare};
 
@@ -142,6 +143,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn place(&mut self, expr: &Expr) -> Place {
+        if let Some(place) = self.macro_place(expr) {
+            return self.expanding(|this| this.place(&place));
+        }
         let (base, step) = match bare(expr) {
             Expr::Path(path) => return self.path_variable(path).into(),
             Expr::Field(field) => (self.place(&field.base), Step::Field(field.member.clone())),
@@ -182,6 +186,18 @@ impl Lowering<'_> {
     fn is_capture(&self, path: &syn::ExprPath) -> bool {
         let name = path.path.get_ident().filter(|_| path.qself.is_none());
         self.context.captures && name.is_some_and(|name| !names::is_capitalised(name))
+    }
+
+    /// Whether it is a closure literal or the path of a function.
+    fn is_code(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Path(path) => {
+                self.local(path).is_none()
+                    && !self.is_capture(path)
+                    && !names::is_capitalised(names::last(&path.path))
+            }
+            _ => matches!(expr, Expr::Closure(_)),
+        }
     }
 
     fn path_variable(&mut self, path: &syn::ExprPath) -> VarId {
@@ -228,6 +244,11 @@ impl Lowering<'_> {
     fn lower(&mut self, expr: &Expr, expected: Option<&Type>) -> Operand {
         let span = expr.span();
         match expr {
+            _ if has_conditional_part(expr) => {
+                let refusal = "an expression with `#[cfg]` on a part cannot be differentiated; use \
+                               `if cfg!(..)`";
+                self.opaque(expr, refusal.to_owned())
+            }
             Expr::Lit(literal) => {
                 let result = self.emit(span, Op::Literal(literal.lit.clone()));
                 self.variables[result].literal = match &literal.lit {
@@ -252,7 +273,7 @@ impl Lowering<'_> {
                 self.plain(expr, expected)
             }
             Expr::Reference(reference) => match bare(&reference.expr) {
-                Expr::Closure(_) => {
+                code if self.is_code(code) => {
                     let closure = self.operand(&reference.expr);
                     let held = self.emit(span, Op::Use(closure));
                     Operand::Borrow(reference.mutability.is_some(), held.into())
@@ -379,6 +400,10 @@ impl Lowering<'_> {
                 self.observe(span, Observed::IntegerCast(ty), vec![value.into()]).into()
             }
             Type::Path(path) if names::type_arguments(&path.path).is_empty() => {
+                let value = self.simple(&cast.expr);
+                self.emit(span, Op::Cast(value, ty)).into()
+            }
+            Type::Infer(_) if !matches!(bare(&cast.expr), Expr::Reference(_)) => {
                 let value = self.simple(&cast.expr);
                 self.emit(span, Op::Cast(value, ty)).into()
             }

@@ -1,10 +1,11 @@
 //! Statements, and where their temporaries end.
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::spanned::Spanned;
 use syn::{Expr, Item, Pat, Stmt, Type, parse_quote};
 
+use super::control::unit;
 use super::expr::is_place;
 use super::{Lowering, pattern};
 use crate::ir::*;
@@ -26,34 +27,26 @@ fn extends(expr: &Expr) -> bool {
     }
 }
 
-fn is_conditional(attributes: &[syn::Attribute]) -> bool {
-    attributes.iter().any(|attribute| attribute.path().is_ident("cfg"))
-}
-
 impl Lowering<'_> {
     /// Lowers the statements of `block` into the current block.
     pub(super) fn statements_of(&mut self, block: &syn::Block, expected: Option<&Type>) -> Operand {
         let mut diverges = false;
         for (i, statement) in block.stmts.iter().enumerate() {
             let is_last = i + 1 == block.stmts.len();
-            let tokens = statement.to_token_stream();
-            // An attribute that removes a statement must stay on the whole of it.
-            if syn::parse::Parser::parse2(leading_attributes, tokens.clone())
-                .is_ok_and(|a| is_conditional(&a))
-                && !matches!(statement, Stmt::Item(_))
-            {
-                let refusal =
-                    "a statement with `#[cfg]` cannot be differentiated; use `if cfg!(..)`";
-                self.verbatim(statement.span(), tokens, refusal.to_owned());
+            if self.conditional_statement(statement) {
                 continue;
             }
-            let outer = std::mem::replace(&mut self.enclosing, tokens);
+            let outer = std::mem::replace(&mut self.enclosing, statement.to_token_stream());
             let is_last =
                 is_last && !matches!(expected, Some(Type::Tuple(unit)) if unit.elems.is_empty());
             let result = match statement {
                 Stmt::Expr(expr, None) if is_last => Some(self.expect(expr, expected)),
                 Stmt::Macro(call) if is_last && call.semi_token.is_none() => {
                     Some(self.macro_call(&call.mac, expected))
+                }
+                // With or without its `;`, a macro such as `bail!` may stand for the block's value.
+                Stmt::Macro(call) if is_last && self.is_watched(&call.mac) => {
+                    Some(self.watch(&call.mac, &self.enclosed(&call.mac), expected))
                 }
                 _ => {
                     diverges |= self.statement(statement);
@@ -78,12 +71,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn verbatim(
-        &mut self,
-        span: Span,
-        tokens: proc_macro2::TokenStream,
-        refusal: String,
-    ) {
+    pub(super) fn verbatim(&mut self, span: Span, tokens: TokenStream, refusal: String) {
         let names = self.names_in(tokens.clone());
         self.has_items = true;
         self.push(span, StatementKind::Verbatim(tokens, Some(Opaque { names, refusal })));
@@ -93,11 +81,14 @@ impl Lowering<'_> {
     fn statement(&mut self, statement: &Stmt) -> bool {
         match statement {
             Stmt::Local(local) => self.local_statement(local),
+            Stmt::Expr(Expr::Macro(call), None) if self.is_watched(&call.mac) => {
+                self.watch(&call.mac, &call.to_token_stream(), Some(&unit()));
+            }
             Stmt::Expr(expr, _) => return self.effect(expr),
             Stmt::Macro(call) => return self.macro_statement(call),
             Stmt::Item(item) => {
-                if let Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) = item {
-                    self.local_macros.push((name.clone(), self.names_in(mac.tokens.clone())));
+                if let Item::Macro(definition @ syn::ItemMacro { ident: Some(name), .. }) = item {
+                    self.define_macro(name, definition);
                 }
                 self.has_items = true;
                 self.push(item.span(), StatementKind::Verbatim(item.to_token_stream(), None));
@@ -211,7 +202,7 @@ impl Lowering<'_> {
                 let place = self.scrutinee(&init.expr, ty);
                 let otherwise = otherwise.map(|(_, diverge)| {
                     self.block(|this| {
-                        this.effect(diverge);
+                        this.tail(diverge, Some(&unit()));
                         Operand::Never
                     })
                 });
@@ -232,6 +223,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn assign(&mut self, left: &Expr, right: &Expr) -> Operand {
+        if let Some(place) = self.macro_place(left) {
+            return self.expanding(|this| this.assign(&place, right));
+        }
         if is_place(left) {
             let declared = match bare(left) {
                 Expr::Path(path) => self.local(path).and_then(|id| self.variables[id].ty.clone()),
@@ -254,14 +248,8 @@ impl Lowering<'_> {
     }
 }
 
-fn leading_attributes(input: syn::parse::ParseStream<'_>) -> syn::Result<Vec<syn::Attribute>> {
-    let attributes = input.call(syn::Attribute::parse_outer)?;
-    input.parse::<proc_macro2::TokenStream>()?;
-    Ok(attributes)
-}
-
 /// The pattern of a destructuring assignment, and the assignments from its bindings.
-fn destructure(left: &Expr, assignments: &mut Vec<Stmt>) -> proc_macro2::TokenStream {
+fn destructure(left: &Expr, assignments: &mut Vec<Stmt>) -> TokenStream {
     let mut all = |parts: &mut dyn Iterator<Item = &Expr>| -> Vec<_> {
         parts.map(|part| destructure(part, assignments)).collect()
     };
