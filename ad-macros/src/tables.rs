@@ -88,7 +88,12 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
     let generics = code!(<#(#parameters,)* M: __ad::Mode>);
     let listing = listing(table, name, forward);
     let general = entry(function, &code!(general), &code!());
-    let first = code!(_: &mut __ad::Stack, _: __ad::Flags,);
+    let first = {
+        // A compiled form that needs the stack or the flags knows them by these names.
+        let [stack, flags] =
+            ["stack", "flags"].map(|own| syn::Ident::new(own, proc_macro2::Span::call_site()));
+        code!(#[allow(unused_variables)] #stack: &mut __ad::Stack, #[allow(unused_variables)] #flags: __ad::Flags,)
+    };
     // Nothing but its result settles the parameters of a constructor's type.
     let (free, result) = match (&*table.self_ty, mark(function, "associated")) {
         (Type::Path(path), Some(_)) if names::is_one_of("new from_iter", name) => {

@@ -8,11 +8,13 @@ use ad_macros::rules;
 use crate::pair::{Either, cloned, mirrored, split_result, unzip_array};
 
 mirrored! { [T, D, const N: usize] [T; N], [D; N], [&]
-    as_slice() -> &'a [T], &'b [D];
+    as_slice() -> &'a [T], &'b [D]
+        => Sliced = |values| Sliced(values.len());
     each_ref() -> [&'a T; N], [&'b D; N];
 }
 mirrored! { [T, D, const N: usize] [T; N], [D; N], [&mut]
-    as_mut_slice() -> &'a mut [T], &'b mut [D];
+    as_mut_slice() -> &'a mut [T], &'b mut [D]
+        => Sliced = |values| Sliced(values.len());
     each_mut() -> [&'a mut T; N], [&'b mut D; N];
 }
 

@@ -93,6 +93,17 @@ macro_rules! growable {
                 values.resize(len, value);
                 (original.check_each(values.iter().skip(start)), ())
             }
+            #[forward]
+            fn resize(
+                values: &mut $List<T>,
+                new: usize,
+                value: T,
+            ) -> ((), crate::pullbacks::Resized) {
+                let (original, old) = (Originals::new([&value]), values.len());
+                values.resize(new, value);
+                original.check_each(values.iter().skip(old));
+                ((), crate::pullbacks::Resized { old, new })
+            }
         }
     };
 }

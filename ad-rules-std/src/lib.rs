@@ -4,10 +4,10 @@
 //! needs no entry.
 
 mod array;
+mod cell;
 mod compare;
 mod constants;
 mod cow;
-mod cell;
 mod deque;
 mod entry;
 mod float;

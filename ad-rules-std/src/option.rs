@@ -9,21 +9,26 @@ use ad_macros::rules;
 
 use crate::iterator::Items;
 use crate::pair::*;
+use crate::pullbacks::{Defaulted, Replaced, Rewrapped, Wrapped};
 
 mirrored! { [T, D] Option<T>, Option<D>, []
     unwrap() -> T, D;
-    unwrap_or(; default: (T, D)) -> T, D;
+    unwrap_or(; default: (T, D)) -> T, D
+        => Defaulted = |option| Defaulted(option.is_some());
     or(; other: Maybe<T, D>) -> Option<T>, Option<D>;
     xor(; other: Maybe<T, D>) -> Option<T>, Option<D>;
 }
 mirrored! { [T, D] Option<T>, Option<D>, [&]
-    as_ref() -> Option<&'a T>, Option<&'b D>;
+    as_ref() -> Option<&'a T>, Option<&'b D>
+        => Reborrowed = |_| Reborrowed;
     as_slice() -> &'a [T], &'b [D];
 }
 mirrored! { [T, D] Option<T>, Option<D>, [&mut]
-    as_mut() -> Option<&'a mut T>, Option<&'b mut D>;
+    as_mut() -> Option<&'a mut T>, Option<&'b mut D>
+        => Reborrowed = |_| Reborrowed;
     as_mut_slice() -> &'a mut [T], &'b mut [D];
-    take() -> Option<T>, Option<D>;
+    take() -> Option<T>, Option<D>
+        => Replaced = |_| Replaced;
     replace(; new: (T, D)) -> Option<T>, Option<D>;
     insert(; new: (T, D)) -> &'a mut T, &'b mut D;
     get_or_insert(; new: (T, D)) -> &'a mut T, &'b mut D;
@@ -55,6 +60,11 @@ impl<T, D> Table<Option<T>, Option<D>> {
         split_result(joined(option).ok_or(error))
     }
 
+    #[forward]
+    fn ok_or<E>(option: Option<T>, error: E) -> (Result<T, E>, Rewrapped) {
+        let saved = Rewrapped(option.is_some());
+        (option.ok_or(error), saved)
+    }
     fn and<U, E>((value, shadow): Maybe<T, D>, (other, d): Maybe<U, E>) -> Maybe<U, E> {
         (value.and(other), shadow.and(d))
     }
@@ -122,6 +132,10 @@ macro_rules! copies {
         {
             fn $name(option: Maybe<&'a $($mut)? T, &'b $($mut)? D>) -> Maybe<T, D> {
                 joined(option).map(|(value, shadow)| cloned::<M, T>((value, shadow))).unzip()
+            }
+            #[forward]
+            fn $name(option: Option<&'a $($mut)? T>) -> (Option<T>, Copied) {
+                (option.map(|value| checked_clone::<T>(value)), Copied)
             }
         }
     )*};
@@ -231,6 +245,10 @@ impl Table<bool, Flat> {
         condition.then_some(value).unzip()
     }
 
+    #[forward]
+    fn then_some<T>(condition: bool, value: T) -> (Option<T>, Wrapped) {
+        (condition.then_some(value), Wrapped)
+    }
     fn then<T, D>(
         (condition, _): Plain<bool>,
         (_, f): (impl FnOnce() -> T, impl FnOnce(()) -> (T, D)),

@@ -80,20 +80,34 @@ pub(crate) fn bounds(range: impl RangeBounds<usize>) -> (Bound<usize>, Bound<usi
 
 /// Declares rules that make the same call on a value and on its shadow.
 ///
-/// An argument before the `;` is a constant that both get, and one after it is a pair.
+/// An argument before the `;` is a constant that both get, and one after it is a pair. After a
+/// `=>` comes what the compiled form saves, made from the receiver before the call.
 macro_rules! mirrored {
-    ($generics:tt $T:ty, $D:ty, $borrow:tt $(
-        $name:ident $(<$N:ident>)? ($($arguments:tt)*) $(-> $U:ty, $E:ty)?;
-    )*) => {$(
-        mirrored!(@one $generics $T, $D, $borrow $name [$($N)?] ($($arguments)*) ($($U, $E)?));
-    )*};
-    (@one $generics:tt $T:ty, $D:ty, $borrow:tt $name:ident $N:tt $arguments:tt ()) => {
-        mirrored!(@one $generics $T, $D, $borrow $name $N $arguments ((), ()));
+    (@one $generics:tt $T:ty, $D:ty, $borrow:tt $name:ident $N:tt $arguments:tt () $($c:tt)?) => {
+        mirrored!(@one $generics $T, $D, $borrow $name $N $arguments ((), ()) $($c)?);
     };
     (
-        @one [$($generics:tt)*] $T:ty, $D:ty, [$($and:tt $($mut:ident)?)?]
+        @one $generics:tt $T:ty, $D:ty, [$($and:tt $($mut:ident)?)?] $name:ident $N:tt
+        ($($constant:ident: $C:ty),* $(; $($pair:ident: ($V:ty, $W:ty)),*)?) ($U:ty, $E:ty)
+        [$Saved:ty, $before:pat_param, $saved:expr]
+    ) => {
+        mirrored! {
+            @rules $generics $T, $D, [$($and $($mut)?)?] $name $N
+            ($($constant: $C),* $(; $($pair: ($V, $W)),*)?) ($U, $E)
+            #[forward]
+            fn $name<'a>(
+                value: $($and 'a $($mut)?)? $T, $($constant: $C,)* $($($pair: $V,)*)?
+            ) -> ($U, $Saved) {
+                let saved = { let $before = &value; $saved };
+                (value.$name($($constant,)* $($($pair,)*)?), saved)
+            }
+        }
+    };
+    (@one $($rule:tt)*) => { mirrored!(@rules $($rule)*); };
+    (
+        @rules [$($generics:tt)*] $T:ty, $D:ty, [$($and:tt $($mut:ident)?)?]
         $name:ident [$($N:ident)?]
-        ($($constant:ident: $C:ty),* $(; $($pair:ident: $P:ty),*)?) $output:ty
+        ($($constant:ident: $C:ty),* $(; $($pair:ident: $P:ty),*)?) ($U:ty, $E:ty) $($forward:tt)*
     ) => {
         #[ad_macros::rules]
         impl<$($generics)*> Table<$T, $D> {
@@ -101,14 +115,22 @@ macro_rules! mirrored {
                 (value, shadow): ($($and 'a $($mut)?)? $T, $($and 'b $($mut)?)? $D),
                 $(($constant, _): ($C, ad_core::__private::Flat),)*
                 $($($pair: $P,)*)?
-            ) -> $output {
+            ) -> ($U, $E) {
                 (
                     value.$name($($constant,)* $($($pair.0,)*)?),
                     shadow.$name($($constant,)* $($($pair.1,)*)?),
                 )
             }
+            $($forward)*
         }
     };
+    ($generics:tt $T:ty, $D:ty, $borrow:tt $(
+        $name:ident $(<$N:ident>)? ($($arguments:tt)*) $(-> $U:ty, $E:ty)?
+            $(=> $Saved:ty = |$before:pat_param| $saved:expr)?;
+    )*) => {$(
+        mirrored!(@one $generics $T, $D, $borrow $name [$($N)?] ($($arguments)*) ($($U, $E)?)
+            $([$Saved, $before, $saved])?);
+    )*};
 }
 pub(crate) use mirrored;
 

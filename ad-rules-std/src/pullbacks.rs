@@ -4,27 +4,6 @@ use ad_core::__private::*;
 
 type Second<A> = <<A as Arguments>::Rest as Arguments>::First;
 
-/// Checks that cotangents can move between an `A` and a `B`, unless one is a constant's place.
-fn moves<A: Cotangent + ?Sized, B: Cotangent + ?Sized>(survey: &mut Survey) {
-    if A::Owned::NUMBERS && B::Owned::NUMBERS {
-        survey.flow(Key::<A>::NEW, Key::<B>::NEW);
-    }
-}
-
-/// The result is a copy of the first argument.
-#[derive(Clone, Copy, Default)]
-pub struct Copied;
-
-impl Pullback for Copied {
-    #[inline(always)]
-    fn pull<const PHASE: u8>(self, _: [f64; 2], seed: impl Tangent, mut places: impl Arguments) {
-        add(seed, places.split().0);
-    }
-    fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
-        moves::<S, A::First>(survey);
-    }
-}
-
 /// `sin_cos`.
 #[derive(Clone, Copy, Default)]
 pub struct SinCos {
@@ -66,7 +45,7 @@ impl Pullback for Pushed {
     }
     fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
         survey.entries::<A::First>();
-        moves::<Element<A::First>, Second<A>>(survey);
+        survey.moves::<Element<A::First>, Second<A>>();
     }
 }
 
@@ -88,7 +67,7 @@ impl Pullback for Filled {
     }
     fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
         survey.entries::<A::First>();
-        moves::<Element<A::First>, Second<A>>(survey);
+        survey.moves::<Element<A::First>, Second<A>>();
     }
 }
 
@@ -120,7 +99,7 @@ impl<const APPENDED: bool> Pullback for CopiedInto<APPENDED> {
     }
     fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
         survey.entries::<A::First>();
-        moves::<A::First, Second<A>>(survey);
+        survey.moves::<A::First, Second<A>>();
     }
 }
 
@@ -154,7 +133,7 @@ impl Pullback for Swapped {
         add(b, first);
     }
     fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
-        moves::<A::First, Second<A>>(survey);
+        survey.moves::<A::First, Second<A>>();
     }
 }
 
@@ -170,8 +149,8 @@ impl Pullback for Replaced {
         add(seed, place);
     }
     fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
-        moves::<A::First, Second<A>>(survey);
-        moves::<S, A::First>(survey);
+        survey.moves::<A::First, Second<A>>();
+        survey.moves::<S, A::First>();
     }
 }
 
@@ -203,7 +182,7 @@ impl Pullback for Inserted {
 
     fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
         survey.entries::<A::First>();
-        moves::<Element<A::First>, Third<A>>(survey);
+        survey.moves::<Element<A::First>, Third<A>>();
     }
 }
 
@@ -230,7 +209,7 @@ impl<const SWAPPED: bool> Pullback for Removed<SWAPPED> {
 
     fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
         survey.entries::<A::First>();
-        moves::<S, Element<A::First>>(survey);
+        survey.moves::<S, Element<A::First>>();
     }
 }
 
@@ -245,7 +224,7 @@ impl Pullback for Popped {
     }
 
     fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
-        moves::<S, A::First>(survey);
+        survey.moves::<S, A::First>();
     }
 }
 
@@ -274,7 +253,7 @@ impl Pullback for Resized {
     }
 
     fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
-        Inserted::survey::<S, A>(survey);
+        <Inserted as Pullback>::survey::<S, A>(survey);
     }
 }
 
@@ -283,6 +262,12 @@ impl Pullback for Resized {
 pub struct Rearranged {
     pub(crate) len: usize,
     pub(crate) turn: Option<usize>,
+}
+
+impl Rearranged {
+    pub(crate) fn right(len: usize, count: usize) -> Self {
+        Self { len, turn: Some(len.saturating_sub(count)) }
+    }
 }
 
 impl Pullback for Rearranged {
@@ -317,7 +302,7 @@ impl Pullback for Defaulted {
 
     fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
         survey.write(Key::<A::First>::NEW, Member::<SOME, 0, _>(Describe), Key::<S>::NEW);
-        moves::<S, Second<A>>(survey);
+        survey.moves::<S, Second<A>>();
     }
 }
 
@@ -366,6 +351,6 @@ impl Pullback for Wrapped {
     }
 
     fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
-        moves::<S::Element, Second<A>>(survey);
+        survey.moves::<S::Element, Second<A>>();
     }
 }

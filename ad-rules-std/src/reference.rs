@@ -8,8 +8,25 @@ use std::{env, fs};
 
 /// The methods that the macro compiles from their syntax, with no `#[forward]` rule.
 const COMPILED_BY_SYNTAX: &[(&str, &str)] = &[
-    ("slices", "iter iter_mut windows chunks"),
-    ("`Iterator`", "into_iter zip enumerate skip take copied rev map sum collect fold for_each"),
+    (
+        "slices",
+        "iter iter_mut windows chunks chunks_mut chunks_exact chunks_exact_mut split_at split_at_mut
+        split_first split_first_mut split_last split_last_mut binary_search_by binary_search_by_key
+        partition_point is_sorted_by is_sorted_by_key",
+    ),
+    (
+        "`Iterator`",
+        "into_iter zip chain enumerate skip take step_by fuse copied cloned rev map filter filter_map
+        map_while take_while skip_while inspect flat_map flatten sum product collect fold for_each
+        reduce any all position rposition count find last nth min_by max_by min_by_key max_by_key",
+    ),
+    ("arrays", "map"),
+    ("`array::`", "from_fn"),
+    ("`iter::`", "once zip"),
+    ("`Vec`", "extend"),
+    ("`VecDeque`", "extend iter iter_mut"),
+    ("`Option`", "unwrap expect map map_or and_then unwrap_or_else is_some_and is_none_or iter iter_mut"),
+    ("`Result`", "unwrap expect is_ok_and is_err_and"),
 ];
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/std.md");

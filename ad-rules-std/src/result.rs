@@ -9,11 +9,14 @@ use ad_macros::rules;
 
 use crate::iterator::Items;
 use crate::pair::*;
+use crate::pullbacks::{Defaulted, Rewrapped};
 
 mirrored! { [T, D, E, F] Result<T, E>, Result<D, F>, []
-    ok() -> Option<T>, Option<D>;
+    ok() -> Option<T>, Option<D>
+        => Rewrapped = |result| Rewrapped(result.is_ok());
     err() -> Option<E>, Option<F>;
-    unwrap_or(; default: (T, D)) -> T, D;
+    unwrap_or(; default: (T, D)) -> T, D
+        => Defaulted = |result| Defaulted(result.is_ok());
 }
 mirrored! { [T, D, E, F] Result<T, E>, Result<D, F>, [&]
     as_ref() -> Result<&'a T, &'a E>, Result<&'b D, &'b F>;

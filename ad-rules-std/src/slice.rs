@@ -8,17 +8,20 @@ use ad_core::__private::*;
 use ad_macros::rules;
 
 use crate::iterator::Items;
-use crate::pair::{Maybe, Plain, Unit, bounds, checked_to_vec, cloned, mirrored};
-use crate::pullbacks::{Copied, CopiedInto, Filled, SwappedEntries};
+use crate::pair::{Maybe, Plain, Unit, bounds, checked_clone, checked_to_vec, cloned, mirrored};
+use crate::pullbacks::{CopiedInto, Filled, Rearranged, SwappedEntries};
 
 mirrored! { [T, D] [T], [D], [&]
-    first() -> Option<&'a T>, Option<&'b D>;
-    last() -> Option<&'a T>, Option<&'b D>;
+    first() -> Option<&'a T>, Option<&'b D>
+        => Picked = |values| Picked::at((!values.is_empty()).then_some(0));
+    last() -> Option<&'a T>, Option<&'b D>
+        => Picked = |values| Picked::at(values.len().checked_sub(1));
     split_first() -> Option<(&'a T, &'a [T])>, Option<(&'b D, &'b [D])>;
     split_last() -> Option<(&'a T, &'a [T])>, Option<(&'b D, &'b [D])>;
     split_at(mid: usize) -> (&'a [T], &'a [T]), (&'b [D], &'b [D]);
     split_at_checked(mid: usize) -> Option<(&'a [T], &'a [T])>, Option<(&'b [D], &'b [D])>;
-    as_ref() -> &'a [T], &'b [D];
+    as_ref() -> &'a [T], &'b [D]
+        => Sliced = |values| Sliced(values.len());
     as_array<N>() -> Option<&'a [T; N]>, Option<&'b [D; N]>;
     first_chunk<N>() -> Option<&'a [T; N]>, Option<&'b [D; N]>;
     last_chunk<N>() -> Option<&'a [T; N]>, Option<&'b [D; N]>;
@@ -28,17 +31,23 @@ mirrored! { [T, D] [T], [D], [&]
     as_rchunks<N>() -> (&'a [T], &'a [[T; N]]), (&'b [D], &'b [[D; N]]);
 }
 mirrored! { [T, D] [T], [D], [&mut]
-    reverse();
-    rotate_left(count: usize);
-    rotate_right(count: usize);
+    reverse()
+        => Rearranged = |values| Rearranged { len: values.len(), turn: None };
+    rotate_left(count: usize)
+        => Rearranged = |values| Rearranged { len: values.len(), turn: Some(count) };
+    rotate_right(count: usize)
+        => Rearranged = |values| Rearranged::right(values.len(), count);
     swap_with_slice(; other: (&mut [T], &mut [D]));
-    first_mut() -> Option<&'a mut T>, Option<&'b mut D>;
-    last_mut() -> Option<&'a mut T>, Option<&'b mut D>;
+    first_mut() -> Option<&'a mut T>, Option<&'b mut D>
+        => Picked = |values| Picked::at((!values.is_empty()).then_some(0));
+    last_mut() -> Option<&'a mut T>, Option<&'b mut D>
+        => Picked = |values| Picked::at(values.len().checked_sub(1));
     split_first_mut() -> Option<Muts<'a, T, [T]>>, Option<Muts<'b, D, [D]>>;
     split_last_mut() -> Option<Muts<'a, T, [T]>>, Option<Muts<'b, D, [D]>>;
     split_at_mut(mid: usize) -> Muts<'a, [T], [T]>, Muts<'b, [D], [D]>;
     split_at_mut_checked(mid: usize) -> Option<Muts<'a, [T], [T]>>, Option<Muts<'b, [D], [D]>>;
-    as_mut() -> &'a mut [T], &'b mut [D];
+    as_mut() -> &'a mut [T], &'b mut [D]
+        => Sliced = |values| Sliced(values.len());
     as_mut_array<N>() -> Option<&'a mut [T; N]>, Option<&'b mut [D; N]>;
     first_chunk_mut<N>() -> Option<&'a mut [T; N]>, Option<&'b mut [D; N]>;
     last_chunk_mut<N>() -> Option<&'a mut [T; N]>, Option<&'b mut [D; N]>;
@@ -54,7 +63,8 @@ mirrored! { [T, D, const N: usize] [[T; N]], [[D; N]], [&mut]
     as_flattened_mut() -> &'a mut [T], &'b mut [D];
 }
 mirrored! { [T, D] Box<[T]>, Box<[D]>, []
-    into_vec() -> Vec<T>, Vec<D>;
+    into_vec() -> Vec<T>, Vec<D>
+        => Copied = |_| Copied;
 }
 
 type Muts<'a, A, B> = (&'a mut A, &'a mut B);
@@ -143,6 +153,24 @@ impl<T, D> Table<[T], [D]> {
         (values.get_mut(index.clone()), shadows.get_mut(index))
     }
 
+    #[forward]
+    fn get<'a, I: SliceIndex<[T]>>(
+        values: &'a [T],
+        index: I,
+    ) -> (Option<&'a Part<I, T>>, Picked<I>) {
+        let (whole, part) = (std::ptr::from_ref(values), values.get(index));
+        let picked = Picked::of(whole, part);
+        (part, picked)
+    }
+    #[forward]
+    fn get_mut<'a, I: SliceIndex<[T]>>(
+        values: &'a mut [T],
+        index: I,
+    ) -> (Option<&'a mut Part<I, T>>, Picked<I>) {
+        let (whole, part) = (std::ptr::from_ref(values), values.get_mut(index));
+        let picked = Picked::of(whole, part.as_deref());
+        (part, picked)
+    }
     fn fill_with(
         (values, shadows): (&mut [T], &mut [D]),
         (_, mut f): (impl FnMut() -> T, impl FnMut(()) -> (T, D)),
@@ -178,6 +206,10 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<[T], [D]> {
         (checked_to_vec(values), values.pointee_clone_shadow::<M>(shadows).into_vec())
     }
 
+    #[forward]
+    fn to_owned(values: &[T]) -> (Vec<T>, Copied) {
+        (checked_to_vec(values), Copied)
+    }
     fn clone_from_slice(
         (values, shadows): (&mut [T], &mut [D]),
         (source, d): (&[T], &[D]),
@@ -258,6 +290,12 @@ macro_rules! rows {
             fn concat((rows, shadows): (&[$Row], &[$Shadow])) -> (Vec<T>, Vec<D>) {
                 let entries = rows.iter().zip(shadows).flat_map(|(row, d)| row.iter().zip(&d[..]));
                 entries.map(cloned::<M, T>).unzip()
+            }
+
+            #[forward]
+            fn concat(rows: &[$Row]) -> (Vec<T>, Concatenated) {
+                let entries = rows.iter().flat_map(|row| row.iter()).map(checked_clone).collect();
+                (entries, Concatenated::record(stack, rows.iter().map(|row| row.len())))
             }
 
             fn join<'s, S: Separator<'s, T, E, D>, E>(

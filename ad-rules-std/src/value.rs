@@ -4,7 +4,7 @@ use ad_core::__private::*;
 use ad_macros::rules;
 
 use crate::pair::{Unit, checked_clone, cloned};
-use crate::pullbacks::{Copied, SinCos};
+use crate::pullbacks::SinCos;
 
 #[rules]
 impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<T, D> {
@@ -20,6 +20,10 @@ impl<T: Differentiable<Shadow<M> = D> + Clone, D> Table<T, D> {
         cloned::<M, T>(source)
     }
 
+    #[forward]
+    fn to_owned(value: &T) -> (T, Copied) {
+        (checked_clone(value), Copied)
+    }
     fn clone_from((value, shadow): (&mut T, &mut D), (source, d): (&T, &D)) -> Unit {
         *shadow = source.__clone_shadow::<M>(d);
         value.clone_from(source);
@@ -33,12 +37,20 @@ impl<T: Differentiable<Shadow<M> = D>, D: Carrier<Class = Shared>> Table<T, D> {
     fn into<U: FromRule<T, M>>(source: (T, D)) -> Pair<U, M> {
         U::general((source,))
     }
+    #[forward]
+    fn into<U: FromRule<T, M>>(source: T) -> (U, U::Saved) {
+        U::forward(stack, flags, (source,))
+    }
 }
 
 #[rules]
 impl<T: Differentiable<Shadow<M> = D>, D: Carrier<Class = Shared>> Table<[T], [D]> {
     fn into<'a, U: FromRule<&'a [T], M>>(source: (&'a [T], &'a [D])) -> Pair<U, M> {
         U::general((source,))
+    }
+    #[forward]
+    fn into<'a, U: FromRule<&'a [T], M>>(source: &'a [T]) -> (U, U::Saved) {
+        U::forward(stack, flags, (source,))
     }
 }
 

@@ -10,28 +10,38 @@ use ad_macros::rules;
 use crate::growable::growable;
 use crate::iterator::{Items, Stored};
 use crate::pair::*;
-use crate::pullbacks::{CopiedInto, Pushed, Shortened};
+use crate::pullbacks::{CopiedInto, Inserted, Popped, Pushed, Removed, Shortened};
 
 mirrored! { [T, D] Vec<T>, Vec<D>, []
-    into_boxed_slice() -> Box<[T]>, Box<[D]>;
+    into_boxed_slice() -> Box<[T]>, Box<[D]>
+        => Copied = |_| Copied;
 }
 mirrored! { [T, D] Vec<T>, Vec<D>, [&]
-    as_slice() -> &'a [T], &'b [D];
+    as_slice() -> &'a [T], &'b [D]
+        => Sliced = |values| Sliced(values.len());
 }
 mirrored! { [T, D] Vec<T>, Vec<D>, [&mut]
-    as_mut_slice() -> &'a mut [T], &'b mut [D];
-    pop() -> Option<T>, Option<D>;
-    insert(index: usize; entry: (T, D));
+    as_mut_slice() -> &'a mut [T], &'b mut [D]
+        => Sliced = |values| Sliced(values.len());
+    pop() -> Option<T>, Option<D>
+        => Popped = |values| Popped(values.len().checked_sub(1));
+    insert(index: usize; entry: (T, D))
+        => Inserted = |_| Inserted(index);
     insert_mut(index: usize; entry: (T, D)) -> &'a mut T, &'b mut D;
     push_mut(; entry: (T, D)) -> &'a mut T, &'b mut D;
-    remove(index: usize) -> T, D;
-    swap_remove(index: usize) -> T, D;
+    remove(index: usize) -> T, D
+        => Removed<false> = |values| Removed { index, len: values.len() };
+    swap_remove(index: usize) -> T, D
+        => Removed<true> = |values| Removed { index, len: values.len() };
     split_off(index: usize) -> Vec<T>, Vec<D>;
     append(; other: (&mut Vec<T>, &mut Vec<D>));
-    reserve(additional: usize);
-    reserve_exact(additional: usize);
+    reserve(additional: usize)
+        => Nothing = |_| Nothing;
+    reserve_exact(additional: usize)
+        => Nothing = |_| Nothing;
     shrink_to(capacity: usize);
-    shrink_to_fit();
+    shrink_to_fit()
+        => Nothing = |_| Nothing;
 }
 mirrored! { [T, D, const N: usize] Vec<[T; N]>, Vec<[D; N]>, []
     into_flattened() -> Vec<T>, Vec<D>;

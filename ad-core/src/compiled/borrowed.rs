@@ -94,9 +94,15 @@ impl Reverse for Sliced {
 pub struct Picked<I = usize>(Option<usize>, Key<I>);
 
 impl<I> Picked<I> {
+    /// For the entry at `index`, if there is one.
+    #[inline(always)]
+    pub fn at(index: Option<usize>) -> Self {
+        Self(index, Key::NEW)
+    }
+
     /// For `part`, which is of `values`.
     #[inline(always)]
-    pub fn new<T, U: ?Sized>(values: *const [T], part: Option<&U>) -> Self {
+    pub fn of<T, U: ?Sized>(values: *const [T], part: Option<&U>) -> Self {
         let bytes = part.map(|part| std::ptr::from_ref(part).addr() - values.addr());
         Self(bytes.map(|bytes| bytes.checked_div(size_of::<T>()).unwrap_or(0)), Key::NEW)
     }
@@ -179,8 +185,6 @@ impl Reverse for Concatenated {
     }
 
     fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
-        if S::NUMBERS && <A::First as Cotangent>::Owned::NUMBERS {
-            survey.flow(Key::<S>::NEW, Key::<Element<A::First>>::NEW);
-        }
+        survey.moves::<S, Element<A::First>>();
     }
 }

@@ -203,6 +203,13 @@ impl Survey {
         self.require(Description::of::<A>().flows(Description::of::<B>()), COERCED);
     }
 
+    /// The same in a rule, where either may be a constant's place.
+    pub fn moves<A: Cotangent + ?Sized, B: Cotangent + ?Sized>(&mut self) {
+        if A::Owned::NUMBERS && B::Owned::NUMBERS {
+            self.flow(Key::<A>::NEW, Key::<B>::NEW);
+        }
+    }
+
     /// An index, which must be std's.
     pub fn index<Base: Kind, Index: Kind>(&mut self, base: Key<Base>, index: Key<Index>) {
         self.require(

@@ -183,7 +183,7 @@ pub fn set_aside<P: Cotangent + ?Sized>(place: Option<&mut P>) -> Option<P::Owne
 
 /// Undoes [`set_aside`].
 #[inline(always)]
-pub fn put_back<P: Cotangent + ?Sized>(cotangent: Option<P::Owned>, place: Option<&mut P>) {
+pub fn put_back<P: Cotangent + ?Sized>(cotangent: Option<impl Tangent>, place: Option<&mut P>) {
     if let Some(cotangent) = cotangent {
         add(cotangent, place);
     }
@@ -360,6 +360,19 @@ pub fn lend_mut<'a, V: Parameter + ?Sized, P: Cotangent + ?Sized>(
         Some(place) => place,
         None => V::scratch(scratch.insert(Tangent::__zero()), len),
     })
+}
+
+/// The same for a parameter whose place is a vector even if it is given a slice. The slice is moved
+/// to `copy`, and must be [put back](put_back).
+#[inline(always)]
+pub fn lend_or_copy<'a, V: Tangent, P: Cotangent + ?Sized>(
+    place: Option<&'a mut P>,
+    copy: &'a mut Option<V>,
+) -> Option<&'a mut V> {
+    match place {
+        Some(place) if V::lends::<P>() => place.whole(),
+        place => place.map(|place| copy.insert(seed(place.take()))),
+    }
 }
 
 /// A result's cotangent, with the type that the callee declares.

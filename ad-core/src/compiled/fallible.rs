@@ -1,7 +1,9 @@
 //! `?` in the forward half, which must push its records before it returns.
 
-/// `?`, for the two types that it has rules for.
-pub trait Fallible {
+use std::ops::ControlFlow;
+
+/// `?`, for the types that it has rules for.
+pub trait Split {
     /// What the code goes on with.
     type Value;
     /// What it returns with.
@@ -14,7 +16,7 @@ pub trait Fallible {
     fn split(self) -> Result<Self::Value, Self::Rest>;
 }
 
-impl<T> Fallible for Option<T> {
+impl<T> Split for Option<T> {
     type Value = T;
     type Rest = ();
 
@@ -24,13 +26,26 @@ impl<T> Fallible for Option<T> {
     }
 }
 
-impl<T, E> Fallible for Result<T, E> {
+impl<T, E> Split for Result<T, E> {
     type Value = T;
     type Rest = (E,);
 
     #[inline(always)]
     fn split(self) -> Result<T, (E,)> {
         self.map_err(|error| (error,))
+    }
+}
+
+impl<B, C> Split for ControlFlow<B, C> {
+    type Value = C;
+    type Rest = [B; 1];
+
+    #[inline(always)]
+    fn split(self) -> Result<C, [B; 1]> {
+        match self {
+            Self::Continue(value) => Ok(value),
+            Self::Break(value) => Err([value]),
+        }
     }
 }
 
@@ -51,5 +66,12 @@ impl<T, E, F: From<E>> FromRest<(E,)> for Result<T, F> {
     #[inline(always)]
     fn from_rest((error,): (E,)) -> Self {
         Err(error.into())
+    }
+}
+
+impl<B, C> FromRest<[B; 1]> for ControlFlow<B, C> {
+    #[inline(always)]
+    fn from_rest([value]: [B; 1]) -> Self {
+        Self::Break(value)
     }
 }

@@ -1,7 +1,7 @@
 //! The reverse half of a rule.
 #![allow(unsafe_code)]
 
-use super::{Arguments, Cotangent, Stack, Survey, add_number, drain, number, phase};
+use super::{Arguments, Cotangent, Stack, Survey, add, add_number, drain, number, phase};
 use crate::Tangent;
 use crate::general::product_or_zero;
 use crate::rules::{Key, Outcome, Slopes};
@@ -101,6 +101,20 @@ pub struct Nothing;
 impl Pullback for Nothing {
     #[inline(always)]
     fn pull<const PHASE: u8>(self, _: [f64; 2], _: impl Tangent, _: impl Arguments) {}
+}
+
+/// The result is a copy of the first argument.
+#[derive(Clone, Copy, Default)]
+pub struct Copied;
+
+impl Pullback for Copied {
+    #[inline(always)]
+    fn pull<const PHASE: u8>(self, _: [f64; 2], seed: impl Tangent, mut places: impl Arguments) {
+        add(seed, places.split().0);
+    }
+    fn survey<S: Tangent, A: Arguments>(survey: &mut Survey) {
+        survey.moves::<S, A::First>();
+    }
 }
 
 /// The slopes of a scalar function.

@@ -119,6 +119,6 @@ accept! {
     given<A>(A) -> Dead;
     inspect<A>(A) -> Result<Dead, Dead>;
     share<A>(A) -> A;
-    finish<A, V, R>(A, V) -> R;
+    finish<V, R>(Key<V>, V) -> R;
     plain<V, R>(V) -> R;
 }

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::Differentiable;
+use crate::compiled::{Arithmetic, Copied, Flags, Reverse, Split, Stack};
 use crate::general::{Carrier, Flat, Float, Inert, IsConstant, Mode, Shared, Void, out_of_step};
 use crate::rules::OwnedNumber;
 use crate::types::{Pair, Shadow, constant};
@@ -208,11 +209,22 @@ impl<M: Mode, E: Differentiable, Error: FromRule<E, M>> ConvertError<M, E, Shado
     note = "add `#[differentiable]` to the `impl From`"
 )]
 pub trait FromRule<T: Differentiable, M: Mode>: Differentiable + From<T> {
+    /// What the compiled tier keeps.
+    type Saved: Reverse;
+
     /// See [`Rule`](super::Rule).
     fn general(pairs: (Pair<T, M>,)) -> Pair<Self, M>;
+
+    /// See [`Rule`](super::Rule).
+    #[inline(always)]
+    fn forward(_: &mut Stack, _: Flags, (source,): (T,)) -> (Self, Self::Saved) {
+        (source.into(), Self::Saved::default())
+    }
 }
 
 impl<M: Mode, T: Differentiable> FromRule<T, M> for T {
+    type Saved = Copied;
+
     #[inline(always)]
     fn general((pair,): (Pair<T, M>,)) -> Pair<T, M> {
         pair
@@ -221,6 +233,8 @@ impl<M: Mode, T: Differentiable> FromRule<T, M> for T {
 
 #[diagnostic::do_not_recommend]
 impl<M: Mode> FromRule<f32, M> for f64 {
+    type Saved = Arithmetic<super::Sum, false>;
+
     #[inline(always)]
     fn general(((value, shadow),): (Pair<f32, M>,)) -> Pair<f64, M> {
         (value.into(), shadow)
@@ -263,26 +277,8 @@ macro_rules! folds {
 }
 folds!(f32, f64, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 
-/// A type that `?` applies to.
-pub trait Fallible {
-    /// What it goes on with.
-    type Output;
-}
-
-impl<T> Fallible for Option<T> {
-    type Output = T;
-}
-
-impl<T, E> Fallible for Result<T, E> {
-    type Output = T;
-}
-
-impl<B, C> Fallible for ControlFlow<B, C> {
-    type Output = C;
-}
-
 /// The value that `?` goes on with, in code that only fixes types.
-pub fn unwrapped<C: Fallible>(_: C) -> C::Output {
+pub fn unwrapped<C: Split>(_: C) -> C::Value {
     super::never()
 }
 

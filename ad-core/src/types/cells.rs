@@ -11,9 +11,7 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::ops::{Deref, DerefMut};
 
 use crate::evaluation::{self, fail};
-use crate::general::{
-    Carrier, Class, Constant, Flat, Mode, Reach, Seeds, Tracked, Zeros, out_of_step,
-};
+use crate::general::{Carrier, Class, Constant, Mode, Reach, Seeds, Tracked, Zeros, out_of_step};
 use crate::rules::{FloatFree, Owned, Step};
 use crate::types::{Search, Shadow};
 use crate::{Differentiable, Mismatch, Pointee, erased};
@@ -219,7 +217,6 @@ macro_rules! cells {
     )*};
 }
 cells!(Cell, RefCell);
-
 
 impl<D: Tracked> Tracked for CellShadow<D> {}
 

@@ -11,8 +11,9 @@ use std::ops::{Index, IndexMut};
 use std::vec;
 
 use super::wrappers::holds;
+use crate::compiled::NotCompiled;
 use crate::general::*;
-use crate::rules::{FloatFree, FromRule, name_key};
+use crate::rules::{FloatFree, FromRule, NoRule, name_key};
 use crate::types::Search;
 use crate::types::{Pair, Shadow};
 use crate::{Differentiable, Mismatch};
@@ -190,6 +191,8 @@ macro_rules! maps {
         impl<K: MapKey $(+ $Bound)*, T: Differentiable, M: Mode, const N: usize>
             FromRule<[(K, T); N], M> for $Map<K, T>
         {
+            type Saved = NotCompiled<NoRule>;
+
             fn general(((entries, shadows),): (Pair<[(K, T); N], M>,)) -> Pair<Self, M> {
                 let shadows = zip(&entries, shadows).map(|((key, _), (_, d))| (key.clone(), d));
                 let shadows = shadows.collect();

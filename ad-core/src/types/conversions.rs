@@ -6,8 +6,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{CowShadow, Heap, Originals, Pair};
+use crate::compiled::{Copied, Flags, NotCompiled, Stack};
 use crate::general::Mode;
-use crate::rules::FromRule;
+use crate::rules::{FromRule, NoRule};
 use crate::{Differentiable, Pointee};
 
 macro_rules! conversions {
@@ -20,13 +21,29 @@ macro_rules! conversions {
     (@one [$($generics:tt)*] $source:ty, $way:tt $target:ty) => {
         #[diagnostic::do_not_recommend]
         impl<$($generics)*, M: Mode> FromRule<$source, M> for $target {
+            type Saved = conversions!(@saved $way);
+
+            conversions!(@forward $way $source);
+
             #[inline]
             fn general(((value, shadow),): (Pair<$source, M>,)) -> Pair<Self, M> {
                 conversions!(@convert $way value shadow)
             }
         }
     };
-    (@convert [] $value:ident $shadow:ident) => { ($value.into(), $shadow.into()) };
+    // A survey refuses the conversions that `Copied` does not fit.
+    (@saved [$(cloned)?]) => { Copied };
+    (@saved $way:tt) => { NotCompiled<NoRule> };
+    (@forward [cloned] $source:ty) => {
+        #[inline]
+        fn forward(_: &mut Stack, _: Flags, (source,): ($source,)) -> (Self, Copied) {
+            let values: Self = source[..].into();
+            Originals::new(&source[..]).check(&values[..]);
+            (values, Copied)
+        }
+    };
+    (@forward $way:tt $source:ty) => {};
+    (@convert [$(wrapped)?] $value:ident $shadow:ident) => { ($value.into(), $shadow.into()) };
     (@convert [cloned] $value:ident $shadow:ident) => {{
         let (source, values): (&[T], Self) = (&$value[..], $value[..].into());
         Originals::new(source).check(&values[..]);
@@ -51,7 +68,8 @@ macro_rules! conversions {
     (@convert [unheaped] $value:ident $shadow:ident) => { $shadow.into_vec::<M, T>($value) };
 }
 conversions! {
-    [T: Differentiable] T => Option<T>, Box<T>, Rc<T>, Arc<T>;
+    [T: Differentiable] T => Option<T>: wrapped;
+    [T: Differentiable] T => Box<T>, Rc<T>, Arc<T>;
     [T: Pointee + ?Sized] Box<T> => Rc<T>, Arc<T>;
     [T: Differentiable] Vec<T> => VecDeque<T>, Box<[T]>, Rc<[T]>, Arc<[T]>;
     [T: Differentiable] VecDeque<T> => Vec<T>;

@@ -19,9 +19,9 @@ mod tuples;
 mod wrappers;
 
 pub use callables::no_derivative_of_function;
+pub use cells::{CellShadow, RefMutShadow, RefShadow, Shareable};
 pub use clones::{Held, Moved, Originals, Single, checked_repeats, single};
 pub use collect::Grown;
-pub use cells::{CellShadow, RefMutShadow, RefShadow, Shareable};
 pub use collections::{MapKey, map_entry};
 pub use constants::FlatRange;
 pub use cow::CowShadow;

@@ -91,7 +91,8 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a mut T {
 }
 
 macro_rules! owner {
-    ($($Pointer:ident, |$value:pat_param, $shadow:ident| $clone:expr, shared: $shared:literal;)*) => {$(
+    ($($Pointer:ident, |$value:pat_param, $shadow:ident| $clone:expr, shared: $shared:literal,
+       $owners:expr;)*) => {$(
         impl<T: Pointee + ?Sized> Differentiable for $Pointer<T> {
             type Tangent = Box<T::Tangent>;
             type Shadow<M: Mode> = $Pointer<T::Shadow<M>>;
@@ -104,7 +105,12 @@ macro_rules! owner {
                 T::pointee_reset(self, tangent)
             }
             fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M> {
-                T::pointee_shadow(self, seeds).into()
+                // Another owner has a shadow of its own, which a write to a cell would miss.
+                let owners: fn(&Self) -> usize = $owners;
+                match owners(self) {
+                    1 => T::pointee_shadow(self, seeds).into(),
+                    _ => evaluation::lending(|| T::pointee_shadow(self, seeds)).into(),
+                }
             }
             fn __clone_shadow<M: Mode>(&self, $shadow: &Self::Shadow<M>) -> Self::Shadow<M> {
                 let $value = self;
@@ -123,7 +129,7 @@ macro_rules! owner {
     )*};
 }
 owner! {
-    Box, |value, shadow| T::pointee_clone_shadow::<M>(value, shadow), shared: false;
-    Rc, |_, shadow| Rc::clone(shadow), shared: true;
-    Arc, |_, shadow| Arc::clone(shadow), shared: true;
+    Box, |value, shadow| T::pointee_clone_shadow::<M>(value, shadow), shared: false, |_| 1;
+    Rc, |_, shadow| Rc::clone(shadow), shared: true, Rc::strong_count;
+    Arc, |_, shadow| Arc::clone(shadow), shared: true, Arc::strong_count;
 }

@@ -319,7 +319,7 @@ impl Emitter<'_> {
             rest = code!(::core::option::Option::Some(#rest));
         }
         code! {self.span=>
-            match __ad::Fallible::split(#value) {
+            match __ad::Split::split(#value) {
                 ::core::result::Result::Ok(__value) => __value,
                 ::core::result::Result::Err(__rest) => { #records return #rest; }
             }
@@ -356,10 +356,15 @@ impl Emitter<'_> {
             _ => {}
         }
         let (flags, keep) = self.recording(statement);
+        // The general tier has had rustc check the rest of what `not_hidden` does.
+        if matches!(call.callee, Callee::Method(Receiver { path: None, .. }, ..)) {
+            verify = Some(code!(span=> __found.on_type().__verify();));
+        }
         if is_exact {
             let generics = call.generic_arguments();
             return keep(code! {span=> {
                 let __found = #found;
+                #verify
                 __found.required().forward #generics(&mut *__stack, #flags, (#receiver #(#values,)*))
             }});
         }

@@ -267,6 +267,8 @@ impl<'a> Emitter<'a> {
             Aggregate::Tuple => code!(self.span=> (#(#parts,)*)),
             Aggregate::Array => code!(self.span=> [#(#parts),*]),
             Aggregate::Vec => code!(self.span=> ::std::vec![#(#parts),*]),
+            Aggregate::Borrowed(false) => code!(self.span=> &#(#parts)*),
+            Aggregate::Borrowed(true) => code!(self.span=> &mut #(#parts)*),
             Aggregate::Wrapper(path) => code!(self.span=> #path(#(#parts),*)),
         }
     }

@@ -315,6 +315,8 @@ pub enum Aggregate {
     Vec,
     /// `Some`, `Ok`, `Err` or `Box::new`, which wrap a shadow as they wrap a value.
     Wrapper(ExprPath),
+    /// `&` or `&mut` of a closure, which must stand in its call to get a signature.
+    Borrowed(bool),
 }
 
 pub struct Closure {

@@ -232,11 +232,31 @@ impl Halves<'_> {
         slice_entry(&self.instance.types[position]).map_or(code!(0), |_| code!(self.#index))
     }
 
+    /// Whether a parameter's type is a type parameter, which may stand for a slice unseen.
+    fn may_be_slice(&self, position: usize) -> bool {
+        let ty = match bare_type(&self.instance.types[position]) {
+            Type::Reference(reference) if reference.mutability.is_none() => &reference.elem,
+            ty => ty,
+        };
+        let is_named = |own: &syn::TypeParam| matches!(bare_type(ty), Type::Path(path) if path.path.is_ident(&own.ident));
+        self.instance.generics.type_params().any(is_named)
+            && !self.instance.closures.contains_key(&position)
+            && !self.body.variables[self.body.parameters[position]].constant
+    }
+
     fn reverse(&self) -> TokenStream {
         let Instance { types, arguments, saved, saved_generics, mode, .. } = &self.instance;
         let (cotangents, places) = (&self.cotangents, self.places(with_inferred_lifetimes));
         let lend = types.iter().enumerate().map(|(i, ty)| {
             let (place, cotangent, len) = (&places[i], &cotangents[i], self.length(i));
+            if self.may_be_slice(i) {
+                let (first, copy) = copy_names(i);
+                return code! {
+                    let (mut #first, __rest) = __ad::Arguments::split(__rest);
+                    let mut #copy = ::core::option::Option::None;
+                    let #cotangent = __ad::lend_or_copy::<#place, _>(#first.as_deref_mut(), &mut #copy);
+                };
+            }
             let lent = match names::form_of_type(ty).reference {
                 Some(true) => code! {
                     let mut __scratch = ::core::option::Option::None;
@@ -246,11 +266,14 @@ impl Halves<'_> {
             };
             code!(let (__first, __rest) = __ad::Arguments::split(__rest); #lent)
         });
+        let (firsts, copies): (Vec<_>, Vec<_>) =
+            (0..types.len()).filter(|&i| self.may_be_slice(i)).map(copy_names).unzip();
         let is_active = |&i: &usize| !self.body.variables[self.body.parameters[i]].constant;
         let fits = (0..types.len()).filter(is_active).map(|i| {
             let list = (0..i).fold(code!(__A), |list, _| code!(<#list as __ad::Arguments>::Rest));
             let place = &places[i];
-            code!(__survey.argument::<#place, <#list as __ad::Arguments>::First>();)
+            let check = if self.may_be_slice(i) { code!(moves) } else { code!(argument) };
+            code!(__survey.#check::<#place, <#list as __ad::Arguments>::First>();)
         });
         let (parameters, _, clause) = saved_generics.split_for_impl();
         let locate =
@@ -270,6 +293,7 @@ impl Halves<'_> {
                     let __rest = &mut __arguments;
                     #(#lend)*
                     __reverse::<#(#arguments,)* #mode, __PHASE>(__stack, __ad::seed(__seed), #(#cotangents),*);
+                    #(__ad::put_back(#copies, #firsts);)*
                 }
 
                 fn survey<__S: __ad::Tangent, __A: __ad::Arguments>(__survey: &mut __ad::Survey) {
@@ -336,6 +360,11 @@ impl Halves<'_> {
             }
         }
     }
+}
+
+fn copy_names(position: usize) -> (Ident, Ident) {
+    let name = |prefix| quote::format_ident!("__{prefix}{position}", span = Span::mixed_site());
+    (name("first"), name("copy"))
 }
 
 /// The `T` of `&[T]` or `&mut [T]`.

@@ -238,12 +238,13 @@ fn trait_rule(
             (TokenStream::new(), code!(__ad::operator_by_name::<Self>(#name)))
         }
     };
+    let guard =
+        (name != "From").then(|| code!(#[inline(always)] fn verify_not_hidden() { #check }));
     let operator =
         |pairs: TokenStream, output: TokenStream, values: TokenStream, value: TokenStream| {
             code! {
                 type Saved = #saved;
-                #[inline(always)]
-                fn verify_not_hidden() { #check }
+                #guard
                 #[inline(always)]
                 fn general(__pairs: #pairs) -> #output {
                     #rule.general(__pairs)
@@ -264,7 +265,7 @@ fn trait_rule(
         ),
         "From" => (
             code!(FromRule<#argument, __M>),
-            code!(#[inline(always)] fn general(__pairs: (#other,)) -> #own { #rule.general(__pairs) }),
+            operator(code!((#other,)), own, code!((#argument,)), code!(Self)),
         ),
         "TryFrom" => {
             let output = pair(&code!(::core::result::Result<Self, Self::Error>));

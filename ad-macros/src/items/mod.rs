@@ -1,7 +1,7 @@
 //! The items that the attributes go on, and the rules that are made for them.
 
-pub mod companion;
 mod collection_rule;
+pub mod companion;
 mod diff;
 mod guards;
 mod halves;
@@ -16,6 +16,7 @@ mod signature;
 mod std_traits;
 mod tier;
 mod trait_block;
+mod trait_halves;
 mod trait_object;
 
 use proc_macro2::TokenStream;
@@ -35,7 +36,7 @@ use crate::options::{Options, Treatment, is_skipped};
 /// The user's item, then its rules or one error.
 pub fn attribute(treatment: Treatment, arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     // rustc reports an item that does not parse, and an editor still gets to see it.
-    let Ok(item) = syn::parse2::<Item>(tokens.clone()) else {
+    let Ok(item) = syn::parse2::<Item>(crate::lower::parenthesised(tokens.clone())) else {
         return tokens;
     };
     let mut options = Options::new(treatment);

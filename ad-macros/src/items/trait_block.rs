@@ -6,17 +6,17 @@ use quote::format_ident;
 use syn::visit_mut::VisitMut;
 use syn::{GenericParam, Generics, Ident, ImplItem, ItemImpl, ItemTrait, TraitItem, parse_quote};
 
-use super::impl_block::{conditions, context, methods};
+use super::impl_block::{Header, conditions, context, methods};
 use super::receiver::{QualifyParameters, RenameReceiver, ReplaceSelf};
 use super::registration::trait_method_rule;
 use super::rule::{Function, Home, analysed, general_parts};
 use super::signature::{Signature, merged, parameter_names, with_bounds, with_mode};
 use super::trait_object::Objects;
-use super::{companion, guards, trait_object};
+use super::{companion, guards, trait_halves, trait_object};
 use crate::emit::{allow_lints, code, imports, types};
 use crate::lower::Context;
+use crate::names;
 use crate::options::{Options, Treatment};
-use crate::transform::Obstacle;
 
 pub fn twin_name(method: &Ident) -> Ident {
     format_ident!(
@@ -141,7 +141,8 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
             }
             #conditions #guard
         }));
-        let (mut signature, method) = (Signature::new(&method.sig)?, &method.sig.ident);
+        let (declared, default) = (&method.sig, method.default.as_ref());
+        let (mut signature, method) = (Signature::new(declared)?, &declared.ident);
         signature.visit(&mut replace);
         let function = Function {
             name: method.clone(),
@@ -149,11 +150,14 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
             path: code!(<__Self as #path>::#method),
             outer: outer.clone(),
             signature,
-            block: parse_quote!({}),
+            block: default
+                .map_or(parse_quote!({}), |body| trait_halves::lifted(body, &mut replace)),
             context: context.clone(),
             options,
             home: Home::Trait(name.clone()),
         };
+        let twin = trait_halves::twin(declared, (&function, default.is_some()), &first, &extra)?;
+        twins.push(TraitItem::Verbatim(code!(#conditions #twin)));
         tokens.extend(conditions);
         tokens.extend(dispatch(
             &function,
@@ -195,20 +199,7 @@ fn dispatch(function: &Function, path: &TokenStream, registration: &TokenStream)
     let (own, twin) = (parameter_names(own), twin_name(&function.name));
     let general = function
         .general(&code!(__pairs), &code!({ <__Self as #path>::#twin::<#(#own,)* __M>(__pairs) }));
-    let obstacle = Obstacle { span: function.name.span(), reason: "it is a method of a trait" };
-    let mut compiled = function.uncompiled(None, &obstacle);
-    // Only the arguments settle the trait's parameters, and the type in `Trait::method(..)`.
-    let (signature, saved) = (&function.signature, function.saved_type());
-    if !signature.returns_opaque() {
-        let (generics, types, output) = (&signature.generics, signature.types(), &signature.output);
-        let clause = &generics.where_clause;
-        compiled.forward = code! {
-            pub fn forward #generics(
-                self, _: &mut __ad::Stack, _: __ad::Flags, _: (#(#types,)*)
-            ) -> (#output, #saved) #clause { __ad::never() }
-        };
-    }
-    function.assemble(&general, compiled, registration)
+    function.assemble(&general, trait_halves::dispatch(function, path), registration)
 }
 
 /// Adds the twins to an impl of such a trait.
@@ -217,12 +208,22 @@ pub fn implementation(block: &mut ItemImpl, options: &Options) -> syn::Result<To
     let (ty, owner) =
         ((*block.self_ty).clone(), block.trait_.clone().expect("it implements a trait").0);
     let (outer, mut tokens) = (block.generics.clone(), TokenStream::new());
-    let mut twins = Vec::new();
+    let (mut twins, mut header) = (Vec::new(), Header::new(block));
+    // Outside the impl, its trait may not be in scope.
+    let name = companion::without_arguments(&owner);
+    let in_scope = code!(use #name as _;);
     for method in methods(block) {
         let (options, conditions, none) =
             (options.for_method(&mut method.attrs)?, conditions(&method.attrs), TokenStream::new());
         let twin =
             twin(&method.sig, Some(&method.block), (&outer, &context, &options), &none, &none)?;
+        twins.push(ImplItem::Verbatim(code!(#conditions #twin)));
+        let function = Function {
+            home: Home::Trait(names::last(&owner).clone()),
+            ..header.function(method, &context, options.clone())?
+        };
+        let has_body = !trait_halves::needs_self(method, &header.replace);
+        let twin = trait_halves::twin(&method.sig, (&function, has_body), &in_scope, &none)?;
         twins.push(ImplItem::Verbatim(code!(#conditions #twin)));
         if guards::is_possible(&outer, &ty, &method.sig)? {
             let name = &method.sig.ident;

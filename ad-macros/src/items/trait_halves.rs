@@ -21,11 +21,15 @@ fn twin_name(method: &Ident) -> Ident {
 }
 
 fn values(signature: &Signature) -> Vec<Ident> {
-    (0..signature.parameters.len()).map(|i| format_ident!("__a{i}", span = Span::mixed_site())).collect()
+    (0..signature.parameters.len())
+        .map(|i| format_ident!("__a{i}", span = Span::mixed_site()))
+        .collect()
 }
 
 fn own_arguments(signature: &Signature) -> Vec<TokenStream> {
-    parameter_names(signature.generics.params.iter().filter(|own| !matches!(own, GenericParam::Lifetime(_))))
+    parameter_names(
+        signature.generics.params.iter().filter(|own| !matches!(own, GenericParam::Lifetime(_))),
+    )
 }
 
 /// Whether the method names a type through `Self` that cannot be named outside its impl.
@@ -34,7 +38,8 @@ pub fn needs_self(method: &syn::ImplItemFn, replace: &ReplaceSelf) -> bool {
     impl Visit<'_> for Search<'_> {
         fn visit_type_path(&mut self, ty: &syn::TypePath) {
             let segments = &ty.path.segments;
-            let is_known = segments.len() == 2 && self.0.associated.contains_key(&segments[1].ident);
+            let is_known =
+                segments.len() == 2 && self.0.associated.contains_key(&segments[1].ident);
             self.1 |= segments.len() > 1 && segments[0].ident == "Self" && !is_known;
             syn::visit::visit_type_path(self, ty);
         }
@@ -64,7 +69,9 @@ pub fn twin(
     let body = match halves(function, has_body, &values) {
         Ok(body) => body,
         Err(obstacle) => {
-            let own = own_arguments(&signature).into_iter().filter(|name| !name.to_string().starts_with("__T"));
+            let own = own_arguments(&signature)
+                .into_iter()
+                .filter(|name| !name.to_string().starts_with("__T"));
             let (site, report) = (function.site("from its body"), report(&obstacle));
             // Only the method itself can make what `impl Trait` stands for.
             let value = match signature.returns_opaque() {
@@ -88,7 +95,8 @@ pub fn twin(
             }
         }
     };
-    let (allow, imports, name) = (allow_lints(), imports(&function.options.krate), twin_name(&method.ident));
+    let (allow, imports, name) =
+        (allow_lints(), imports(&function.options.krate), twin_name(&method.ident));
     Ok(code! {
         #[doc(hidden)]
         #allow
@@ -107,15 +115,20 @@ pub fn twin(
 fn halves(function: &Function, has_body: bool, values: &[Ident]) -> Result<TokenStream, Obstacle> {
     let obstacle = |reason| Obstacle { span: function.name.span(), reason };
     if !has_body {
-        return Err(obstacle("it has no attribute, or names a type of another trait through `Self`"));
+        return Err(obstacle(
+            "it has no attribute, or names a type of another trait through `Self`",
+        ));
     } else if function.options.treatment == Treatment::Inactive {
         return Err(obstacle("it is `#[inactive]` here, but not in its trait"));
     }
     // The general tier reports an error in the body.
-    let body = analysed(&function.signature, &function.block, &function.context).map_err(|_| obstacle(""))?;
+    let body = analysed(&function.signature, &function.block, &function.context)
+        .map_err(|_| obstacle(""))?;
     let items = function.halves(&body, &function.plan(&body)?).items;
     let Instance { call_arguments, mode, .. } = Instance::new(function);
-    let arguments = call_arguments.into_iter().map(|name| if name.to_string() == "__Self" { code!(Self) } else { name });
+    let arguments = call_arguments
+        .into_iter()
+        .map(|name| if name.to_string() == "__Self" { code!(Self) } else { name });
     Ok(code!(#items __forward::<#(#arguments,)* #mode>(__stack, __flags, #(#values),*)))
 }
 
@@ -129,9 +142,11 @@ pub fn lifted(default: &syn::Block, replace: &mut ReplaceSelf) -> syn::Block {
 
 /// The compiled tier of the rule that calls the twin of whatever type it is used on.
 pub fn dispatch(function: &Function, path: &TokenStream) -> Compiled {
-    let (signature, twin, site) = (&function.signature, twin_name(&function.name), function.site("from its impl"));
+    let (signature, twin, site) =
+        (&function.signature, twin_name(&function.name), function.site("from its impl"));
     let generics = signature.bounded_generics(&code!(__ad));
-    let (own, types, output, clause) = (own_arguments(signature), signature.types(), &signature.output, &generics.where_clause);
+    let (own, types, output, clause) =
+        (own_arguments(signature), signature.types(), &signature.output, &generics.where_clause);
     let forward = code! {
         #[inline(always)]
         pub fn forward #generics(

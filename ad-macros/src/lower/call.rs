@@ -155,8 +155,25 @@ impl Lowering<'_> {
             Callee::Path(path) => names::last(&path.path).span(),
             _ => call.func.span(),
         };
-        let arguments = self.operands(&arguments);
+        let arguments = self.arguments(&arguments);
         self.finish_call(span, callee, arguments)
+    }
+
+    /// A borrowed closure whose parameters have no types goes back into its call.
+    fn arguments(&mut self, exprs: &[&Expr]) -> Vec<Operand> {
+        let mut operands = self.operands(exprs);
+        for (operand, expr) in operands.iter_mut().zip(exprs) {
+            if let Expr::Reference(reference) = bare(expr)
+                && let Expr::Closure(closure) = bare(&reference.expr)
+                && closure.inputs.iter().any(|input| !matches!(input, Pat::Type(_)))
+                && let Operand::Borrow(mutable, Place { root, .. }) = *operand
+                && let Some(at) = self.statements.iter().rposition(|s| s.definitions() == [root])
+                && let StatementKind::Let(_, Op::Use(held)) = self.statements.remove(at).kind
+            {
+                *operand = Operand::Aggregate(Aggregate::Borrowed(mutable), vec![held]);
+            }
+        }
+        operands
     }
 
     /// `T::from(x)` takes its rule from `x.into()`, since `T` may convert from many types.
@@ -215,7 +232,7 @@ impl Lowering<'_> {
             return self.observe(span, Observed::Len, vec![place]).into();
         }
         let hold = if names::is_writer(name) { None } else { self.hold(&place, &arguments) };
-        let mut arguments = self.operands(&arguments);
+        let mut arguments = self.arguments(&arguments);
         // The generated call has no two-phase borrow, so `v.push(v[0])` reads its argument first.
         for argument in &mut arguments {
             self.protect(argument, span, &|_, root| root == place.root);

@@ -489,7 +489,7 @@ impl<'a> Builder<'a> {
                 })?;
             }
             Op::Loop(body) => {
-                drop(self.repeat(statement, body, &[], |this| this.statements(body))?)
+                self.repeat(statement, body, &[], |this| this.statements(body))?;
             }
             Op::For(item, iterable, body) => self.for_loop(statement, *item, iterable, body)?,
             _ => {

@@ -114,6 +114,9 @@ impl<'a> Builder<'a> {
         // One that records has captures, and so cannot become a function pointer.
         const BARE: &str = "a closure that captures nothing is given to a function";
         match operand {
+            Operand::Aggregate(Aggregate::Borrowed(_), closure) => {
+                self.closure_argument(&closure[0])
+            }
             Operand::Closure(closure) if self.variable(closure.id).active => {
                 if self.captured(closure).is_empty() {
                     return obstacle(self.span, BARE);

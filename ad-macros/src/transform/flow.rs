@@ -334,6 +334,7 @@ impl<'a> Builder<'a> {
                     let hop = match kind {
                         Aggregate::Tuple => Some(Hop::Member(0, i as u64)),
                         Aggregate::Array | Aggregate::Vec => Some(Hop::Nth(i)),
+                        Aggregate::Borrowed(_) => None,
                         // A box has no step of its own.
                         Aggregate::Wrapper(path) => Some(names::last(&path.path))
                             .filter(|name| *name != "new")

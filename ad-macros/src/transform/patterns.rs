@@ -9,6 +9,7 @@ use super::build::{Builder, Planned, obstacle};
 use super::flow::success;
 use super::*;
 use crate::ir::*;
+use crate::lower::position_from_end;
 use crate::names::{member_key, name_key};
 
 /// The code in which a variable can be used.
@@ -238,8 +239,14 @@ impl<'a> Builder<'a> {
                 self.bind_name(*id, view.clone(), binder);
                 self.bind(inner, view, binder)?;
             }
+            (Shape::Fields(_, fields), _)
+                if is_needed
+                    && fields.iter().any(|field| position_from_end(&field.0).is_some()) =>
+            {
+                return obstacle(self.span, "a tuple pattern binds fields after `..`");
+            }
             (_, View::Item(view, _)) => self.bind(shape, *view, binder)?,
-            (Shape::Fields(_, fields), View::Tuple(views)) => {
+            (Shape::Fields(None, fields), View::Tuple(views)) => {
                 fields
                     .iter()
                     .zip(views)

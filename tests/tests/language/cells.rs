@@ -332,3 +332,18 @@ fn a_constant_cell_is_not_read_again_by_the_compiled_tier() {
     });
     assert_eq!(f.value_and_gradient(&[1.0, 1.0]).unwrap(), (13.0, vec![5.0, 8.0]));
 }
+
+fn two_handles() -> (Rc<Cell<f64>>, Rc<Cell<f64>>) {
+    let cell = Rc::new(Cell::new(0.0));
+    (cell.clone(), cell)
+}
+
+#[test]
+fn a_cell_that_plain_code_shared_refuses_a_derivative() {
+    let f = diff!(|y: f64| {
+        let handles = two_handles();
+        handles.0.set(y);
+        handles.1.get()
+    });
+    assert_refused(f.value_and_gradient(0.0), "reached from a constant");
+}

@@ -251,4 +251,5 @@ fn at_ends(f: &impl Fn(f64) -> f64, a: f64, b: f64) -> f64 {
 fn mutating_method(x: &[f64]) -> f64 {
     let mut total = Total(x[0]);
     twice(|i| total.grow(x[i]) * 2.0) * total.0 * at_ends(&f64::exp, x[1], x[3])
+        + at_ends(&|u| at_ends(&|v| (u * v).sin(), x[0], u), x[1], x[2])
 }

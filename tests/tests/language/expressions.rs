@@ -214,6 +214,7 @@ power!(sum_squared, f64, |y| y * y + y, 1.5 + 0.5);
 
 #[test]
 fn a_fragment_keeps_its_precedence() {
+    assert_eq!(sum_squared(3.0), 24.0);
     assert_eq!(diff!(sum_squared).value_and_gradient(3.0).unwrap(), (24.0, 14.0));
 }
 
