@@ -238,13 +238,13 @@ fn trait_rule(
             (TokenStream::new(), code!(__ad::operator_by_name::<Self>(#name)))
         }
     };
-    let guard =
+    let verify =
         (name != "From").then(|| code!(#[inline(always)] fn verify_not_hidden() { #check }));
     let operator =
         |pairs: TokenStream, output: TokenStream, values: TokenStream, value: TokenStream| {
             code! {
                 type Saved = #saved;
-                #guard
+                #verify
                 #[inline(always)]
                 fn general(__pairs: #pairs) -> #output {
                     #rule.general(__pairs)
