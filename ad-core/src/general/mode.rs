@@ -2,13 +2,13 @@
 
 use super::Erased;
 use crate::Differentiable;
-use crate::rules::Slopes;
+use crate::rules::{Listed, Slopes};
 
 /// The derivative information of one float.
 ///
 /// A mode sees each scalar rule whole, as a type, so that one can take more from a rule than its
 /// slopes (a higher order) or less (a sparsity pattern).
-pub trait Mode: Copy + 'static {
+pub trait Mode: Copy + Listed + 'static {
     /// What a constant has.
     const ZERO: Self;
     /// The same, for a constant behind a reference.

@@ -1,11 +1,13 @@
 //! What a rule is, and how a call finds it.
 
+mod abilities;
 mod absent;
 mod counterparts;
 mod earlier;
 mod found;
 mod identity;
 mod inactive;
+mod inherited;
 mod key;
 mod lookup;
 mod operators;
@@ -14,12 +16,14 @@ mod scalar;
 mod scope;
 mod syntax;
 
+pub use abilities::*;
 pub use absent::*;
 pub use counterparts::*;
 pub use earlier::*;
 pub use found::*;
 pub use identity::{is_function, is_method_of};
 pub use inactive::*;
+pub use inherited::*;
 pub use key::*;
 pub use lookup::*;
 pub use operators::*;

@@ -139,6 +139,27 @@ impl Shadows {
         code!((#ty, #shadow))
     }
 
+    /// The same for a parameter. Its type is written once, so that a lifetime which it leaves out,
+    /// as `Reader` does for `Reader<'_>`, is one for the value and the shadow.
+    pub fn parameter(&self, ty: &Type) -> TokenStream {
+        struct Check<'s>(&'s Shadows);
+        impl VisitMut for Check<'_> {
+            fn visit_type_mut(&mut self, ty: &mut Type) {
+                match ty {
+                    Type::Path(_) => *ty = Type::Verbatim(self.0.checked(ty)),
+                    _ => syn::visit_mut::visit_type_mut(self, ty),
+                }
+            }
+            fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
+        }
+        if self.is_special(ty) || !may_hide_lifetime(ty) {
+            return self.pair(ty);
+        }
+        let (ad, mut checked) = (&self.ad, ty.clone());
+        Check(self).visit_type_mut(&mut checked);
+        code!(ty.span()=> #ad::Pair<#checked, __M>)
+    }
+
     pub fn checked(&self, ty: &Type) -> TokenStream {
         self.parameters.as_ref().map_or(ty.to_token_stream(), |names| checked(ty, names, &self.ad))
     }
@@ -327,6 +348,22 @@ impl Shadows {
         let (item, abilities) = (self.pair(item), Self::abilities(&opaque.bounds));
         code!((#ad::Paired<impl ::core::iter::Iterator<Item = #item> #(+ #abilities)*>, #ad::Carried))
     }
+}
+
+/// Whether it names a type that may be the user's, and so have a lifetime that is left out.
+fn may_hide_lifetime(ty: &Type) -> bool {
+    struct Search(bool);
+    impl syn::visit::Visit<'_> for Search {
+        fn visit_type_path(&mut self, ty: &syn::TypePath) {
+            let name = names::last(&ty.path);
+            self.0 |= names::is_capitalised(name)
+                && !names::is_one_of("Self __Self Vec Option Result Box String", name);
+            syn::visit::visit_type_path(self, ty);
+        }
+    }
+    let mut search = Search(false);
+    syn::visit::Visit::visit_type(&mut search, ty);
+    search.0
 }
 
 /// Behind a reference an object's lifetime defaults to the reference's, but as a type's argument,

@@ -1,5 +1,6 @@
 //! The items that the attributes go on, and the rules that are made for them.
 
+mod abilities;
 mod collection_rule;
 pub mod companion;
 mod diff;

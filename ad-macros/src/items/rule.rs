@@ -116,10 +116,11 @@ impl Function {
     /// The generics of an impl for the rule.
     pub fn impl_generics(&self) -> Generics {
         let is_inactive = self.options.treatment == Treatment::Inactive;
-        with_mode(
-            &with_bounds(&self.outer, &code!(__ad), !is_inactive, |_| is_inactive),
-            &code!(__ad),
-        )
+        let ad = code!(__ad);
+        match is_inactive {
+            true => with_mode(&self.outer, &ad),
+            false => with_mode(&with_bounds(&self.outer, &ad, true, |_| false), &ad),
+        }
     }
 
     pub fn rule_type(&self) -> TokenStream {

@@ -12,6 +12,7 @@ use syn::{
     WherePredicate, parse_quote,
 };
 
+use super::abilities;
 use super::receiver::renamed;
 use crate::emit::code;
 use crate::emit::types::{self, NameLifetimes, Shadows};
@@ -174,7 +175,11 @@ impl Signature {
                 .into_iter()
                 .any(|parameter| count(parameter.ty.to_token_stream(), &name.to_string()) > 0)
         };
-        with_bounds(&self.generics, ad, true, |name| mentions(true, name) && !mentions(false, name))
+        let is_constant = |name: &Ident| mentions(true, name) && !mentions(false, name);
+        let active = self.parameters.iter().filter(|parameter| !parameter.skip);
+        let types = active.filter_map(|parameter| parameter.ty.as_ref()).chain([&self.output]);
+        let members = inherited_by_members(&self.generics, types, ad);
+        with_predicates(&with_bounds(&self.generics, ad, true, is_constant), members)
     }
 
     /// The type of the tuple of argument pairs.
@@ -183,7 +188,7 @@ impl Signature {
         let pairs =
             self.parameters.iter().zip(self.types()).map(|(parameter, ty)| match parameter.skip {
                 true => code!((#ty, impl ::core::marker::Sized)),
-                false => shadows.pair(ty),
+                false => shadows.parameter(ty),
             });
         code!((#(#pairs,)*))
     }
@@ -248,14 +253,12 @@ fn bounds_of(generics: &Generics, name: &Ident) -> Vec<TypeParamBound> {
     own.flat_map(|predicate| predicate.2).collect()
 }
 
-/// Adds `Differentiable` for each type parameter that is not `exempt`, and if `with_rules`, the
-/// rule of each std trait that is named in a bound.
-pub fn with_bounds(
-    generics: &Generics,
+/// The bounds that make the type parameters differentiable, and the parameters that need none.
+fn differentiable<'g>(
+    generics: &'g Generics,
     ad: &TokenStream,
-    with_rules: bool,
     exempt: impl Fn(&Ident) -> bool,
-) -> Generics {
+) -> (Vec<WherePredicate>, Vec<&'g Ident>) {
     let (mut added, mut constant) = (Vec::<WherePredicate>::new(), Vec::new());
     for name in generics.type_params().map(|parameter| &parameter.ident) {
         let bounds = bounds_of(generics, name);
@@ -274,12 +277,116 @@ pub fn with_bounds(
             added.push(parse_quote!(#name: #ad::Differentiable));
         }
     }
-    // The one bound of `__Self` is a trait of the user's, whatever its name.
-    let own = Ident::new("__Self", Span::call_site());
-    constant.push(&own);
+    (added, constant)
+}
+
+fn is_among(ty: &Type, names: &[&Ident]) -> bool {
+    matches!(ty, Type::Path(path) if names.iter().any(|name| path.path.is_ident(*name)))
+}
+
+/// The rules of the std traits in the bounds, in the form that follows from an impl's header: for
+/// `mode`, or with none the header's own.
+fn listed_rules(
+    generics: &Generics,
+    constant: &[&Ident],
+    mode: Option<&TokenStream>,
+    ad: &TokenStream,
+) -> Vec<WherePredicate> {
+    let mut added = Vec::new();
+    for (binder, ty, bounds) in predicates(generics) {
+        if binder.is_none() && !is_among(&ty, constant) && !is_own(&ty) {
+            let bounds = types::trait_bounds(&bounds).filter(|bound| bound.lifetimes.is_none());
+            let rules =
+                bounds.filter_map(|bound| abilities::counterpart(&ty, &bound.path, mode, ad));
+            added.extend(rules.map(|rule| -> WherePredicate { parse_quote!(#ty: #rule) }));
+        }
+    }
+    added
+}
+
+/// The one bound of `__Self` is a trait of the user's, whatever its name.
+fn is_own(ty: &Type) -> bool {
+    matches!(ty, Type::Path(path) if path.path.is_ident("__Self"))
+}
+
+/// The rules that the user's traits in the bounds pass on to the parameters.
+fn inherited_rules(
+    generics: &Generics,
+    constant: &[&Ident],
+    ad: &TokenStream,
+) -> Vec<WherePredicate> {
+    let names = generics.type_params().map(|parameter| &parameter.ident);
+    let rules =
+        names.filter(|name| !constant.contains(name) && *name != "__Self").filter_map(|name| {
+            let bounds = bounds_of(generics, name);
+            let is_sized = types::trait_bounds(&bounds).all(|bound| bound.maybe.is_none());
+            let rules = abilities::inherited(&bounds, None, ad).filter(|_| is_sized)?;
+            Some(parse_quote!(#name: #rules))
+        });
+    rules.collect()
+}
+
+/// The same for the associated types of the parameters that `types` name.
+fn inherited_by_members<'t>(
+    generics: &Generics,
+    types: impl Iterator<Item = &'t Type>,
+    ad: &TokenStream,
+) -> Vec<WherePredicate> {
+    struct Members(Vec<(Ident, Ident)>);
+    impl Visit<'_> for Members {
+        fn visit_type_path(&mut self, ty: &syn::TypePath) {
+            if let [owner, member] = ty.path.segments.iter().collect::<Vec<_>>()[..]
+                && ty.qself.is_none()
+                && member.arguments.is_none()
+            {
+                self.0.push((owner.ident.clone(), member.ident.clone()));
+            }
+            syn::visit::visit_type_path(self, ty);
+        }
+    }
+    let mut members = Members(Vec::new());
+    types.for_each(|ty| members.visit_type(ty));
+    members.0.sort();
+    members.0.dedup();
+    let rules = members.0.iter().filter_map(|(owner, member)| {
+        let rules = abilities::inherited(&bounds_of(generics, owner), Some(member), ad)?;
+        Some(parse_quote!(#owner::#member: #rules))
+    });
+    rules.collect()
+}
+
+/// The generics of an impl of a user's trait, which can name no mode.
+pub fn with_header_bounds(generics: &Generics, ad: &TokenStream) -> Generics {
+    let (mut added, constant) = differentiable(generics, ad, |_| false);
+    added.extend(listed_rules(generics, &constant, None, ad));
+    with_predicates(generics, added)
+}
+
+/// What follows from those for mode `__M`.
+pub fn rules_of_header(generics: &Generics, ad: &TokenStream) -> Vec<WherePredicate> {
+    let (_, constant) = differentiable(generics, ad, |_| false);
+    let listed = listed_rules(generics, &constant, Some(&code!(__M)), ad);
+    [listed, inherited_rules(generics, &constant, ad)].concat()
+}
+
+pub fn with_predicates(generics: &Generics, added: Vec<WherePredicate>) -> Generics {
+    let mut generics = generics.clone();
+    generics.make_where_clause().predicates.extend(added);
+    generics
+}
+
+/// Adds `Differentiable` for each type parameter that is not `exempt`, and the rule of each std
+/// trait that its bounds name or extend. If not `with_rules`, those follow from an impl's header.
+pub fn with_bounds(
+    generics: &Generics,
+    ad: &TokenStream,
+    with_rules: bool,
+    exempt: impl Fn(&Ident) -> bool,
+) -> Generics {
+    let (mut added, constant) = differentiable(generics, ad, exempt);
+    added.extend(inherited_rules(generics, &constant, ad));
     for (binder, ty, bounds) in predicates(generics).into_iter().filter(|_| with_rules) {
-        if !matches!(&ty, Type::Path(path) if constant.iter().any(|name| path.path.is_ident(*name)))
-        {
+        if !is_among(&ty, &constant) && !is_own(&ty) {
             let rules =
                 types::trait_bounds(&bounds).filter_map(|bound| rule_bound(&ty, &bound.path, ad));
             // The rule of `into` is for values that carry a derivative.
@@ -289,9 +396,10 @@ pub fn with_bounds(
             added.extend(rules.map(|rule| -> WherePredicate { parse_quote!(#binder #rule) }));
         }
     }
-    let mut generics = generics.clone();
-    generics.make_where_clause().predicates.extend(added);
-    generics
+    if !with_rules {
+        added.extend(listed_rules(generics, &constant, Some(&code!(__M)), ad));
+    }
+    with_predicates(generics, added)
 }
 
 fn rule_bound(ty: &Type, bound: &syn::Path, ad: &TokenStream) -> Option<TokenStream> {
@@ -303,7 +411,6 @@ fn rule_bound(ty: &Type, bound: &syn::Path, ad: &TokenStream) -> Option<TokenStr
         "Neg" => code!(#ty: #ad::NegRule<__M>),
         "From" => code!(#ty: #ad::FromRule<#argument, __M>),
         "Into" => code!(#argument: #ad::FromRule<#ty, __M>),
-
         "Sum" => code!(#ty: #ad::FoldRule<false, #argument, __M>),
         "Product" => code!(#ty: #ad::FoldRule<true, #argument, __M>),
         _ if is_operator(name) => code!(#ty: #ad::#rule<#argument, __M>),

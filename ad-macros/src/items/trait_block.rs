@@ -4,15 +4,21 @@
 use proc_macro2::TokenStream;
 use quote::format_ident;
 use syn::visit_mut::VisitMut;
-use syn::{GenericParam, Generics, Ident, ImplItem, ItemImpl, ItemTrait, TraitItem, parse_quote};
+use syn::{
+    GenericParam, Generics, Ident, ImplItem, ItemImpl, ItemTrait, TraitItem, WherePredicate,
+    parse_quote,
+};
 
 use super::impl_block::{Header, conditions, context, methods};
 use super::receiver::{QualifyParameters, RenameReceiver, ReplaceSelf};
 use super::registration::trait_method_rule;
 use super::rule::{Function, Home, analysed, general_parts};
-use super::signature::{Signature, merged, parameter_names, with_bounds, with_mode};
+use super::signature::{
+    Signature, merged, parameter_names, rules_of_header, with_header_bounds, with_mode,
+    with_predicates,
+};
 use super::trait_object::Objects;
-use super::{companion, guards, trait_halves, trait_object};
+use super::{abilities, companion, guards, trait_halves, trait_object};
 use crate::emit::{allow_lints, code, imports, types};
 use crate::lower::Context;
 use crate::names;
@@ -84,12 +90,22 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
     let arguments = parameter_names(&block.generics.params);
     let path = code!(#name<#(#arguments),*>);
     let mut replace = ReplaceSelf::new(parse_quote!(__Self));
-    let mut signatures = Vec::new();
+    let (mut signatures, passed_on) = (Vec::new(), abilities::pass_on(block, &ad));
+    // A default body gets them as any function does whose parameter has this trait.
+    let (own, mut inherited) = ([parse_quote!(#path)], Vec::<WherePredicate>::new());
+    let mut inherit = |ty: TokenStream, member: Option<&Ident>| {
+        let rules = abilities::inherited(&own, member, &ad).filter(|_| passed_on.is_some());
+        inherited.extend(rules.map(|rules| parse_quote!(#ty: #rules)));
+    };
+    inherit(code!(Self), None);
     for item in &mut block.items {
         match item {
             TraitItem::Type(associated) => {
                 let name = &associated.ident;
                 replace.associated.insert(name.clone(), parse_quote!(<__Self as #path>::#name));
+                if associated.generics.params.is_empty() && !associated.bounds.is_empty() {
+                    inherit(code!(Self::#name), Some(name));
+                }
                 associated.bounds.push(parse_quote!(#ad::Differentiable));
             }
             TraitItem::Fn(method) => signatures.push(method.sig.clone()),
@@ -121,6 +137,8 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
         let TraitItem::Fn(method) = item else { continue };
         let (options, conditions) =
             (options.for_method(&mut method.attrs)?, conditions(&method.attrs));
+        let mut inherited = if method.default.is_some() { inherited.clone() } else { Vec::new() };
+        let extra = code!(#extra #(#inherited,)*);
         let twin = twin(
             &method.sig,
             method.default.as_ref(),
@@ -156,7 +174,9 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
             options,
             home: Home::Trait(name.clone()),
         };
-        let twin = trait_halves::twin(declared, (&function, default.is_some()), &first, &extra)?;
+        inherited.iter_mut().for_each(|predicate| replace.visit_where_predicate_mut(predicate));
+        let lifted = Function { outer: with_predicates(&outer, inherited), ..function.clone() };
+        let twin = trait_halves::twin(declared, (&lifted, default.is_some()), &first, &extra)?;
         twins.push(TraitItem::Verbatim(code!(#conditions #twin)));
         tokens.extend(conditions);
         tokens.extend(dispatch(
@@ -165,6 +185,7 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
             &trait_method_rule(&owner, is_generic, &function),
         ));
     }
+    tokens.extend(passed_on);
     if objects != Objects::No {
         tokens.extend(trait_object::rules(block, &methods, options)?);
     }
@@ -212,18 +233,20 @@ pub fn implementation(block: &mut ItemImpl, options: &Options) -> syn::Result<To
     // Outside the impl, its trait may not be in scope.
     let name = companion::without_arguments(&owner);
     let in_scope = code!(use #name as _;);
+    let rules = rules_of_header(&outer, &private(options));
+    let rules = code!(#(#rules,)*);
     for method in methods(block) {
         let (options, conditions, none) =
             (options.for_method(&mut method.attrs)?, conditions(&method.attrs), TokenStream::new());
         let twin =
-            twin(&method.sig, Some(&method.block), (&outer, &context, &options), &none, &none)?;
+            twin(&method.sig, Some(&method.block), (&outer, &context, &options), &none, &rules)?;
         twins.push(ImplItem::Verbatim(code!(#conditions #twin)));
         let function = Function {
             home: Home::Trait(names::last(&owner).clone()),
             ..header.function(method, &context, options.clone())?
         };
         let has_body = !trait_halves::needs_self(method, &header.replace);
-        let twin = trait_halves::twin(&method.sig, (&function, has_body), &in_scope, &none)?;
+        let twin = trait_halves::twin(&method.sig, (&function, has_body), &in_scope, &rules)?;
         twins.push(ImplItem::Verbatim(code!(#conditions #twin)));
         if guards::is_possible(&outer, &ty, &method.sig)? {
             let name = &method.sig.ident;
@@ -235,6 +258,6 @@ pub fn implementation(block: &mut ItemImpl, options: &Options) -> syn::Result<To
     }
     block.items.extend(twins);
     block.items.push(ImplItem::Verbatim(marker(true)));
-    block.generics = with_bounds(&block.generics, &private(options), false, |_| false);
+    block.generics = with_header_bounds(&block.generics, &private(options));
     Ok(tokens)
 }
