@@ -22,7 +22,8 @@ use syn::parse_macro_input;
 
 use crate::options::Treatment;
 
-/// Gives a function, the methods of an impl block or those of a trait their derivatives.
+/// Gives a function, the methods of an impl block or those of a trait their derivatives. It can
+/// also go on single methods of an inherent impl block.
 ///
 /// The item itself stays as it is. The options are:
 ///

@@ -19,6 +19,9 @@ pub enum Erased<T: Differentiable> {
     Taped(T::Shadow<Taped>),
 }
 
+/// A value and that shadow. Naming `T` once gives both the lifetimes that it leaves out.
+pub type ErasedPair<T> = (T, Erased<T>);
+
 /// The shadow of a trait object.
 pub trait AnyShadow: sealed::Sealed {}
 impl<D: Tracked> AnyShadow for D {}
@@ -92,6 +95,28 @@ impl<T: Differentiable> Object for T {
         shape.push(hasher.finish() as usize);
         self.__shape(shape);
     }
+}
+
+// These let a user's trait be implemented for a type with no size, which never becomes an object.
+macro_rules! unsized_types {
+    ($([$($T:ident)?] $type:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($T)?> Differentiable for $type {}
+
+        impl<$($T)?> Object for $type {
+            fn __object_zero<'a>(&self, _: Erased<()>) -> Box<dyn AnyShadow + 'a>
+            where
+                Self: 'a,
+            {
+                out_of_step()
+            }
+            fn __object_shape(&self, _: &mut Vec<usize>) {}
+        }
+    )*};
+}
+unsized_types! {
+    [T] [T];
+    [] str;
 }
 
 /// Implements `Pointee` for a trait object, whose lifetime is `'object`. As a part of an input or

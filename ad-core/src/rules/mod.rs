@@ -15,6 +15,7 @@ mod receive;
 mod scalar;
 mod scope;
 mod syntax;
+mod views;
 
 pub use abilities::*;
 pub use absent::*;
@@ -31,6 +32,7 @@ pub use receive::*;
 pub use scalar::*;
 pub use scope::*;
 pub use syntax::*;
+pub use views::*;
 
 pub use crate::{
     __is_not_trait as is_not_trait, __is_object_trait as is_object_trait, __is_trait as is_trait,

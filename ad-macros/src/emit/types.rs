@@ -273,7 +273,7 @@ impl Shadows {
             }
         }
         let exact = Self { holes: false, parameters: None, ..self.clone() };
-        let mut pairs: Vec<_> = types.iter().map(|ty| exact.pair(ty)).collect();
+        let mut pairs: Vec<_> = types.iter().map(|ty| exact.parameter(ty)).collect();
         let output = pairs.pop();
         (
             if borrows { code!(for<#lifetime>) } else { TokenStream::new() },

@@ -21,7 +21,8 @@ const INERT_TRAITS: &str = "Debug Display LowerExp UpperExp Error PartialEq Eq P
     Default Copy Clone FromStr ExactSizeIterator FusedIterator";
 
 /// Std's traits whose methods get rules as inherent ones do.
-const METHOD_TRAITS: &str = "AsRef AsMut Borrow BorrowMut Extend FromIterator IntoIterator";
+const METHOD_TRAITS: &str = "AsRef AsMut Borrow BorrowMut Extend FromIterator IntoIterator Not
+    BitAnd BitOr BitXor Shl Shr BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign";
 
 const SPECIAL_TRAITS: &str = "Neg From TryFrom Sum Product Iterator Index IndexMut Deref DerefMut";
 
@@ -150,14 +151,17 @@ fn is_own_clone(function: &Function) -> bool {
 
 pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream> {
     let trait_name = block.trait_.as_ref().map(|(path, _)| names::last(path).clone());
-    let is = |list: &str| trait_name.as_ref().is_some_and(|name| names::is_one_of(list, name));
+    let is_std = is_of_std(block);
+    let is =
+        |list: &str| is_std && trait_name.as_ref().is_some_and(|name| names::is_one_of(list, name));
     if is("Drop") {
         let message =
             "a destructor cannot be differentiated; do this work in a method, and call it";
         return Err(syn::Error::new(trait_name.span(), message));
     }
-    let is_special = is(SPECIAL_TRAITS) || trait_name.as_ref().is_some_and(is_operator);
-    if trait_name.is_some() && !is_of_std(block) {
+    let is_special = is(SPECIAL_TRAITS) || is_std && trait_name.as_ref().is_some_and(is_operator);
+    // A trait's twins need a size, so the methods of a type with none get rules of their own.
+    if trait_name.is_some() && !is_std && !is_unsized(&block.self_ty) {
         return trait_block::implementation(block, options);
     }
     let mut header = Header::new(block);
@@ -172,7 +176,7 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
                 let function = Function { home: Home::Inherent, ..function };
                 Ok(function.rule(&method_rule(&header.replace.ty, &function)))
             }
-            Some(name) if collection_rule::applies(name, &header, &function) => {
+            Some(name) if is_std && collection_rule::applies(name, &header, &function) => {
                 collection_rule::rule(name, &header, function)
             }
             Some(_) if is(INERT_TRAITS) || is("Iterator") && function.name != "next" => {
@@ -194,6 +198,7 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
                 registration.extend(
                     trait_name.is_none().then(|| guards::witness(&header.replace.ty, &function)),
                 );
+                registration.extend(is("AsRef AsMut").then(|| view_rule(&header, &function)));
                 Ok(function.rule(&registration))
             }
         });
@@ -212,6 +217,40 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
         );
     }
     Ok(tokens)
+}
+
+fn is_unsized(ty: &Type) -> bool {
+    match names::bare_type(ty) {
+        Type::Path(path) => path.path.is_ident("str"),
+        ty => matches!(ty, Type::Slice(_)),
+    }
+}
+
+/// Lets a type with `AsRef<[T]>` or `AsMut<[T]>` be given where a bound asks for that.
+fn view_rule(header: &Header, function: &Function) -> TokenStream {
+    let Type::Slice(syn::TypeSlice { elem, .. }) = names::bare_type(header.argument()) else {
+        return TokenStream::new();
+    };
+    let is_skipped = function.signature.parameters.iter().any(|parameter| parameter.skip);
+    if is_skipped || function.options.treatment == Treatment::Inactive {
+        return TokenStream::new();
+    }
+    let (generics, rule, ty) = (function.impl_generics(), function.rule_type(), &header.replace.ty);
+    let (parameters, _, clause) = generics.split_for_impl();
+    let (implemented, borrow) = match function.name == "as_ref" {
+        true => (code!(AsRefRule), code!(&'__view)),
+        false => (code!(AsMutRule), code!(&'__view mut)),
+    };
+    code! {
+        impl #parameters __ad::#implemented<#elem, __M, __ad::Shadow<#ty, __M>> for #ty #clause {
+            #[inline(always)]
+            fn general<'__view>(
+                __pair: (#borrow Self, #borrow __ad::Shadow<Self, __M>)
+            ) -> __ad::Pair<#borrow [#elem], __M> {
+                <#rule as __ad::Rule>::NEW.general((__pair,))
+            }
+        }
+    }
 }
 
 /// Implements the core's counterpart of one of std's traits.

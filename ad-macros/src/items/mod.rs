@@ -9,6 +9,7 @@ mod halves;
 mod impl_block;
 mod inactive;
 mod instance;
+mod lone_method;
 mod place_rule;
 mod receiver;
 mod registration;
@@ -97,6 +98,9 @@ impl VisitMut for RemoveMarks {
 
 /// Declares a type with the function's name, so that every `use` of the one brings the other.
 fn free_function(item: &ItemFn, options: &Options) -> syn::Result<TokenStream> {
+    if let Some(block) = lone_method::enclosing_block(&item.sig.ident) {
+        return lone_method::rules(item, block, options);
+    }
     if item.sig.receiver().is_some() || crate::lower::count(item.sig.to_token_stream(), "Self") > 0
     {
         let message = "put `#[differentiable]` on this method's impl block; `#[inactive]`, under \

@@ -178,7 +178,12 @@ impl Signature {
         let is_constant = |name: &Ident| mentions(true, name) && !mentions(false, name);
         let active = self.parameters.iter().filter(|parameter| !parameter.skip);
         let types = active.filter_map(|parameter| parameter.ty.as_ref()).chain([&self.output]);
-        let members = inherited_by_members(&self.generics, types, ad);
+        let mut members = inherited_by_members(&self.generics, types, ad);
+        // A method's where clause may bound a parameter of its impl block.
+        members.extend(self.outer.iter().flatten().filter_map(|name| {
+            let rules = abilities::inherited(&bounds_of(&self.generics, name), None, ad)?;
+            Some(parse_quote!(#name: #rules))
+        }));
         with_predicates(&with_bounds(&self.generics, ad, true, is_constant), members)
     }
 
@@ -383,6 +388,8 @@ pub fn with_bounds(
     with_rules: bool,
     exempt: impl Fn(&Ident) -> bool,
 ) -> Generics {
+    // A trait's own parameters are in no impl's header.
+    let with_rules = with_rules || generics.type_params().any(|own| own.ident == "__Self");
     let (mut added, constant) = differentiable(generics, ad, exempt);
     added.extend(inherited_rules(generics, &constant, ad));
     for (binder, ty, bounds) in predicates(generics).into_iter().filter(|_| with_rules) {
@@ -411,6 +418,11 @@ fn rule_bound(ty: &Type, bound: &syn::Path, ad: &TokenStream) -> Option<TokenStr
         "Neg" => code!(#ty: #ad::NegRule<__M>),
         "From" => code!(#ty: #ad::FromRule<#argument, __M>),
         "Into" => code!(#argument: #ad::FromRule<#ty, __M>),
+        "AsRef" | "AsMut" => {
+            let Type::Slice(syn::TypeSlice { elem, .. }) = bare_type(argument) else { return None };
+            let shadow = code!(#ad::PointeeShadow<#ty, __M>);
+            (!names::is_float_free(elem)).then(|| code!(#ty: #ad::#rule<#elem, __M, #shadow>))?
+        }
         "Sum" => code!(#ty: #ad::FoldRule<false, #argument, __M>),
         "Product" => code!(#ty: #ad::FoldRule<true, #argument, __M>),
         _ if is_operator(name) => code!(#ty: #ad::#rule<#argument, __M>),

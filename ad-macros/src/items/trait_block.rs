@@ -14,7 +14,7 @@ use super::receiver::{QualifyParameters, RenameReceiver, ReplaceSelf};
 use super::registration::trait_method_rule;
 use super::rule::{Function, Home, analysed, general_parts};
 use super::signature::{
-    Signature, merged, parameter_names, rules_of_header, with_header_bounds, with_mode,
+    Signature, merged, parameter_names, rules_of_header, with_bounds, with_header_bounds, with_mode,
     with_predicates,
 };
 use super::trait_object::Objects;
@@ -122,8 +122,10 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
         }
     }
     let context = context(signatures.iter());
-    let extra = block.generics.type_params().map(|parameter| &parameter.ident);
-    let extra = code!(#(#extra: #ad::Differentiable,)*);
+    let parameters = block.generics.type_params().map(|parameter| &parameter.ident);
+    let bounded = with_bounds(&block.generics, &ad, true, |_| false).where_clause;
+    let rules = bounded.iter().flat_map(|clause| &clause.predicates);
+    let extra = code!(#(#parameters: #ad::Differentiable,)* #(#rules,)*);
     // An impl with no attribute could otherwise replace a method and keep the default's twin.
     let first = code! {
         if !<Self as #path>::__the_trait_needs_the_attribute_too() {

@@ -23,6 +23,18 @@ fn needs_size(method: &syn::Signature) -> bool {
     count(method.generics.where_clause.to_token_stream(), "Sized") > 0
 }
 
+/// Whether it is a `&dyn Fn` or a function pointer from floats to a float, which is sure to have a
+/// shadow.
+fn is_numeric_callback(input: &syn::FnArg) -> bool {
+    let syn::FnArg::Typed(typed) = input else { return false };
+    let spelling = typed.ty.to_token_stream().to_string().replace("f32", "f64").replace(' ', "");
+    let is_call = |rest: &str| {
+        (0..=4).any(|count| rest == format!("({})->f64", vec!["f64"; count].join(",")))
+    };
+    let heads = ["&dynFn", "&mutdynFnMut", "fn"];
+    heads.iter().any(|head| spelling.strip_prefix(head).is_some_and(is_call))
+}
+
 /// Whether a trait has a `dyn` type. Naming that type is an error if it has none.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Objects {
@@ -43,7 +55,8 @@ pub fn objects(block: &ItemTrait, options: &Options) -> syn::Result<Objects> {
     let fits = |item: &TraitItem| {
         let TraitItem::Fn(method) = item else { return false };
         let (signature, inputs, output) = (&method.sig, &method.sig.inputs, &method.sig.output);
-        let rest = quote::quote!(#inputs #output);
+        let inputs = inputs.iter().filter(|input| !is_numeric_callback(input));
+        let rest = quote::quote!(#(#inputs)* #output);
         needs_size(signature)
             || matches!(super::signature::access(signature), Some(Access::Shared | Access::Unique))
                 && signature.generics.params.len() == signature.generics.lifetimes().count()
@@ -60,7 +73,7 @@ pub fn objects(block: &ItemTrait, options: &Options) -> syn::Result<Objects> {
     Ok(match (is_possible, options.objects) {
         (false, true) => {
             let message = "`dyn` needs a trait with no generics or associated items, whose methods \
-                           take `&self` or `&mut self` and no closure";
+                           take `&self` or `&mut self` and no closure but one of floats";
             return Err(syn::Error::new(block.ident.span(), message));
         }
         (true, true) => Objects::Yes,
@@ -91,7 +104,7 @@ pub fn rules(
         let mut signature = Signature::new(method)?;
         let (head, body, call) = entry(&signature, &method.ident, name, &ad);
         if options.treatment != Treatment::Inactive {
-            declarations.push(code!(#head;));
+            declarations.push(code!(#head { #ad::never() }));
             definitions.push(code!(#head #body));
         }
         signature.visit(&mut ReplaceSelf::new(object.clone()));
@@ -135,6 +148,9 @@ pub fn rules(
         #allow
         impl<__T: #name> #vtable for __T { #(#definitions)* }
         #allow
+        impl<__T> #vtable for [__T] {}
+        impl #vtable for str {}
+        #allow
         const _: () = #types;
         #rules
     };
@@ -160,7 +176,7 @@ fn entry(
         unreachable!("`objects` has seen the receiver")
     };
     let (mut values, mut types, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut shadows, mut shadowed) = (Vec::new(), Vec::new());
+    let (mut active, mut shadows, mut shadowed) = (Vec::new(), Vec::new(), Vec::new());
     for (i, (parameter, ty)) in
         signature.parameters.iter().zip(signature.types()).enumerate().skip(1)
     {
@@ -168,20 +184,21 @@ fn entry(
             ["a", "d"].map(|prefix| format_ident!("__{prefix}{i}", span = Span::mixed_site()));
         if parameter.skip {
             pairs.push((code!((#value, _)), code!((#value, ()))));
+            values.push(value);
+            types.push(ty);
         } else {
             pairs.push((code!((#value, #shadow)), code!((#value, #shadow))));
             shadows.push(shadow);
             shadowed.push(ty);
+            active.push(value);
         }
-        values.push(value);
-        types.push(ty);
     }
     let (patterns, pairs): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
     let head = code! {
         fn #name #generics(
             &#lifetime #mutability self,
             __own: &#lifetime #mutability (dyn #ad::AnyShadow + '_),
-            __shadows: #ad::Erased<(#(#shadowed,)*)>,
+            __pair: #ad::ErasedPair<(#(#shadowed,)*)>,
             #(#values: #types),*
         ) -> (#output, #ad::Erased<#output>) #clause
     };
@@ -195,12 +212,13 @@ fn entry(
         }
     });
     let call = code!({
-        let (__value, __shadow) = __self.#name(__own, __M::erase((#(#shadows,)*)), #(#values),*);
+        let __pair = ((#(#active,)*), __M::erase((#(#shadows,)*)));
+        let (__value, __shadow) = __self.#name(__own, __pair, #(#values),*);
         (__value, __M::recover(__shadow))
     });
     (
         head,
-        code!({ match __shadows { #(#arms)* } }),
+        code!({ let ((#(#active,)*), __shadows) = __pair; match __shadows { #(#arms)* } }),
         (code!(((__self, __own), #(#patterns,)*)), call),
     )
 }
