@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::{
     ByMut, ByRef, Counterpart, Dead, Key, Name, NoRule, OwnMethod, Rule, Sees, name_key, never,
 };
+use crate::Differentiable;
 use crate::compiled::{Flags, NotCompiled, Stack, Survey};
 use crate::general::Mode;
 use crate::types::{Pair, PointeeShadow};
-use crate::Differentiable;
 
 macro_rules! views {
     ($($Trait:ident $name:ident $Rule:ident $View:ident $Form:ident [$($mut:ident)?];)*) => {$(

@@ -61,7 +61,8 @@ fn header(tokens: TokenStream) -> Option<Vec<TokenTree>> {
 /// A hidden method whose body holds the rule.
 pub fn rules(method: &ItemFn, mut block: ItemImpl, options: &Options) -> syn::Result<TokenStream> {
     block.items.push(syn::parse2(quote::quote!(#method))?);
-    let (rules, ty, allow) = (impl_block::rules(&mut block, options)?, &block.self_ty, allow_lints());
+    let (rules, ty, allow) =
+        (impl_block::rules(&mut block, options)?, &block.self_ty, allow_lints());
     let name = format_ident!("__rule_of_{}", method.sig.ident, span = Span::mixed_site());
     Ok(code! {
         #allow

@@ -14,8 +14,8 @@ use super::receiver::{QualifyParameters, RenameReceiver, ReplaceSelf};
 use super::registration::trait_method_rule;
 use super::rule::{Function, Home, analysed, general_parts};
 use super::signature::{
-    Signature, merged, parameter_names, rules_of_header, with_bounds, with_header_bounds, with_mode,
-    with_predicates,
+    Signature, merged, parameter_names, rules_of_header, with_bounds, with_header_bounds,
+    with_mode, with_predicates,
 };
 use super::trait_object::Objects;
 use super::{abilities, companion, guards, trait_halves, trait_object};

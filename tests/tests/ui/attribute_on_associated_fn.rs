@@ -1,13 +1,13 @@
-//! The attribute on an associated function of a plain impl block.
+//! The attribute on an associated function of a trait's plain impl block.
 use ad::prelude::*;
 #[derive(Differentiable)]
 struct N(f64);
-impl N {
+impl From<f64> for N {
     #[differentiable]
-    fn new(x: f64) -> Self {
+    fn from(x: f64) -> Self {
         N(x)
     }
 }
 fn main() {
-    N::new(1.0);
+    let _ = N::from(1.0);
 }
