@@ -1,5 +1,6 @@
 //! The methods of std's traits that a type may implement many times: `a.add(b)` and `try_into`.
 
+use std::array::TryFromSliceError;
 use std::ops;
 
 use super::operators::*;
@@ -10,7 +11,7 @@ use super::{
 use crate::Differentiable;
 use crate::compiled::{Flags, NotCompiled, Stack, Survey};
 use crate::evaluation::fail;
-use crate::general::{Carrier, Mode, Shared};
+use crate::general::{Carrier, Flat, Mode, Shared};
 use crate::types::{Pair, Shadow};
 
 /// Has an operator's method only if that operator's trait is in scope.
@@ -166,6 +167,25 @@ pub trait TryFromRule<T: Differentiable, M: Mode>:
     /// See [`Rule`].
     fn general(pairs: (Pair<T, M>,)) -> Pair<Result<Self, Self::Error>, M>;
 }
+
+#[diagnostic::do_not_recommend]
+impl<'a, M: Mode, T: Differentiable, const N: usize> TryFromRule<&'a [T], M> for &'a [T; N] {
+    #[inline]
+    fn general(((values, shadows),): (Pair<&'a [T], M>,)) -> Tried<Self, M> {
+        (values.try_into(), shadows.try_into().map_err(|_| Flat))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<'a, M: Mode, T: Differentiable + Copy, const N: usize> TryFromRule<&'a [T], M> for [T; N] {
+    #[inline]
+    fn general(((values, shadows),): (Pair<&'a [T], M>,)) -> Tried<Self, M> {
+        let shadow = || std::array::from_fn(|i| values[i].__clone_shadow::<M>(&shadows[i]));
+        (values.try_into(), (values.len() == N).then(shadow).ok_or(Flat))
+    }
+}
+
+type Tried<A, M> = Pair<Result<A, TryFromSliceError>, M>;
 
 /// The rule of `try_into` on a `T`.
 pub struct TryIntoRule<M, T>(Key<(M, T)>);

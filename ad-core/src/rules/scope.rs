@@ -84,7 +84,7 @@ settled! {
 
 /// The rule of `Trait::m`, from the function `Trait::__owner_of_m`.
 #[inline(always)]
-pub fn in_trait<const KEY: u64, M, Owner, Form, T, D: ?Sized, R>(
+pub fn in_trait<const KEY: u64, M, Owner, Form, T: ?Sized, D: ?Sized, R>(
     _finder: fn(Box<T>) -> Key<InScope<Owner>>,
 ) -> Found<R, ()>
 where

@@ -22,6 +22,18 @@ pub fn without_arguments(path: &Path) -> Path {
     path
 }
 
+fn owner_name(name: &Ident) -> Ident {
+    format_ident!("__{name}Owner", span = Span::mixed_site())
+}
+
+/// The type that stands for the trait at `path`, which must lead to where the trait is declared.
+pub fn owner_beside(path: &Path) -> Path {
+    let mut path = path.clone();
+    let name = &mut path.segments.last_mut().expect("a path has a segment").ident;
+    *name = owner_name(name);
+    path
+}
+
 /// The type that stands for the trait in a search, and the declarations of it and of the macro.
 pub fn of_trait(
     block: &ItemTrait,
@@ -29,7 +41,7 @@ pub fn of_trait(
     has_objects: bool,
 ) -> (TokenStream, TokenStream) {
     let (name, visibility, parameters) = (&block.ident, &block.vis, &block.generics.params);
-    let owner = format_ident!("__{name}Owner", span = Span::mixed_site());
+    let owner = owner_name(name);
     let (declared, arguments) = (bare_parameters(parameters), parameter_names(parameters));
     let lifetimes = block.generics.lifetimes().map(|parameter| &parameter.lifetime);
     let types = block.generics.type_params().map(|parameter| &parameter.ident);

@@ -10,7 +10,7 @@ use super::receiver::{RenameReceiver, ReplaceSelf};
 pub use super::registration::method_rule;
 use super::rule::{Function, Home};
 use super::signature::{Signature, access, is_operator, name_lifetimes};
-use super::{collection_rule, guards, place_rule, std_traits, trait_block};
+use super::{collection_rule, guards, place_rule, std_traits, trait_block, unsized_impl};
 use crate::emit::{code, types};
 use crate::lower::Context;
 use crate::names;
@@ -151,18 +151,18 @@ fn is_own_clone(function: &Function) -> bool {
 
 pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream> {
     let trait_name = block.trait_.as_ref().map(|(path, _)| names::last(path).clone());
-    let is_std = is_of_std(block);
-    let is =
-        |list: &str| is_std && trait_name.as_ref().is_some_and(|name| names::is_one_of(list, name));
+    let is = |list: &str| trait_name.as_ref().is_some_and(|name| names::is_one_of(list, name));
     if is("Drop") {
         let message =
             "a destructor cannot be differentiated; do this work in a method, and call it";
         return Err(syn::Error::new(trait_name.span(), message));
     }
-    let is_special = is(SPECIAL_TRAITS) || is_std && trait_name.as_ref().is_some_and(is_operator);
-    // A trait's twins need a size, so the methods of a type with none get rules of their own.
-    if trait_name.is_some() && !is_std && !is_unsized(&block.self_ty) {
-        return trait_block::implementation(block, options);
+    let is_special = is(SPECIAL_TRAITS) || trait_name.as_ref().is_some_and(is_operator);
+    if trait_name.is_some() && !is_of_std(block) {
+        return match unsized_impl::applies(block) {
+            true => unsized_impl::rules(block, options),
+            false => trait_block::implementation(block, options),
+        };
     }
     let mut header = Header::new(block);
     let context = context(methods(block).map(|method| &method.sig));
@@ -176,7 +176,7 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
                 let function = Function { home: Home::Inherent, ..function };
                 Ok(function.rule(&method_rule(&header.replace.ty, &function)))
             }
-            Some(name) if is_std && collection_rule::applies(name, &header, &function) => {
+            Some(name) if collection_rule::applies(name, &header, &function) => {
                 collection_rule::rule(name, &header, function)
             }
             Some(_) if is(INERT_TRAITS) || is("Iterator") && function.name != "next" => {
@@ -217,13 +217,6 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
         );
     }
     Ok(tokens)
-}
-
-fn is_unsized(ty: &Type) -> bool {
-    match names::bare_type(ty) {
-        Type::Path(path) => path.path.is_ident("str"),
-        ty => matches!(ty, Type::Slice(_)),
-    }
 }
 
 /// Lets a type with `AsRef<[T]>` or `AsMut<[T]>` be given where a bound asks for that.

@@ -56,13 +56,14 @@ pub fn method_rule(ty: &Type, function: &Function) -> TokenStream {
     }
 }
 
-/// For a method of the user's trait that `owner` stands for, on any `__Self`.
+/// For a method of the user's trait that `owner` stands for, on `ty`.
 pub fn trait_method_rule(
     owner: &TokenStream,
+    ty: &Type,
     is_generic: bool,
     function: &Function,
 ) -> TokenStream {
-    let (mut generics, form, pair) = subject(&parse_quote!(__Self), function);
+    let (mut generics, form, pair) = subject(ty, function);
     generics.params.push(parse_quote!(__Traits: __ad::Sees<#is_generic>));
     let (rule, key) = (function.rule_type(), name_key(&function.name));
     let (parameters, _, clause) = generics.split_for_impl();

@@ -84,7 +84,7 @@ pub enum Home {
     /// An impl of a trait of std's.
     Impl,
     Trait(Ident),
-    /// The same, called on the trait's `dyn` type.
+    /// The same, called on the trait's `dyn` type or on another with no size.
     Object(Ident),
 }
 

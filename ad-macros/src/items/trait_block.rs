@@ -184,7 +184,7 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
         tokens.extend(dispatch(
             &function,
             &path,
-            &trait_method_rule(&owner, is_generic, &function),
+            &trait_method_rule(&owner, &replace.ty, is_generic, &function),
         ));
     }
     tokens.extend(passed_on);

@@ -29,10 +29,10 @@ impl Drop for Number {
     fn drop(&mut self) {}
 }
 
-impl Number {
+impl AsRef<f64> for Number {
     #[differentiable]
-    fn alone(&self) -> f64 {
-        self.0
+    fn as_ref(&self) -> &f64 {
+        &self.0
     }
 }
 
@@ -55,5 +55,5 @@ impl std::ops::Index<usize> for Number {
 
 fn main() {
     let _ = (NotAFunction(1.0), Bits { float: 1.0 }, later(1.0), unsafe { unchecked(1.0) });
-    let _ = (Number(1.0).alone(), -Number(1.0), Number(1.0)[0]);
+    let _ = (Number(1.0).as_ref(), -Number(1.0), Number(1.0)[0]);
 }
