@@ -152,7 +152,7 @@ impl Shadows {
             }
             fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
         }
-        if self.is_special(ty) || !may_hide_lifetime(ty) {
+        if self.is_special(ty) || !may_hide_lifetime(ty, self.parameters.as_deref()) {
             return self.pair(ty);
         }
         let (ad, mut checked) = (&self.ad, ty.clone());
@@ -351,17 +351,20 @@ impl Shadows {
 }
 
 /// Whether it names a type that may be the user's, and so have a lifetime that is left out.
-fn may_hide_lifetime(ty: &Type) -> bool {
-    struct Search(bool);
-    impl syn::visit::Visit<'_> for Search {
+fn may_hide_lifetime(ty: &Type, parameters: Option<&[Ident]>) -> bool {
+    struct Search<'p>(bool, Option<&'p [Ident]>);
+    impl syn::visit::Visit<'_> for Search<'_> {
         fn visit_type_path(&mut self, ty: &syn::TypePath) {
             let name = names::last(&ty.path);
+            // Where the parameters are not known, a name of one letter is taken for one.
+            let is_parameter = self.1.map_or(name.to_string().len() == 1, |own| own.contains(name));
             self.0 |= names::is_capitalised(name)
+                && !is_parameter
                 && !names::is_one_of("Self __Self Vec Option Result Box String", name);
             syn::visit::visit_type_path(self, ty);
         }
     }
-    let mut search = Search(false);
+    let mut search = Search(false, parameters);
     syn::visit::Visit::visit_type(&mut search, ty);
     search.0
 }

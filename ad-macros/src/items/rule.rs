@@ -7,7 +7,7 @@ use syn::{GenericParam, Generics, Ident, ItemFn};
 
 use super::receiver::QualifyParameters;
 use super::signature::{
-    Signature, bare_parameters, markers, parameter_names, with_bounds, with_mode,
+    Signature, bare_parameters, markers, parameter_names, with_bounds, with_mode, with_predicates,
 };
 use crate::emit::{self, Returns, allow_lints, code, imports, line};
 use crate::ir::Body;
@@ -117,10 +117,12 @@ impl Function {
     pub fn impl_generics(&self) -> Generics {
         let is_inactive = self.options.treatment == Treatment::Inactive;
         let ad = code!(__ad);
-        match is_inactive {
-            true => with_mode(&self.outer, &ad),
-            false => with_mode(&with_bounds(&self.outer, &ad, true, |_| false), &ad),
+        if is_inactive {
+            return with_mode(&self.outer, &ad);
         }
+        let bounded = with_bounds(&self.outer, &ad, true, |_| false);
+        let members = self.signature.inherited_by_members(&self.outer, &ad);
+        with_mode(&with_predicates(&bounded, members), &ad)
     }
 
     pub fn rule_type(&self) -> TokenStream {

@@ -176,15 +176,24 @@ impl Signature {
                 .any(|parameter| count(parameter.ty.to_token_stream(), &name.to_string()) > 0)
         };
         let is_constant = |name: &Ident| mentions(true, name) && !mentions(false, name);
-        let active = self.parameters.iter().filter(|parameter| !parameter.skip);
-        let types = active.filter_map(|parameter| parameter.ty.as_ref()).chain([&self.output]);
-        let mut members = inherited_by_members(&self.generics, types, ad);
+        let mut members = self.inherited_by_members(&self.generics, ad);
         // A method's where clause may bound a parameter of its impl block.
         members.extend(self.outer.iter().flatten().filter_map(|name| {
             let rules = abilities::inherited(&bounds_of(&self.generics, name), None, ad)?;
             Some(parse_quote!(#name: #rules))
         }));
         with_predicates(&with_bounds(&self.generics, ad, true, is_constant), members)
+    }
+
+    /// The rules that the bounds in `generics` pass on to the associated types that it names.
+    pub fn inherited_by_members(
+        &self,
+        generics: &Generics,
+        ad: &TokenStream,
+    ) -> Vec<WherePredicate> {
+        let active = self.parameters.iter().filter(|parameter| !parameter.skip);
+        let types = active.filter_map(|parameter| parameter.ty.as_ref()).chain([&self.output]);
+        inherited_by_members(generics, types, ad)
     }
 
     /// The type of the tuple of argument pairs.
@@ -396,6 +405,12 @@ pub fn with_bounds(
         if !is_among(&ty, &constant) && !is_own(&ty) {
             let rules =
                 types::trait_bounds(&bounds).filter_map(|bound| rule_bound(&ty, &bound.path, ad));
+            // A rule's bound on a reference would hide what its shadow is.
+            let is_ruled = |bound: &syn::TraitBound| rule_bound(&ty, &bound.path, ad).is_some();
+            if matches!(ty, Type::Reference(_)) && types::trait_bounds(&bounds).any(is_ruled) {
+                let shadow = Shadows { ad: ad.clone(), ..Shadows::in_body() }.of(&ty);
+                added.push(parse_quote!(#binder #ty: #ad::Differentiable<Shadow<__M> = #shadow>));
+            }
             // The rule of `into` is for values that carry a derivative.
             if types::trait_bounds(&bounds).any(|bound| names::last(&bound.path) == "Into") {
                 added.push(parse_quote!(#ad::Shadow<#ty, __M>: #ad::Carrier<Class = #ad::Shared>));
