@@ -129,7 +129,7 @@ fn the_plan_turns_a_chain_into_a_loop() {
 fn the_plan_names_its_obstacle() {
     let reason = planned(quote!(
         fn f(x: f64) -> f64 {
-            (|t| t * x)(2.0)
+            [|t| t * x][0](2.0)
         }
     ));
     assert_eq!(reason, "a closure or a function is used as a value");

@@ -60,9 +60,22 @@ pub fn rules(table: &ItemImpl) -> TokenStream {
         functions.partition(|function| mark(function, "forward").is_some());
     let rule = |general: &ImplItemFn| {
         let forward = forwards.iter().find(|forward| forward.sig.ident == general.sig.ident);
-        rule(table, general, forward.copied())
+        let mut tokens = rule(table, general, forward.copied());
+        tokens.extend(unlisted_closure(general));
+        tokens
     };
     generals.into_iter().map(rule).collect()
+}
+
+/// An error if the function takes a closure, and the compiled tier does not know that.
+fn unlisted_closure(function: &ImplItemFn) -> Option<TokenStream> {
+    let (signature, name) = (function.sig.to_token_stream(), function.sig.ident.to_string());
+    // A free function is named after its module.
+    let name = name.split_once('_').filter(|_| mark(function, "of").is_some()).map_or(&*name, |own| own.1);
+    let has_closure = ["FnMut", "FnOnce"].iter().any(|bound| count(signature.clone(), bound) > 0);
+    let message = format!("add `{name}` to `takes_closure` in the macros' `transform/known.rs`");
+    (has_closure && !crate::transform::takes_closure(&quote::format_ident!("{name}")))
+        .then(|| syn::Error::new(function.sig.ident.span(), message).into_compile_error())
 }
 
 /// A line in the table's own test binary, from which the reference page is made.

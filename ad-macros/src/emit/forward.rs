@@ -360,24 +360,23 @@ impl Emitter<'_> {
         if matches!(call.callee, Callee::Method(Receiver { path: None, .. }, ..)) {
             verify = Some(code!(span=> __found.on_type().__verify();));
         }
-        if is_exact {
-            let generics = call.generic_arguments();
-            return keep(code! {span=> {
-                let __found = #found;
-                #verify
-                __found.required().forward #generics(&mut *__stack, #flags, (#receiver #(#values,)*))
-            }});
-        }
-        let plain = self.plain_call(call, function.as_ref(), &values);
+        let generics = call.generic_arguments();
+        let plain = match is_exact {
+            true => code!(__ad::never()),
+            false => {
+                let plain = self.plain_call(call, function.as_ref(), &values);
+                code!(span=> __ad::live(__w).plain(#plain))
+            }
+        };
         keep(code! {span=>
             {
                 let __found = #found;
                 #verify
                 match __found.route() {
-                    ::core::result::Result::Ok(__rule) => __ad::live(__rule).forward(
+                    ::core::result::Result::Ok(__rule) => __ad::live(__rule).forward #generics(
                         &mut *__stack, #flags, (#receiver #(#values,)*)
                     ),
-                    ::core::result::Result::Err(__w) => __ad::live(__w).plain(#plain),
+                    ::core::result::Result::Err(__w) => #plain,
                 }
             }
         })

@@ -28,7 +28,9 @@ pub fn takes_closure(name: &Ident) -> bool {
         rfold try_fold try_rfold reduce all any position rposition find rfind find_map partition min_by
         max_by min_by_key max_by_key next_if pop_if retain_mut resize_with fill_with dedup_by dedup_by_key
         select_nth_unstable_by select_nth_unstable_by_key chunk_by chunk_by_mut split split_mut rsplit
-        split_inclusive splitn rsplitn from_fn successors";
+        split_inclusive splitn rsplitn from_fn successors extract_if map_break map_continue next_if_map
+        next_if_map_mut once_with pop_back_if pop_front_if repeat_with replace_with rsplit_mut
+        rsplitn_mut split_inclusive_mut splitn_mut update";
     [SEARCHES, TESTS, SHUFFLES, OTHERS].iter().any(|list| is_one_of(list, name))
 }
 
@@ -257,8 +259,8 @@ impl<'a> Builder<'a> {
         let path = self.path(place, site)?;
         // A variable that is not `mut` keeps its value for as long as it is used.
         let is_fixed = place.steps.is_empty() && !self.variable(place.root).mutable;
-        if is_fixed || !(self.variable(place.root).mutable || self.variable(place.root).writable())
-        {
+        let may_change = matches!(path.root, Root::Spare(_)) || self.writable_owner(path.root).is_some();
+        if is_fixed || !may_change {
             return Some(path);
         }
         let key = self.new_key();

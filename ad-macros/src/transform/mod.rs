@@ -22,6 +22,7 @@ use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Span, TokenStream};
 
+pub use known::takes_closure;
 pub use build::{Interface, plan, plan_function};
 
 use crate::ir::{Arithmetic, Block, Call, Operand, Place, Statement, VarId};

@@ -372,7 +372,9 @@ impl<'a> Builder<'a> {
             }
             View::Place(spot) => {
                 let source = (spot.path.root, spot.place.as_ref());
-                let is_result = matches!(spot.path.steps.last(), Some(PathStep::Through(..)));
+                // A call's result is a value of its own, or else a borrow.
+                let is_result = matches!(spot.path.steps.last(), Some(PathStep::Through(..)))
+                    && spot.place.as_ref().is_some_and(|place| place.steps.is_empty());
                 let is_untouched = is_result || !self.is_overwritten(id, source, scope);
                 if !is_untouched && spot.borrowed {
                     self.check_frozen(&spot.path);
