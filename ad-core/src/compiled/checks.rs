@@ -22,6 +22,8 @@ pub enum Family {
     Iterable,
     /// `Option` and `Result`.
     Fallible,
+    /// `usize`.
+    Position,
     /// Whatever holds no floats.
     Constant,
 }
@@ -43,6 +45,7 @@ impl Family {
             Family::Sequence => is_sequence,
             Family::Iterable => is_sequence || is_option,
             Family::Fallible => is_option || is(&["core::result::Result<"]),
+            Family::Position => K::is_index(),
             Family::Constant => !K::Tangent::NUMBERS,
         }
     }
@@ -55,6 +58,7 @@ impl Family {
             Family::Fallible => {
                 "a method has the name of one of std's, but belongs to another type"
             }
+            Family::Position => "a slice is indexed by a range in a variable",
             Family::Constant => "active values are sorted or filtered in place",
         }
     }
@@ -184,6 +188,17 @@ impl Survey {
         }
     }
 
+    /// A call with at most two arguments, whose result and arguments are variables.
+    pub fn simple<S: Reverse, Y: Kind, A: Kind, B: Kind>(&mut self, saved: S, _: Key<Y>, _: Key<A>, _: Key<B>) {
+        type Places<'a, A, B> = (Option<&'a mut A>, (Option<&'a mut B>, ()));
+        self.call(saved, Key::<Y::Tangent>::NEW, Key::<Places<'_, A::Tangent, B::Tangent>>::NEW);
+    }
+
+    /// A value that moves from one variable to another.
+    pub fn shift<A: Kind, B: Kind>(&mut self, _: Key<A>, _: Key<B>) {
+        self.flow(Key::<A::Tangent>::NEW, Key::<B::Tangent>::NEW);
+    }
+
     /// A sum or a product, with the type of a term's place.
     pub fn sum<S: Tangent, P: Cotangent + ?Sized>(&mut self, _: Key<S>, _: Key<P>) {
         let is_number = |layout| matches!(layout, Layout::Scalar | Layout::Constant);
@@ -283,6 +298,9 @@ pub fn owned_key<P: Cotangent + ?Sized>(_: Key<P>) -> Key<P::Owned> {
 
 /// The key of a constant's place.
 pub const CONSTANT_KEY: Key<NoTangent> = Key::NEW;
+
+/// The kind of a constant.
+pub const CONSTANT_KIND: Key<super::Unknown<()>> = Key::NEW;
 
 /// The key of a closure's place.
 pub const CALLBACK_KEY: Key<Callback> = Key::NEW;

@@ -206,6 +206,12 @@ pub fn add<T: Tangent, P: Cotangent + ?Sized>(mut cotangent: T, place: Option<&m
     }
 }
 
+/// Moves a cotangent from one place to another.
+#[inline(always)]
+pub fn shift<P: Cotangent + ?Sized, Q: Cotangent + ?Sized>(from: Option<&mut P>, to: Option<&mut Q>) {
+    add(drain(from), to);
+}
+
 /// Adds every entry of a sequence to one place.
 #[inline]
 pub fn add_entries<T: Tangent, P: Cotangent + ?Sized>(mut entries: T, mut place: Option<&mut P>) {

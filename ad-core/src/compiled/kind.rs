@@ -85,21 +85,56 @@ impl<T: ?Sized> FindKind for &Key<T> {
     }
 }
 
+/// A value whose kind is wanted. One method call does what would take several, which matters since
+/// `cargo check` spends most of its time on such calls.
+pub struct Probed<'a, T: ?Sized>(pub &'a T);
+
+/// Uses the [`Kind`] of a [`Probed`] value.
+pub trait UseKind {
+    /// The kind.
+    type Kind: Kind;
+
+    /// Makes `key` the kind's.
+    fn __bind(&self, _key: Key<Self::Kind>) {}
+
+    /// The value if it is a number.
+    fn __number(&self) -> <Self::Kind as Kind>::Lite;
+
+    /// The number of entries if it is a sequence.
+    fn __entries(&self) -> usize;
+}
+
+impl<T: Pointee + ?Sized> UseKind for Probed<'_, T> {
+    type Kind = Known<T>;
+
+    #[inline(always)]
+    fn __number(&self) -> T::Lite {
+        self.0.pointee_lite()
+    }
+
+    #[inline(always)]
+    fn __entries(&self) -> usize {
+        self.0.pointee_len()
+    }
+}
+
+impl<T: ?Sized> UseKind for &Probed<'_, T> {
+    type Kind = Unknown<T>;
+
+    #[inline(always)]
+    fn __number(&self) {}
+
+    #[inline(always)]
+    fn __entries(&self) -> usize {
+        0
+    }
+}
+
 impl<T: Pointee + ?Sized> Known<T> {
     /// Whether the type is differentiable.
     #[inline(always)]
     pub fn is_known(self) -> bool {
         true
-    }
-    /// The value if it is a number.
-    #[inline(always)]
-    pub fn lite(self, value: &T) -> T::Lite {
-        value.pointee_lite()
-    }
-    /// The number of entries if it is a sequence.
-    #[inline(always)]
-    pub fn entries(self, value: &T) -> usize {
-        value.pointee_len()
     }
     /// The key of the shadow with which the general tier looks for a rule.
     #[inline(always)]
@@ -113,14 +148,6 @@ impl<T: ?Sized> Unknown<T> {
     #[inline(always)]
     pub fn is_known(self) -> bool {
         false
-    }
-    /// See [`Known`].
-    #[inline(always)]
-    pub fn lite(self, _value: &T) {}
-    /// See [`Known`].
-    #[inline(always)]
-    pub fn entries(self, _value: &T) -> usize {
-        0
     }
     /// See [`Known`].
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The reverse half of a rule.
 #![allow(unsafe_code)]
 
-use super::{Arguments, Cotangent, Stack, Survey, add, add_number, drain, number, phase};
+use super::{Arguments, Cotangent, Lite, Stack, Survey, add, add_number, drain, number, phase};
 use crate::Tangent;
 use crate::general::product_or_zero;
 use crate::rules::{Key, Outcome, Slopes};
@@ -207,4 +207,29 @@ impl<R: Outcome, U> Pullback for NotCompiled<R, U> {
     fn survey<Seed: Tangent, A: Arguments>(survey: &mut Survey) {
         survey.general_callee(R::survey);
     }
+}
+
+/// Keeps what a rule saved, and gives its value.
+#[inline(always)]
+pub fn keep<V, S>(slot: &mut S, (value, saved): (V, S)) -> V {
+    *slot = saved;
+    value
+}
+
+/// [`Reverse::reverse`] for two arguments, in fewer words.
+///
+/// # Safety
+/// As there.
+#[inline(always)]
+pub unsafe fn undo<const PHASE: u8>(
+    saved: impl Reverse,
+    stack: &mut Stack,
+    (x, y): (impl Lite, impl Lite),
+    result: &mut impl Tangent,
+    first: Option<&mut (impl Cotangent + ?Sized)>,
+    second: Option<&mut (impl Cotangent + ?Sized)>,
+) {
+    let (operands, places) = ([x.to_float(), y.to_float()], (first, (second, ())));
+    // SAFETY: the caller's promise.
+    unsafe { saved.reverse::<PHASE>(stack, operands, result.take(), places) }
 }

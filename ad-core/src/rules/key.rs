@@ -19,6 +19,13 @@ impl<T: ?Sized> Clone for Key<T> {
 
 impl<T: ?Sized> Copy for Key<T> {}
 
+impl<T: ?Sized> Default for Key<T> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::NEW
+    }
+}
+
 /// The key of a value's type.
 #[inline(always)]
 pub fn key<T: ?Sized>(_value: &T) -> Key<T> {

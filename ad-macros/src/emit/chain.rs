@@ -78,7 +78,7 @@ impl Emitter<'_> {
                 code! {
                     if false {
                         __ad::never();
-                        __ad::bind(#key, &(&__ad::key(__item)).__kind());
+                        (&__ad::Probed(__item)).__bind(#key);
                     }
                     #gauge.set(usize::MAX);
                 }

@@ -5,7 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use super::statement::{rule_path, rule_trait};
 use super::{Emitter, Returns, Target, code, name};
 use crate::ir::*;
-use crate::transform::{Cell, CellId, FrameId, Getter, KeyId, Plan, Site, SlotId, Stable, Tap};
+use crate::transform::{Cell, CellId, FrameId, Getter, KeyId, Site, SlotId, Stable, Tap};
 
 pub(super) fn key_name(key: KeyId) -> Ident {
     name("k", key.0)
@@ -47,23 +47,16 @@ pub(super) fn record_key(frame: FrameId, parameter: Option<VarId>) -> Ident {
 
 /// The slots as a tuple, nested so that std's traits reach it. It is an expression and a pattern.
 pub(super) fn record(slots: &[SlotId]) -> TokenStream {
+    tuple(slots.iter().map(|&slot| slot_name(slot)))
+}
+
+pub(super) fn tuple(names: impl Iterator<Item = Ident>) -> TokenStream {
     const WIDTH: usize = 12;
-    let mut level: Vec<_> =
-        slots.iter().map(|&slot| slot_name(slot)).map(|name| code!(#name)).collect();
+    let mut level: Vec<_> = names.map(|name| code!(#name)).collect();
     while level.len() > WIDTH {
         level = level.chunks(WIDTH).map(|chunk| code!((#(#chunk,)*))).collect();
     }
     code!((#(#level,)*))
-}
-
-pub(super) fn keys(plan: &Plan<'_>) -> TokenStream {
-    let records = plan.frames.iter().enumerate().flat_map(|(i, frame)| {
-        let parameters = frame.loads.iter().map(|group| Some(group.0));
-        parameters.chain([None]).map(move |parameter| record_key(FrameId(i), parameter))
-    });
-    let keys = (0..plan.keys).map(|i| key_name(KeyId(i))).chain(records);
-    let pocket = plan.getter.as_ref().map(|_| code!(let __pocket_key = __ad::Key::NEW;));
-    code!(#(let #keys = __ad::Key::NEW;)* #pocket)
 }
 
 /// The variable that says whether a parameter was handed over.
@@ -76,8 +69,17 @@ impl Emitter<'_> {
     pub(super) fn enter(&mut self, block: &Block, exit: Option<VarId>) -> TokenStream {
         let frame = self.plan().and_then(|plan| plan.frame_of.get(&std::ptr::from_ref(block)));
         let mut tokens = frame.map(|&frame| self.open(frame, exit)).unwrap_or_default();
-        tokens.extend(self.taps(Site::Entry(block)));
+        let taps = self.taps(Site::Entry(block));
+        tokens.extend(self.declared(block, taps));
         tokens
+    }
+
+    /// Code of the block, after whatever it is the first to need.
+    pub(super) fn declared(&mut self, block: &Block, code: TokenStream) -> TokenStream {
+        match self.plan().and_then(|plan| plan.frame_of.get(&std::ptr::from_ref(block))) {
+            Some(&frame) => self.late.declared(frame, code),
+            None => code,
+        }
     }
 
     pub(super) fn open(&mut self, id: FrameId, exit: Option<VarId>) -> TokenStream {
@@ -87,7 +89,8 @@ impl Emitter<'_> {
         let getter = plan.getter.iter().filter(|_| id == FrameId(0));
         let slots = frame.slots.iter().chain(frame.loads.iter().flat_map(|group| &group.1));
         let slots = slots.chain(getter.flat_map(|getter| &getter.values).map(|value| &value.1));
-        let slots = slots.map(|&slot| slot_name(slot));
+        let slots = slots.map(|&slot| slot_name(slot)).collect();
+        let slots = self.late.open(id, slots);
         let cells = frame.cells.iter().map(|&(cell, kind)| {
             let value = match kind {
                 Cell::Gauge => code!(__ad::Gauge::new(0)),
@@ -97,7 +100,7 @@ impl Emitter<'_> {
             let cell = cell_name(cell);
             code!(let #cell = &#value;)
         });
-        code!(#(let mut #slots = ::core::default::Default::default();)* #(#cells)*)
+        code!(#slots #(#cells)*)
     }
 
     /// Pushes the records of the open frames after the first `kept`, innermost first.
@@ -150,7 +153,7 @@ impl Emitter<'_> {
                     continue;
                 }
             };
-            bindings.extend(code!(self.span=> __ad::bind(#key, &(&__ad::key(&#value)).__kind());));
+            bindings.extend(code!(self.span=> (&__ad::Probed(&#value)).__bind(#key);));
         }
         // Out of the borrow checker's sight, a key does not prolong the borrows in its type.
         let bindings = (!bindings.is_empty()).then(|| code!(if false { __ad::never(); #bindings }));
@@ -160,13 +163,13 @@ impl Emitter<'_> {
     fn tap(&self, tap: &Tap<'_>) -> TokenStream {
         let read = |place: &Place, method: TokenStream| {
             let value = self.peek(place);
-            code!(self.span=> { let __value = &#value; (&__ad::key(__value)).__kind().#method(__value) })
+            code!(self.span=> (&__ad::Probed(&#value)).#method())
         };
         let (slot, value) = match tap {
-            Tap::Number(slot, place) => (slot, read(place, code!(lite))),
-            Tap::Entries(slot, place) => (slot, read(place, code!(entries))),
+            Tap::Number(slot, place) => (slot, read(place, code!(__number))),
+            Tap::Entries(slot, place) => (slot, read(place, code!(__entries))),
             Tap::Leftover(slot, result, keys) => {
-                let (result, [a, b]) = (read(&(*result).into(), code!(lite)), keys.map(key_name));
+                let (result, [a, b]) = (read(&(*result).into(), code!(__number)), keys.map(key_name));
                 (slot, code!(__ad::leftover(#a, #b, #result)))
             }
             Tap::Set(slot, value) => (slot, code!(#value)),
@@ -184,7 +187,7 @@ impl Emitter<'_> {
             }
             Tap::Multiply(slot, product) => {
                 let product = cell_name(*product);
-                (slot, code!(__ad::multiply(#product, (&__ad::key(__item)).__kind().lite(__item))))
+                (slot, code!(__ad::multiply(#product, (&__ad::Probed(__item)).__number())))
             }
             Tap::StartTurns(turns) => {
                 let turns = cell_name(*turns);
@@ -249,7 +252,7 @@ impl Emitter<'_> {
             let __result = #result;
             if false {
                 __ad::never();
-                __ad::bind(#key, &(&__ad::key(&__result)).__kind());
+                (&__ad::Probed(&__result)).__bind(#key);
             }
             __result
         }
@@ -273,9 +276,16 @@ impl Emitter<'_> {
                 code!((#stable as u32) << #i)
             },
         );
-        let saved = name("x", 0);
-        let keep = keep(call.saved, &saved);
-        let keep = move |result| code!({ let (__value, #saved) = #result; #keep __value });
+        let (saved, slot) = (name("x", 0), slot_name(call.saved));
+        // What an operator or a float's method saves mentions no borrow of the call's.
+        let relived = match &statement.kind {
+            StatementKind::Let(_, Op::Call(own)) if !own.is_float_method() => Some(keep(call.saved, &saved)),
+            _ => None,
+        };
+        let keep = move |result| match &relived {
+            Some(keep) => code!({ let (__value, #saved) = #result; #keep __value }),
+            None => code!(__ad::keep(&mut #slot, #result)),
+        };
         (code!(__ad::Flags::new(#active, 0 #(| #stable)*)), keep)
     }
 

@@ -6,6 +6,7 @@ mod chain;
 mod closure;
 mod find;
 mod forward;
+mod late;
 mod path;
 mod pattern;
 mod plain;
@@ -22,6 +23,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident};
 
 pub use self::survey::{line, with_inferred_lifetimes};
+use self::late::Late;
 use crate::ir::*;
 use crate::transform::{FrameId, KeyId, Plan};
 
@@ -101,11 +103,15 @@ pub fn compiled(body: &Body, plan: &Plan<'_>, returns: Returns) -> Parts {
     let mut emitter = Emitter::new(body, Target::Forward(plan), returns);
     let lent = body.parameters.iter().map(|&id| path::lent_name(id));
     let lent = code!((#(mut #lent,)*));
+    emitter.late = Late::new(plan);
+    let forward = (emitter.arguments(), emitter.block(&body.block, Sink::Value));
+    let (keys, shared) = emitter.late.keys(plan);
+    let (reverse, survey) = (reverse::reverse(plan), survey::survey(plan));
     Parts {
-        keys: forward::keys(plan),
-        forward: (emitter.arguments(), emitter.block(&body.block, Sink::Value)),
-        reverse: (lent.clone(), reverse::reverse(plan)),
-        survey: (lent, survey::survey(plan)),
+        keys,
+        forward,
+        reverse: (lent.clone(), code!({ #shared #reverse })),
+        survey: (lent, code!({ #shared #survey })),
     }
 }
 
@@ -169,6 +175,7 @@ struct Emitter<'a> {
     frames: Vec<(FrameId, Option<VarId>)>,
     locals: usize,
     lookups: usize,
+    late: Late,
     /// That of the statement being printed.
     span: Span,
 }
@@ -183,6 +190,7 @@ impl<'a> Emitter<'a> {
             frames: Vec::new(),
             locals: 0,
             lookups: 0,
+            late: Late::default(),
             span: Span::call_site(),
         }
     }

@@ -82,8 +82,7 @@ impl Printer<'_> {
             Source::Counted => return position(&name, &value.recipe),
             Source::Replayed(key, slot) => (key_name(key), slot.map(slot_name)),
         };
-        let lite =
-            |place| code!({ let __value = &#place; (&__ad::key(__value)).__kind().lite(__value) });
+        let lite = |place| code!((&__ad::Probed(&#place)).__number());
         let replayed = match &value.recipe {
             Recipe::Literal(literal) => code!(__ad::literal(#key, #literal)),
             Recipe::Constant(path) => lite(path.clone()),
@@ -146,6 +145,10 @@ impl Printer<'_> {
     fn action(&mut self, action: &Action) -> TokenStream {
         let places = &self.places;
         match action {
+            Action::Move(from, Sink::Place(to)) if from.root != to.root => {
+                let (from, to) = (places.path(from), places.path(to));
+                code!(__ad::shift(#from, #to);)
+            }
             Action::Move(path, sink) => {
                 let place = places.path(path);
                 self.scatter(code!(__ad::drain(#place)), sink)
@@ -281,6 +284,13 @@ impl Printer<'_> {
             let __halves = __ad::halves(&mut __halves);
             #callbacks
         });
+        if let (Undo::Rule(saved, operands), Some(root @ Root::Local(..)), ..=2) = (undo, result, places.len()) {
+            let [x, y] = operands.map(|operand| operand.map(value_name).map_or(code!(()), |name| code!(#name)));
+            let (saved, result) = (slot_name(*saved), root_name(root));
+            places.resize(2, code!(__ad::nowhere()));
+            let call = code!(__ad::undo::<__PHASE>(#saved, __stack, (#x, #y), &mut #result, #(#places),*););
+            return code!({ #before #halves #call #after });
+        }
         let result = result.map(|root| self.places.root(root));
         let loans = result.iter().cloned().chain(result.is_none().then(|| code!(__ad::nowhere())));
         let loans = loans.chain(places.iter().cloned());

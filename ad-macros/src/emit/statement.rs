@@ -59,7 +59,7 @@ impl Emitter<'_> {
         let (mut tokens, span) = (TokenStream::new(), self.span);
         for (i, statement) in block.statements.iter().enumerate().skip(start) {
             self.span = statement.span;
-            tokens.extend(self.taps(Site::Before(statement)));
+            let mut own = self.taps(Site::Before(statement));
             // A `let` would drop the temporaries that the rest of the user's statement borrows.
             if let StatementKind::Let(target, Op::Plain(plain, _) | Op::Opaque(plain, _)) =
                 &statement.kind
@@ -68,19 +68,18 @@ impl Emitter<'_> {
             {
                 let (binding, shadow) =
                     (self.binding(*target), self.lift_variable(*target, statement));
-                let (taps, rest) = (
-                    self.taps(Site::After(statement)),
-                    self.statements(block, i + 1, sink, frames),
-                );
+                let taps = self.taps(Site::After(statement));
+                tokens.extend(self.declared(block, own));
+                let (taps, rest) = (self.declared(block, taps), self.statements(block, i + 1, sink, frames));
                 tokens.extend(code!(match (#plain) { #binding => { #shadow #taps #rest } }));
                 return tokens;
             }
-            tokens.extend(self.statement(statement));
-            tokens.extend(self.taps(Site::After(statement)));
+            own.extend([self.statement(statement), self.taps(Site::After(statement))]);
+            tokens.extend(self.declared(block, own));
         }
         self.span = block.span.unwrap_or(span);
-        tokens.extend(self.leave(frames));
-        tokens.extend(self.result(&block.result, sink));
+        let end = [self.leave(frames), self.result(&block.result, sink)].into_iter().collect();
+        tokens.extend(self.declared(block, end));
         tokens
     }
 

@@ -112,7 +112,7 @@ fn expectation(ty: &Type) -> Option<Type> {
     (!unnameable).then(|| ty.clone())
 }
 
-fn idents(tokens: TokenStream, visit: &mut impl FnMut(Ident)) {
+pub fn idents(tokens: TokenStream, visit: &mut impl FnMut(Ident)) {
     for token in tokens {
         match token {
             TokenTree::Ident(ident) => visit(ident),

@@ -130,8 +130,7 @@ impl<'a> Builder<'a> {
             arguments.push(argument);
             stable.push(stability);
         }
-        let is_float = matches!(call.callee, Callee::Method(..))
-            && names::is_float_method(name, call.arguments.len());
+        let is_float = call.is_float_method();
         let places = arguments.iter().filter_map(|argument| match argument {
             Argument::Place(path) if !is_float => Some(path.clone()),
             _ => None,

@@ -398,7 +398,15 @@ impl Builder<'_> {
                     Some(group) => group.1.push(slot),
                     None => loads.push((load.parameter, vec![slot])),
                 }
-                indices.entry(load.parameter).or_default().extend(&load.indices);
+                let unknown = indices.entry(load.parameter).or_default();
+                // Among std's types alone, an index that is no position is too rare to plan for.
+                if self.variable(load.parameter).form.numeric {
+                    let span = self.variable(load.parameter).span;
+                    let checks = load.indices.iter().map(|keys| (span, false, Check::Family(keys[1], "Position")));
+                    self.plan.checks.extend(checks);
+                } else {
+                    unknown.extend(&load.indices);
+                }
                 (load.steps.iter().flat_map(LoadStep::inputs).collect(), Some(slot))
             }
             Recipe::Position(Position { from, skipped, reversed, scale }) => {
