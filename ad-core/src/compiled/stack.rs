@@ -248,3 +248,9 @@ impl<T: ?Sized> Clone for Handed<T> {
 }
 
 impl<T: ?Sized> Copy for Handed<T> {}
+
+/// Runs a part of a function.
+#[inline(always)]
+pub fn at_once(part: impl FnOnce()) {
+    part();
+}

@@ -83,12 +83,25 @@ impl Late {
         code!(#slots #(let #keys = __ad::Key::NEW;)* #group #statement)
     }
 
-    /// The declarations that go above all parts, and those that start each part but the forward.
-    pub(super) fn keys(&self, plan: &Plan<'_>) -> (TokenStream, TokenStream) {
-        let groups: Vec<_> = (0..self.groups.len()).map(|i| name("j", i)).collect();
-        let members = self.groups.iter().map(|group| tuple(group.iter().cloned()));
-        let mut keys = if groups.is_empty() { all_keys(plan) } else { groups.clone() };
+    /// The declarations that go above all parts.
+    pub(super) fn keys(&self, plan: &Plan<'_>) -> TokenStream {
+        let groups = (0..self.groups.len()).map(|i| name("j", i));
+        let mut keys = if self.groups.is_empty() { all_keys(plan) } else { groups.collect() };
         keys.extend(plan.getter.as_ref().map(|_| Ident::new("__pocket_key", Span::mixed_site())));
-        (code!(#(let #keys = __ad::Key::NEW;)*), code!(#(let #members = __ad::blank(#groups);)*))
+        code!(#(let #keys = __ad::Key::NEW;)*)
+    }
+
+    /// A part other than the forward one. As a closure it is borrow-checked on its own, which
+    /// also takes time that grows with the square of the length.
+    pub(super) fn part(&self, part: TokenStream) -> TokenStream {
+        if self.groups.is_empty() {
+            return part;
+        }
+        let groups = (0..self.groups.len()).map(|i| name("j", i));
+        let members = self.groups.iter().map(|group| tuple(group.iter().cloned()));
+        code!(__ad::at_once(#[inline(always)] move || {
+            #(let #members = __ad::blank(#groups);)*
+            #part
+        }))
     }
 }

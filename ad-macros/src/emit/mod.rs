@@ -105,13 +105,11 @@ pub fn compiled(body: &Body, plan: &Plan<'_>, returns: Returns) -> Parts {
     let lent = code!((#(mut #lent,)*));
     emitter.late = Late::new(plan);
     let forward = (emitter.arguments(), emitter.block(&body.block, Sink::Value));
-    let (keys, shared) = emitter.late.keys(plan);
-    let (reverse, survey) = (reverse::reverse(plan), survey::survey(plan));
     Parts {
-        keys,
+        keys: emitter.late.keys(plan),
         forward,
-        reverse: (lent.clone(), code!({ #shared #reverse })),
-        survey: (lent, code!({ #shared #survey })),
+        reverse: (lent.clone(), emitter.late.part(reverse::reverse(plan))),
+        survey: (lent, emitter.late.part(survey::survey(plan))),
     }
 }
 
