@@ -12,7 +12,7 @@ const DOUBLING_LIMIT: f64 = 2.5;
 const CORPUS_LIMIT: f64 = 12.0;
 const ROUNDS: usize = 3;
 /// Files of the corpus that are refused, and so cannot be timed.
-const REFUSED: [&str; 2] = ["impl_in_other_module.rs", "refcell.rs"];
+const REFUSED: [&str; 1] = ["impl_in_other_module.rs"];
 
 fn main() -> ExitCode {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("compile_time");

@@ -49,17 +49,21 @@ corpus! {
 }
 
 corpus! {
-    adaptive_ode: "../corpus/programs/adaptive_ode.rs",
     conjugate_gradient: "../corpus/programs/conjugate_gradient.rs",
+    mlp_classifier: "../corpus/programs/mlp_classifier.rs",
+    ray_shading: "../corpus/programs/ray_shading.rs",
+}
+
+corpus! {
+    compiled:
+    adaptive_ode: "../corpus/programs/adaptive_ode.rs",
     fft_filter_design: "../corpus/programs/fft_filter_design.rs",
     gaussian_process: "../corpus/programs/gaussian_process.rs",
     hierarchical_bayes: "../corpus/programs/hierarchical_bayes.rs",
     hmm_forward: "../corpus/programs/hmm_forward.rs",
     kalman_filter: "../corpus/programs/kalman_filter.rs",
     lennard_jones_md: "../corpus/programs/lennard_jones_md.rs",
-    mlp_classifier: "../corpus/programs/mlp_classifier.rs",
     monte_carlo_option: "../corpus/programs/monte_carlo_option.rs",
-    ray_shading: "../corpus/programs/ray_shading.rs",
     rk4_ode_fit: "../corpus/programs/rk4_ode_fit.rs",
     robot_kinematics: "../corpus/programs/robot_kinematics.rs",
     spline_fit: "../corpus/programs/spline_fit.rs",

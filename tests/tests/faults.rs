@@ -221,12 +221,12 @@ fn a_panic_in_a_callee_passes_through() {
 #[test]
 fn a_panic_in_a_chain_passes_through() {
     assert_survives_panics(&compiled!(in_a_chain));
-    assert_survives_panics(&diff!(in_a_chain_that_owns_its_items));
+    assert_survives_panics(&compiled!(in_a_chain_that_owns_its_items));
 }
 
 #[test]
 fn a_panic_in_a_closure_passes_through() {
-    assert_survives_panics(&diff!(in_a_closure));
+    assert_survives_panics(&compiled!(in_a_closure));
 }
 
 #[differentiable]

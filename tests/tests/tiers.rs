@@ -1,5 +1,6 @@
 //! Which tier runs a function, what `explain()` says of it, and the gradient after a fall-back.
 
+use std::collections::BTreeMap;
 use std::ops::Index;
 
 use ad::prelude::*;
@@ -28,6 +29,11 @@ fn line_of(mark: &str) -> u32 {
 
 fn names(explanation: &Explanation) -> Vec<&str> {
     explanation.functions().iter().map(|function| function.name()).collect()
+}
+
+#[track_caller]
+fn assert_compiled(explanation: &Explanation) {
+    assert!(explanation.is_compiled(), "{explanation}");
 }
 
 /// Asserts that `name` falls back for `reason`, at the line that ends in a comment with its name.
@@ -73,7 +79,7 @@ fn each_function_is_listed_once_in_the_order_reached() {
     }
 
     let explanation = explained!(outer, [72.0, 48.0]);
-    assert!(explanation.is_compiled(), "{explanation}");
+    assert_compiled(&explanation);
     assert_eq!(names(&explanation), ["diff!", "outer", "square", "Pair::product", "frozen"]);
     for function in explanation.functions() {
         assert_eq!((function.tier(), function.obstacle()), (Tier::Compiled, None));
@@ -106,7 +112,7 @@ fn loops_branches_buffers_and_recursion_are_compiled() {
     }
 
     let explanation = explained!(cubes, [24.0, 54.0]);
-    assert!(explanation.is_compiled(), "{explanation}");
+    assert_compiled(&explanation);
     assert_eq!(names(&explanation), ["diff!", "cubes", "cube_each", "power"]);
 }
 
@@ -115,19 +121,18 @@ fn an_option() {
     #[differentiable]
     fn optional(x: &[f64]) -> f64 {
         let y = x[0] * x[1];
-        let held = Some(y); // optional
+        let held = Some(y);
         if let Some(y) = held { 2.0 * y } else { 0.0 }
     }
 
-    let reason = "an `Option`, a `Result` or a `Box` holds an active value";
-    assert_falls_back(&explained!(optional, [6.0, 4.0]), "optional", reason);
+    assert_compiled(&explained!(optional, [6.0, 4.0]));
 }
 
 #[test]
 fn a_question_mark() {
     #[differentiable]
     fn tried(x: Option<f64>) -> Option<f64> {
-        let y = x?; // tried
+        let y = x?;
         Some(y * y)
     }
 
@@ -136,7 +141,7 @@ fn a_question_mark() {
         if let Some(y) = tried(Some(x[0])) { y } else { x[1] }
     }
 
-    assert_falls_back(&explained!(caller, [4.0, 0.0]), "tried", "`?` is used");
+    assert_compiled(&explained!(caller, [4.0, 0.0]));
 }
 
 #[test]
@@ -144,12 +149,11 @@ fn a_closure() {
     #[differentiable]
     fn closing(x: &[f64]) -> f64 {
         let a = x[0];
-        let scale = |y: f64| a * y; // closing
+        let scale = |y: f64| a * y;
         scale(x[1])
     }
 
-    let reason = "a closure or a function is used as a value";
-    assert_falls_back(&explained!(closing, [3.0, 2.0]), "closing", reason);
+    assert_compiled(&explained!(closing, [3.0, 2.0]));
 }
 
 #[test]
@@ -157,12 +161,11 @@ fn a_slice_pattern_with_an_end() {
     #[differentiable]
     fn ends(x: &[f64]) -> f64 {
         let y = [x[0], 1.0, x[1]];
-        let [first, .., last] = y; // ends
+        let [first, .., last] = y;
         first * last
     }
 
-    let reason = "a slice pattern binds entries after `..`";
-    assert_falls_back(&explained!(ends, [3.0, 2.0]), "ends", reason);
+    assert_compiled(&explained!(ends, [3.0, 2.0]));
 }
 
 #[test]
@@ -175,11 +178,10 @@ fn explicit_generic_arguments() {
     #[differentiable]
     fn explicit(x: &[f64]) -> f64 {
         let y = x[0] * x[1];
-        times::<5>(y) // explicit
+        times::<5>(y)
     }
 
-    let reason = "a call has explicit generic arguments";
-    assert_falls_back(&explained!(explicit, [15.0, 10.0]), "explicit", reason);
+    assert_compiled(&explained!(explicit, [15.0, 10.0]));
 }
 
 #[test]
@@ -213,14 +215,11 @@ fn a_method_of_a_trait() {
     #[differentiable]
     fn through_trait(x: &[f64]) -> f64 {
         let pair = Pair { a: x[0], b: x[1] };
-        pair.area() // through_trait
+        pair.area()
     }
 
-    let reason = "it calls `Area::area`, which is not compiled";
-    assert_falls_back(&explained!(through_trait, [3.0, 2.0]), "through_trait", reason);
+    assert_compiled(&explained!(through_trait, [3.0, 2.0]));
 }
-
-const POINTER_OR_ENUM: &str = "a field is reached through a pointer, or belongs to an enum";
 
 #[test]
 fn an_enum() {
@@ -232,12 +231,12 @@ fn an_enum() {
     #[differentiable]
     fn variant(x: &[f64]) -> f64 {
         let side = x[0] + x[1];
-        let shape = Shape::Square { side }; // variant
+        let shape = Shape::Square { side };
         let Shape::Square { side } = shape;
         side * side
     }
 
-    assert_falls_back(&explained!(variant, [10.0, 10.0]), "variant", POINTER_OR_ENUM);
+    assert_compiled(&explained!(variant, [10.0, 10.0]));
 }
 
 #[test]
@@ -247,11 +246,11 @@ fn a_box_in_the_input() {
 
     #[differentiable]
     fn boxed(holder: &Holder) -> f64 {
-        holder.0.a * holder.0.b // boxed
+        holder.0.a * holder.0.b
     }
 
     let (f, input) = (diff!(boxed), Holder(Box::new(Pair { a: 2.0, b: 3.0 })));
-    assert_falls_back(&f.explain(), "boxed", POINTER_OR_ENUM);
+    assert_compiled(&f.explain());
     let gradient = HolderTangent(Box::new(PairTangent { a: 3.0, b: 2.0 }));
     assert_eq!(f.value_and_gradient(input), Ok((6.0, gradient)));
 }
@@ -272,11 +271,10 @@ fn an_index_of_the_users() {
     #[differentiable]
     fn indexed(x: &[f64]) -> f64 {
         let reversed = Reversed([x[0], x[1]]);
-        reversed[0] * 5.0 // indexed
+        reversed[0] * 5.0
     }
 
-    let reason = "something other than a slice, a `Vec` or an array is indexed by position";
-    assert_falls_back(&explained!(indexed, [0.0, 5.0]), "indexed", reason);
+    assert_compiled(&explained!(indexed, [0.0, 5.0]));
 }
 
 #[test]
@@ -315,10 +313,12 @@ fn constants_of_any_type_cause_no_fall_back() {
 #[test]
 fn the_body_of_diff_may_fall_back() {
     let f = diff!(|x: f64| {
-        let held = Some(x * x); // diff!
-        if let Some(y) = held { y } else { x }
+        let (mut a, mut b) = (x, 1.0);
+        let larger = if a > b { &mut a } else { &mut b }; // diff!
+        *larger *= x;
+        a * b
     });
-    let reason = "an `Option`, a `Result` or a `Box` holds an active value";
+    let reason = "a `&mut` is stored, returned or chosen at run time";
     assert_falls_back(&f.explain(), "diff!", reason);
     assert_eq!(f.value_and_gradient(3.0), Ok((9.0, 6.0)));
 }
@@ -363,17 +363,16 @@ fn the_compiled_option_accepts_what_is_compiled() {
 #[test]
 fn the_compiled_option_refuses_a_fall_back_by_type() {
     #[differentiable(compiled)]
-    fn refused(pair: &(Box<Pair>,)) -> f64 {
-        pair.0.a * pair.0.b // refused
+    fn refused(map: &BTreeMap<u8, f64>) -> f64 {
+        map[&0] * map[&1] // refused
     }
 
-    let (f, input) = (diff!(refused), (Box::new(Pair { a: 2.0, b: 3.0 }),));
+    let (f, input) = (diff!(refused), BTreeMap::from([(0, 2.0), (1, 3.0)]));
     let Err(Error::NotCompiled(report)) = f.value_and_gradient(&input) else {
         panic!("{}", f.explain())
     };
     assert_eq!(report.name(), "refused");
-    assert_eq!(report.obstacle(), Some((line_of("refused"), POINTER_OR_ENUM)));
+    assert_eq!(report.obstacle().map(|(line, _)| line), Some(line_of("refused")));
     // Forward mode has one tier.
-    let direction = (Box::new(PairTangent { a: 5.0, b: 7.0 }),);
-    assert_eq!(f.value_and_jvp(&input, &direction), Ok((6.0, 29.0)));
+    assert_eq!(f.value_and_jvp(&input, &[(0, 5.0), (1, 7.0)].into()), Ok((6.0, 29.0)));
 }

@@ -78,9 +78,9 @@ fn global(x: f64) -> f64 {
 }
 
 #[differentiable(compiled)]
-fn not_compiled(x: Option<f64>) -> Option<f64> {
-    let y = x?;
-    Some(y)
+fn not_compiled(mut x: (f64, f64)) -> f64 {
+    *(if x.0 > x.1 { &mut x.0 } else { &mut x.1 }) *= 2.0;
+    x.0 + x.1
 }
 
 #[differentiable]
@@ -91,5 +91,6 @@ fn caller(x: f64) -> f64 {
 fn main() {
     let _ = (macro_statement(1.0), macro_pattern((1.0, 2.0)));
     let _ = (conditional(1.0), conditional_entry(1.0), asynchronous(1.0));
-    let _ = (pointer(&1.0), global(1.0), not_compiled(None), diff!(caller).value_and_gradient(1.0));
+    let _ = (pointer(&1.0), global(1.0), not_compiled((1.0, 2.0)));
+    let _ = diff!(caller).value_and_gradient(1.0);
 }
