@@ -71,7 +71,8 @@ pub fn rules(table: &ItemImpl) -> TokenStream {
 fn unlisted_closure(function: &ImplItemFn) -> Option<TokenStream> {
     let (signature, name) = (function.sig.to_token_stream(), function.sig.ident.to_string());
     // A free function is named after its module.
-    let name = name.split_once('_').filter(|_| mark(function, "of").is_some()).map_or(&*name, |own| own.1);
+    let name =
+        name.split_once('_').filter(|_| mark(function, "of").is_some()).map_or(&*name, |own| own.1);
     let has_closure = ["FnMut", "FnOnce"].iter().any(|bound| count(signature.clone(), bound) > 0);
     let message = format!("add `{name}` to `takes_closure` in the macros' `transform/known.rs`");
     (has_closure && !crate::transform::takes_closure(&quote::format_ident!("{name}")))

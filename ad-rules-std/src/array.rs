@@ -76,11 +76,11 @@ fn converted<M, S, D, A: FromSlice<M, S, D>>(
 }
 
 #[rules]
-impl<T, D> Table<[T], [D]> {
-    fn try_into<'a, 'b, A: FromSlice<M, &'a [T], &'b [D]>>(
-        slice: (&'a [T], &'b [D]),
-    ) -> Either<A, A::Shadow, TryFromSliceError, Flat> {
-        converted::<M, _, _, A>(slice)
+impl<T: Differentiable<Shadow<M> = D>, D> Table<[T], [D]> {
+    fn try_into<'a, A: TryFromRule<&'a [T], M>>(
+        slice: (&'a [T], &'a [D]),
+    ) -> Pair<Result<A, A::Error>, M> {
+        A::general((slice,))
     }
 }
 

@@ -374,5 +374,5 @@ fn the_compiled_option_refuses_a_fall_back_by_type() {
     assert_eq!(report.name(), "refused");
     assert_eq!(report.obstacle().map(|(line, _)| line), Some(line_of("refused")));
     // Forward mode has one tier.
-    assert_eq!(f.value_and_jvp(&input, &[(0, 5.0), (1, 7.0)].into()), Ok((6.0, 29.0)));
+    assert_eq!(f.value_and_jvp(&input, &vec![5.0, 7.0]), Ok((6.0, 29.0)));
 }

@@ -189,7 +189,13 @@ impl Survey {
     }
 
     /// A call with at most two arguments, whose result and arguments are variables.
-    pub fn simple<S: Reverse, Y: Kind, A: Kind, B: Kind>(&mut self, saved: S, _: Key<Y>, _: Key<A>, _: Key<B>) {
+    pub fn simple<S: Reverse, Y: Kind, A: Kind, B: Kind>(
+        &mut self,
+        saved: S,
+        _: Key<Y>,
+        _: Key<A>,
+        _: Key<B>,
+    ) {
         type Places<'a, A, B> = (Option<&'a mut A>, (Option<&'a mut B>, ()));
         self.call(saved, Key::<Y::Tangent>::NEW, Key::<Places<'_, A::Tangent, B::Tangent>>::NEW);
     }

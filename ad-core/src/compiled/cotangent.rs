@@ -208,7 +208,10 @@ pub fn add<T: Tangent, P: Cotangent + ?Sized>(mut cotangent: T, place: Option<&m
 
 /// Moves a cotangent from one place to another.
 #[inline(always)]
-pub fn shift<P: Cotangent + ?Sized, Q: Cotangent + ?Sized>(from: Option<&mut P>, to: Option<&mut Q>) {
+pub fn shift<P: Cotangent + ?Sized, Q: Cotangent + ?Sized>(
+    from: Option<&mut P>,
+    to: Option<&mut Q>,
+) {
     add(drain(from), to);
 }
 

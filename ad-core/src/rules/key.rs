@@ -58,6 +58,19 @@ pub fn echo<T, Extra>(_value: T) -> (T, Extra) {
     never()
 }
 
+/// `T`, or an erroneous type if `CHECKED` could not be evaluated.
+pub type Faultless<const CHECKED: bool, T> = <Key<T> as IfChecked<CHECKED>>::Same;
+
+/// See [`Faultless`].
+pub trait IfChecked<const CHECKED: bool> {
+    /// The type.
+    type Same;
+}
+
+impl<T> IfChecked<true> for Key<T> {
+    type Same = T;
+}
+
 /// The key of a method's, field's or variant's name: its FNV-1a hash.
 pub const fn name_key(name: &str) -> u64 {
     let (mut hash, mut i) = (0xcbf2_9ce4_8422_2325_u64, 0);

@@ -169,7 +169,8 @@ impl Emitter<'_> {
             Tap::Number(slot, place) => (slot, read(place, code!(__number))),
             Tap::Entries(slot, place) => (slot, read(place, code!(__entries))),
             Tap::Leftover(slot, result, keys) => {
-                let (result, [a, b]) = (read(&(*result).into(), code!(__number)), keys.map(key_name));
+                let (result, [a, b]) =
+                    (read(&(*result).into(), code!(__number)), keys.map(key_name));
                 (slot, code!(__ad::leftover(#a, #b, #result)))
             }
             Tap::Set(slot, value) => (slot, code!(#value)),
@@ -277,9 +278,9 @@ impl Emitter<'_> {
             },
         );
         let (saved, slot) = (name("x", 0), slot_name(call.saved));
-        // What an operator or a float's method saves mentions no borrow of the call's.
+        // What an operator saves mentions no borrow of the call's.
         let relived = match &statement.kind {
-            StatementKind::Let(_, Op::Call(own)) if !own.is_float_method() => Some(keep(call.saved, &saved)),
+            StatementKind::Let(_, Op::Call(_)) => Some(keep(call.saved, &saved)),
             _ => None,
         };
         let keep = move |result| match &relived {

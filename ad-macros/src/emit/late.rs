@@ -59,7 +59,8 @@ impl Late {
     /// A statement of the frame's own block, after the declarations that it needs.
     pub(super) fn declared(&mut self, frame: FrameId, statement: TokenStream) -> TokenStream {
         let (mut slots, mut keys) = (Vec::new(), Vec::new());
-        let mut late_keys = Some(&mut self.keys).filter(|keys| frame == FrameId(0) && !keys.is_empty());
+        let mut late_keys =
+            Some(&mut self.keys).filter(|keys| frame == FrameId(0) && !keys.is_empty());
         let mut late_slots = self.slots.get_mut(&frame);
         if late_keys.is_none() && late_slots.is_none() {
             return statement;
@@ -75,7 +76,8 @@ impl Late {
         self.ungrouped.extend(keys.iter().cloned());
         let is_due = self.ungrouped.len() >= FEW || self.keys.is_empty();
         let group = (is_due && !keys.is_empty()).then(|| {
-            let (group, members) = (name("j", self.groups.len()), tuple(self.ungrouped.iter().cloned()));
+            let (group, members) =
+                (name("j", self.groups.len()), tuple(self.ungrouped.iter().cloned()));
             self.groups.push(std::mem::take(&mut self.ungrouped));
             code!(__ad::bind(#group, &#members);)
         });

@@ -22,8 +22,8 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident};
 
-pub use self::survey::{line, with_inferred_lifetimes};
 use self::late::Late;
+pub use self::survey::{line, with_inferred_lifetimes};
 use crate::ir::*;
 use crate::transform::{FrameId, KeyId, Plan};
 

@@ -284,8 +284,11 @@ impl Printer<'_> {
             let __halves = __ad::halves(&mut __halves);
             #callbacks
         });
-        if let (Undo::Rule(saved, operands), Some(root @ Root::Local(..)), ..=2) = (undo, result, places.len()) {
-            let [x, y] = operands.map(|operand| operand.map(value_name).map_or(code!(()), |name| code!(#name)));
+        if let (Undo::Rule(saved, operands), Some(root @ Root::Local(..)), ..=2) =
+            (undo, result, places.len())
+        {
+            let [x, y] = operands
+                .map(|operand| operand.map(value_name).map_or(code!(()), |name| code!(#name)));
             let (saved, result) = (slot_name(*saved), root_name(root));
             places.resize(2, code!(__ad::nowhere()));
             let call = code!(__ad::undo::<__PHASE>(#saved, __stack, (#x, #y), &mut #result, #(#places),*););

@@ -70,7 +70,8 @@ impl Emitter<'_> {
                     (self.binding(*target), self.lift_variable(*target, statement));
                 let taps = self.taps(Site::After(statement));
                 tokens.extend(self.declared(block, own));
-                let (taps, rest) = (self.declared(block, taps), self.statements(block, i + 1, sink, frames));
+                let (taps, rest) =
+                    (self.declared(block, taps), self.statements(block, i + 1, sink, frames));
                 tokens.extend(code!(match (#plain) { #binding => { #shadow #taps #rest } }));
                 return tokens;
             }

@@ -86,7 +86,9 @@ fn root(root: Root) -> TokenStream {
 /// The key of a place's kind, if there is one.
 fn kind(path: &Path) -> Option<TokenStream> {
     let key = match (path.root, path.steps.last()) {
-        (Root::Local(_, key) | Root::Spare(key), None) | (_, Some(&PathStep::Part(_, key))) => key_name(key),
+        (Root::Local(_, key) | Root::Spare(key), None) | (_, Some(&PathStep::Part(_, key))) => {
+            key_name(key)
+        }
         _ => return None,
     };
     Some(code!(#key))
@@ -159,7 +161,9 @@ fn check(plan: &Plan<'_>, check: &Check) -> TokenStream {
 
 fn action(plan: &Plan<'_>, action: &Action) -> TokenStream {
     match action {
-        Action::Move(from, Sink::Place(to)) if let (Some(from), Some(to)) = (kind(from), kind(to)) => {
+        Action::Move(from, Sink::Place(to))
+            if let (Some(from), Some(to)) = (kind(from), kind(to)) =>
+        {
             code!(__survey.shift(#from, #to);)
         }
         Action::Move(path, sink) => scatter(&place(path), sink),
@@ -190,7 +194,8 @@ fn call(plan: &Plan<'_>, undo: &Undo, result: Option<Root>, arguments: &[Argumen
     if let (Undo::Rule(saved, _), ..=2) = (undo, arguments.len())
         && let Some(mut kinds) = arguments.iter().map(simple).collect::<Option<Vec<_>>>()
     {
-        let result = result.and_then(|root| kind(&root.into())).unwrap_or(code!(__ad::CONSTANT_KIND));
+        let result =
+            result.and_then(|root| kind(&root.into())).unwrap_or(code!(__ad::CONSTANT_KIND));
         let saved = slot_name(*saved);
         kinds.resize(2, code!(__ad::CONSTANT_KIND));
         return code!(__survey.simple(#saved, #result, #(#kinds),*););

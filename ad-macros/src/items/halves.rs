@@ -132,6 +132,8 @@ impl Halves<'_> {
         let (places, seed, output) =
             (self.places(Type::clone), self.seed(), &self.function.signature.output);
         let pocket = self.pocket_type();
+        let [values, result] =
+            [code!((#(#types,)*)), code!(#output)].map(|ty| self.function.type_checked(ty));
         let (part, locate) = match &self.getter {
             Some((_, locate)) => {
                 let part = self.place(output);
@@ -151,12 +153,12 @@ impl Halves<'_> {
             #[inline(always)]
             fn __body<#(#parameters,)* const __PHASE: u8>(
                 __stack: &mut __ad::Stack,
-                __call: ::core::option::Option<(__ad::Flags, (#(#types,)*))>,
+                __call: ::core::option::Option<(__ad::Flags, #values)>,
                 __seed: ::core::option::Option<#seed>,
                 __places: ::core::option::Option<(#(::core::option::Option<&mut #places>,)*)>,
                 __survey: ::core::option::Option<&mut __ad::Survey>,
                 (__pocket, __part): (&mut #pocket, &mut ::core::option::Option<::core::ptr::NonNull<#part>>),
-            ) -> ::core::option::Option<#output> #clause {
+            ) -> ::core::option::Option<#result> #clause {
                 #keys
                 if const { __PHASE == __ad::phase::FORWARD } {
                     let (__flags, #arguments) = __call?;

@@ -20,6 +20,7 @@ mod tier;
 mod trait_block;
 mod trait_halves;
 mod trait_object;
+mod type_check;
 mod unsized_impl;
 
 use proc_macro2::TokenStream;

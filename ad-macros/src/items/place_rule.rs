@@ -92,7 +92,8 @@ fn locate(header: &Header, function: &Function, is_unique: bool) -> Option<Token
     result.mutability = None;
     let body = analysed(&getter.signature, &getter.block, &Context::default()).ok()?;
     let plan = getter.plan(&body).ok().filter(|plan| plan.getter.is_some())?;
-    let (items, instance) = (getter.halves(&body, &plan).items, Instance::new(&getter));
+    let (mut items, instance) = (getter.halves(&body, &plan).items, Instance::new(&getter));
+    items.extend(getter.type_check());
     let Instance { saved, arguments, mode, .. } = instance;
     let Type::Reference(target) = bare_type(&getter.signature.output) else { return None };
     let (ty, index, target, generics) =

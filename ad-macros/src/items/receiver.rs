@@ -124,7 +124,13 @@ impl ReplaceSelf {
         }
         let (ty, rest) = (&self.ty, path.segments.iter().skip(1));
         let replaced: syn::ExprPath = match self.as_path() {
-            Some(own) => parse_quote!(#own #(:: #rest)*),
+            Some(mut own) => {
+                // An error about it then points to the `Self`.
+                for name in own.segments.iter_mut().map(|segment| &mut segment.ident) {
+                    name.set_span(name.span().located_at(path.segments[0].ident.span()));
+                }
+                parse_quote!(#own #(:: #rest)*)
+            }
             None => parse_quote!(<#ty> #(:: #rest)*),
         };
         (*qself, *path) = (replaced.qself, replaced.path);

@@ -151,16 +151,28 @@ impl Function {
         }
         let body = analysed(&self.signature, &self.block, &self.context);
         let (pattern, block) = general_parts(&self.signature, &body);
-        let general = self.general(&pattern, &block);
-        self.assemble(&general, self.compiled(body.as_ref().ok()), registration)
+        let general = self.general_with(&pattern, &block, |ty| self.type_checked(ty));
+        let mut compiled = self.compiled(body.as_ref().ok());
+        compiled.items.extend(self.type_check());
+        self.assemble(&general, compiled, registration)
     }
 
     pub fn general(&self, pattern: &TokenStream, block: &TokenStream) -> TokenStream {
+        self.general_with(pattern, block, |ty| ty)
+    }
+
+    /// The same, with `adjust` applied to the types of the arguments and of the result.
+    fn general_with(
+        &self,
+        pattern: &TokenStream,
+        block: &TokenStream,
+        adjust: impl Fn(TokenStream) -> TokenStream,
+    ) -> TokenStream {
         let (ad, signature) = (code!(__ad), &self.signature);
         let generics = signature.bounded_generics(&ad);
         let (pairs, output, clause) = (
-            signature.pairs(&ad),
-            signature.shadows(&ad).returned(&signature.output),
+            adjust(signature.pairs(&ad)),
+            adjust(signature.shadows(&ad).returned(&signature.output)),
             &generics.where_clause,
         );
         code!(#[inline] pub fn general #generics(self, #pattern: #pairs) -> #output #clause #block)

@@ -127,10 +127,12 @@ impl Function {
                 emit::uncompiled(body, Returns::InSome);
             let (types, output, clause) =
                 (self.signature.types(), &self.signature.output, &generics.where_clause);
+            let [values, output] =
+                [code!((#(#types,)*)), code!(#output)].map(|ty| self.type_checked(ty));
             items.extend(code! {
                 fn __walk #generics(
                     __survey: &mut __ad::Survey,
-                    __call: ::core::option::Option<(#(#types,)*)>,
+                    __call: ::core::option::Option<#values>,
                 ) -> ::core::option::Option<#output> #clause {
                     type __M = __ad::AnyMode;
                     #keys

@@ -44,12 +44,13 @@ pub fn private(options: &Options) -> TokenStream {
     code!(#krate::__private)
 }
 
-/// The twin of a method. `first` starts its body, and `extra` is added to its bounds.
+/// The twin of a method. `first` starts its body and gives the type of its arguments, and `extra`
+/// is added to its bounds.
 fn twin(
     method: &syn::Signature,
     body: Option<&syn::Block>,
     (outer, context, options): (&Generics, &Context, &Options),
-    first: &TokenStream,
+    (first, checked): (&TokenStream, TokenStream),
     extra: &TokenStream,
 ) -> syn::Result<TokenStream> {
     let (signature, ad, name) = (Signature::new(method)?, private(options), &method.ident);
@@ -76,9 +77,12 @@ fn twin(
         #[doc(hidden)]
         #allow
         #[inline]
-        fn #name #generics(#pattern: #pairs) -> #output where #(#predicates,)* #extra Self: ::core::marker::Sized {
+        fn #name #generics(__pairs: #pairs) -> #output
+        where #(#predicates,)* #extra Self: ::core::marker::Sized
+        {
             #imports
             #first
+            let #pattern: #checked = __pairs;
             #block
         }
     })
@@ -145,7 +149,7 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
             &method.sig,
             method.default.as_ref(),
             (&outer, &context, &options),
-            &first,
+            (&first, code!(_)),
             &extra,
         )?;
         methods.push((method.sig.clone(), options.clone()));
@@ -238,16 +242,18 @@ pub fn implementation(block: &mut ItemImpl, options: &Options) -> syn::Result<To
     let rules = rules_of_header(&outer, &private(options));
     let rules = code!(#(#rules,)*);
     for method in methods(block) {
-        let (options, conditions, none) =
-            (options.for_method(&mut method.attrs)?, conditions(&method.attrs), TokenStream::new());
-        let twin =
-            twin(&method.sig, Some(&method.block), (&outer, &context, &options), &none, &rules)?;
-        twins.push(ImplItem::Verbatim(code!(#conditions #twin)));
+        let (options, conditions) =
+            (options.for_method(&mut method.attrs)?, conditions(&method.attrs));
         let function = Function {
             home: Home::Trait(names::last(&owner).clone()),
             ..header.function(method, &context, options.clone())?
         };
         let has_body = !trait_halves::needs_self(method, &header.replace);
+        let check = function.type_check().filter(|_| has_body);
+        let checked = check.as_ref().map_or(code!(_), |_| function.type_checked(code!(_)));
+        let (surroundings, first) = ((&outer, &context, &options), code!(#in_scope #check));
+        let twin = twin(&method.sig, Some(&method.block), surroundings, (&first, checked), &rules)?;
+        twins.push(ImplItem::Verbatim(code!(#conditions #twin)));
         let twin = trait_halves::twin(&method.sig, (&function, has_body), &in_scope, &rules)?;
         twins.push(ImplItem::Verbatim(code!(#conditions #twin)));
         if guards::is_possible(&outer, &ty, &method.sig)? {

@@ -124,7 +124,8 @@ fn halves(function: &Function, has_body: bool, values: &[Ident]) -> Result<Token
     // The general tier reports an error in the body.
     let body = analysed(&function.signature, &function.block, &function.context)
         .map_err(|_| obstacle(""))?;
-    let items = function.halves(&body, &function.plan(&body)?).items;
+    let mut items = function.halves(&body, &function.plan(&body)?).items;
+    items.extend(function.type_check());
     let Instance { call_arguments, mode, .. } = Instance::new(function);
     let arguments = call_arguments
         .into_iter()

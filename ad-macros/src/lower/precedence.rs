@@ -18,7 +18,8 @@ fn needs_parentheses(inner: TokenStream, next: Option<&TokenTree>) -> bool {
     syn::parse2(inner).is_ok_and(|expr: Expr| match expr {
         Expr::Unary(unary) if matches!(bare(&unary.expr), Expr::Lit(_)) => is_receiver,
         Expr::Unary(_) | Expr::Reference(_) => {
-            is_receiver || matches!(next, Some(TokenTree::Group(g)) if g.delimiter() != Delimiter::Brace)
+            is_receiver
+                || matches!(next, Some(TokenTree::Group(g)) if g.delimiter() != Delimiter::Brace)
         }
         Expr::Binary(_) | Expr::Cast(_) | Expr::Range(_) | Expr::Closure(_) => true,
         _ => false,

@@ -259,7 +259,8 @@ impl<'a> Builder<'a> {
         let path = self.path(place, site)?;
         // A variable that is not `mut` keeps its value for as long as it is used.
         let is_fixed = place.steps.is_empty() && !self.variable(place.root).mutable;
-        let may_change = matches!(path.root, Root::Spare(_)) || self.writable_owner(path.root).is_some();
+        let may_change =
+            matches!(path.root, Root::Spare(_)) || self.writable_owner(path.root).is_some();
         if is_fixed || !may_change {
             return Some(path);
         }

@@ -22,8 +22,8 @@ use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Span, TokenStream};
 
-pub use known::takes_closure;
 pub use build::{Interface, plan, plan_function};
+pub use known::takes_closure;
 
 use crate::ir::{Arithmetic, Block, Call, Operand, Place, Statement, VarId};
 

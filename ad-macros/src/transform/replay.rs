@@ -402,7 +402,10 @@ impl Builder<'_> {
                 // Among std's types alone, an index that is no position is too rare to plan for.
                 if self.variable(load.parameter).form.numeric {
                     let span = self.variable(load.parameter).span;
-                    let checks = load.indices.iter().map(|keys| (span, false, Check::Family(keys[1], "Position")));
+                    let checks = load
+                        .indices
+                        .iter()
+                        .map(|keys| (span, false, Check::Family(keys[1], "Position")));
                     self.plan.checks.extend(checks);
                 } else {
                     unknown.extend(&load.indices);

@@ -22,6 +22,41 @@ fn misplaced_option(x: f64) -> f64 {
     x
 }
 
+#[differentiable]
+fn mixed_types(x: f64, n: usize) -> f64 {
+    x * n
+}
+
+#[differentiable]
+fn no_sum(x: &[f64]) -> f64 {
+    x.iter().map(|a| a * 2.0)
+}
+
+#[derive(Differentiable)]
+struct Body {
+    mass: f64,
+    speed: f64,
+}
+
+#[differentiable]
+impl Body {
+    fn missing_field(&self) -> Self {
+        Self { mass: self.mass }
+    }
+}
+
+#[differentiable]
+trait Energy {
+    fn energy(&self) -> f64;
+}
+
+#[differentiable]
+impl Energy for Body {
+    fn energy(&self) -> f64 {
+        self.mass * self.sped.powi(2)
+    }
+}
+
 fn main() {
     let _ = caller(1.0) + half_typed(1.0) + misplaced_option(1.0);
 }
