@@ -9,7 +9,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::ptr::NonNull;
 
 use crate::general::{Mode, Zeros};
-use crate::{Error, Pointee};
+use crate::{Differentiable, Error, Pointee};
 
 /// A boxed value of any type, which is freed when this is dropped.
 struct Kept {
@@ -46,12 +46,48 @@ impl Drop for Kept {
     }
 }
 
+/// The zeros of one type.
+#[derive(Default)]
+struct Shapes {
+    all: HashMap<Vec<usize>, Kept>,
+    /// The last shape that was asked for, with the `pointer` of its zero.
+    last: Option<(Vec<usize>, NonNull<()>)>,
+}
+
 #[derive(Default)]
 struct Store {
     kept: Vec<Kept>,
-    zeros: HashMap<TypeId, HashMap<Vec<usize>, Kept>>,
+    /// A program has few types of constants, so a search costs less than a hash.
+    zeros: Vec<(TypeId, Shapes)>,
+    /// For each type of entry with a fixed shape, the longest slice of zeros so far. It is in `kept`.
+    runs: Vec<(TypeId, NonNull<[()]>)>,
     /// A buffer for shapes, so that finding a zero does not allocate.
     shape: Vec<usize>,
+}
+
+impl Store {
+    fn shapes(&mut self, key: TypeId) -> &mut Shapes {
+        let position = self.zeros.iter().position(|zeros| zeros.0 == key).unwrap_or_else(|| {
+            self.zeros.push((key, Shapes::default()));
+            self.zeros.len() - 1
+        });
+        &mut self.zeros[position].1
+    }
+}
+
+impl Shapes {
+    fn find(&mut self, shape: &[usize]) -> Option<NonNull<()>> {
+        if let Some((last, pointer)) = &self.last
+            && last == shape
+        {
+            return Some(*pointer);
+        }
+        let pointer = self.all.get(shape)?.pointer;
+        let last = self.last.get_or_insert((Vec::new(), pointer));
+        shape.clone_into(&mut last.0);
+        last.1 = pointer;
+        Some(pointer)
+    }
 }
 
 thread_local! {
@@ -113,6 +149,7 @@ pub fn fail(cause: String) -> ! {
     panic!("{error}")
 }
 
+#[inline]
 fn with_store<R>(visit: impl FnOnce(&mut Store) -> R) -> R {
     STORE.with_borrow_mut(|store| visit(store.as_mut().expect("an evaluation is running")))
 }
@@ -137,21 +174,42 @@ pub(crate) fn shared_zero<T: Pointee + ?Sized, M: Mode>(value: &T) -> &T::Shadow
     let mut shape = with_store(|store| std::mem::take(&mut store.shape));
     shape.clear();
     lending(|| value.pointee_shape(&mut shape));
-    // SAFETY: an entry under `key` holds a `T::Shadow<M>`. The references in a zero point into the
-    // store, so they are as good for one lifetime as for another.
-    let get = |kept: &Kept| unsafe { kept.get::<T::Shadow<M>>() };
-    let known = with_store(|store| store.zeros.get(&key)?.get(&shape).map(get));
+    let known = with_store(|store| store.shapes(key).find(&shape));
     let pointer = known.unwrap_or_else(|| {
         let kept = Kept::new(lending(|| value.pointee_shadow::<M>(&mut Zeros)));
-        with_store(|store| {
-            let shapes = store.zeros.entry(key).or_default();
-            get(shapes.entry(shape.clone()).or_insert(kept))
-        })
+        with_store(|store| store.shapes(key).all.entry(shape.clone()).or_insert(kept).pointer)
     });
     with_store(|store| store.shape = shape);
-    // SAFETY: zeros are only ever shared, and by `run`'s contract the reference is not used once
-    // the store has been dropped.
-    unsafe { pointer.as_ref() }
+    // SAFETY: an entry under `key` holds a `T::Shadow<M>`. The references in a zero point into the
+    // store, so they are as good for one lifetime as for another. Zeros are only ever shared, and
+    // by `run`'s contract the reference is not used once the store has been dropped.
+    unsafe { pointer.cast::<NonNull<T::Shadow<M>>>().as_ref().as_ref() }
+}
+
+/// The zero shadow of entries that all have one shape. Slices of any length share one buffer.
+#[inline]
+pub(crate) fn zero_run<T: Differentiable, M: Mode>(values: &[T]) -> &[T::Shadow<M>] {
+    let Some(first) = values.first() else { return &[] };
+    let key = typeid::of::<(T, M)>();
+    let known = with_store(|store| store.runs.iter().find(|run| run.0 == key).map(|run| run.1));
+    let run = match known {
+        Some(run) if run.len() >= values.len() => run,
+        _ => longer_run::<T, M>(first, values.len().max(2 * known.map_or(0, NonNull::len)), key),
+    };
+    // SAFETY: the run under `key` has at least this many `T::Shadow<M>`, and stays in the store
+    // when a longer one replaces it. The rest is as in `shared_zero`.
+    unsafe { std::slice::from_raw_parts(run.cast().as_ptr(), values.len()) }
+}
+
+#[cold]
+fn longer_run<T: Differentiable, M: Mode>(entry: &T, len: usize, key: TypeId) -> NonNull<[()]> {
+    let zeros: Box<[_]> = lending(|| (0..len).map(|_| entry.__shadow::<M>(&mut Zeros)).collect());
+    let run = NonNull::slice_from_raw_parts(NonNull::from(keep(zeros)).cast(), len);
+    with_store(|store| {
+        store.runs.retain(|run| run.0 != key);
+        store.runs.push((key, run));
+    });
+    run
 }
 
 /// A zero shadow that outlasts the borrow of the constant.

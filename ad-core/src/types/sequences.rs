@@ -1,8 +1,8 @@
 //! Slices, vectors and arrays.
 
-use crate::general::{Mode, Seeds};
+use crate::general::{Mode, Seeds, out_of_step};
 use crate::types::Search;
-use crate::{Differentiable, Mismatch, Pointee};
+use crate::{Differentiable, Mismatch, Pointee, evaluation};
 
 #[inline]
 fn reset<T: Differentiable>(values: &[T], tangents: &mut [T::Tangent]) -> Result<(), Mismatch> {
@@ -54,6 +54,13 @@ impl<T: Differentiable> Pointee for [T] {
     #[inline(always)]
     fn pointee_len(&self) -> usize {
         self.len()
+    }
+    #[inline]
+    fn pointee_zero_ref<M: Mode>(&self) -> &Self::Shadow<M> {
+        match T::__fixed_shape() {
+            true => evaluation::zero_run::<T, M>(self),
+            false => evaluation::shared_zero::<Self, M>(self),
+        }
     }
 }
 
@@ -120,5 +127,10 @@ impl<T: Differentiable, const N: usize> Differentiable for [T; N] {
     }
     fn __fixed_shape() -> bool {
         T::__fixed_shape()
+    }
+    #[inline]
+    fn __zero_ref<M: Mode>(&self) -> &Self::Shadow<M> {
+        let zeros = self[..].pointee_zero_ref::<M>();
+        zeros.first_chunk().unwrap_or_else(|| out_of_step())
     }
 }
