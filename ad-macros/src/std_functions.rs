@@ -1,8 +1,8 @@
 //! The free functions of std's that have rules.
 
-use syn::{Ident, Path, PathArguments};
+use syn::{ExprPath, Ident, Path, PathArguments};
 
-use crate::names::{is_one_of as listed, last};
+use crate::names::{is_associated, is_one_of as listed, last};
 
 /// Each module, its functions that are known by name alone, and those that are known only under
 /// the module's name, since a user's own plain function could well be called the same.
@@ -33,4 +33,11 @@ pub fn std_function(path: &Path) -> Option<Ident> {
         Some(parent) => parent == module && (listed(bare, name) || listed(qualified, name)),
     })?;
     Some(quote::format_ident!("{module}_{name}"))
+}
+
+/// Whether the path is taken for such a function's, but could be that of one of the user's.
+pub fn is_guessed(path: &ExprPath) -> bool {
+    !is_associated(path)
+        && !listed("std core", &path.path.segments[0].ident)
+        && std_function(&path.path).is_some()
 }

@@ -74,7 +74,7 @@ impl NoRule {
     }
     /// Lets a query read through a `&mut` parameter.
     #[inline(always)]
-    pub fn share<T: ?Sized>(self, value: &mut T) -> &T {
+    pub fn share<T: ?Sized>(self, value: &T) -> &T {
         value
     }
     /// The plain call's result, which is a constant.
@@ -82,7 +82,11 @@ impl NoRule {
     pub fn finish<V>(self, _allowed: Key<V>, value: V) -> (V, Void) {
         (value, Void)
     }
-    /// The same, in the compiled tier.
+    /// Stands beside a call that is refused, so that there is no second error.
+    pub fn mirror<V, R>(self, _value: V) -> R {
+        super::never()
+    }
+    /// The plain call's result, in the compiled tier.
     #[inline(always)]
     pub fn plain<V>(self, value: V) -> (V, Nothing) {
         (value, Nothing)

@@ -25,6 +25,12 @@ pub(crate) fn is_method_of_user_trait<F>() -> bool {
         && trait_of(type_name::<F>()).is_some_and(|path| !is_std(path))
 }
 
+/// Whether `F` is the method of one of std's arithmetic operators.
+#[inline]
+pub(crate) fn is_operator<F>() -> bool {
+    trait_of(type_name::<F>()).is_some_and(|path| path.starts_with("core::ops::arith::"))
+}
+
 /// The `a::Trait` of `<Type as a::Trait<T>>::method`.
 fn trait_of(function: &str) -> Option<&str> {
     let (inside, mut depth) = (function.strip_prefix('<')?, 0_usize);

@@ -98,14 +98,13 @@ accept! { Dead:
     forward<A, B, C, R>(A, B, C) -> R;
     given<A>(A) -> Dead;
     inspect<A>(A) -> Result<Dead, Dead>;
-    share<A>(A) -> A;
     finish<V, D>(Key<V>, V) -> (V, D);
     plain<V, S>(V) -> (V, S);
 }
 accept! { Loose:
+    pass<A, R>(A) -> R;
     given<A>(A) -> Dead;
     inspect<A>(A) -> Result<Dead, Dead>;
-    share<A>(A) -> A;
     finish<V, R>(Key<V>, V) -> R;
     plain<V, S>(V) -> (V, S);
 }
@@ -116,9 +115,29 @@ pub enum Apart {}
 
 accept! {
     Apart:
+    pass<A, R>(A) -> R;
     given<A>(A) -> Dead;
     inspect<A>(A) -> Result<Dead, Dead>;
-    share<A>(A) -> A;
     finish<V, R>(Key<V>, V) -> R;
     plain<V, R>(V) -> R;
+}
+
+macro_rules! beside_a_rule {
+    ($($type:ty: [$($generics:tt)*] $mirrored:ty;)*) => {$(
+        impl $type {
+            /// Gives back the `&mut` that was written, which a closure need not capture as such.
+            pub fn share<'a, T: ?Sized>(self, _value: &T) -> &'a mut T {
+                match self {}
+            }
+            /// Ties a plain call's result to that of its rule, which has the same items.
+            pub fn mirror<$($generics)*, D>(self, _value: V) -> ($mirrored, D) {
+                match self {}
+            }
+        }
+    )*};
+}
+beside_a_rule! {
+    Dead: [V] V;
+    Loose: [V: Iterator, P: Iterator<Item = V::Item>] P;
+    Apart: [V, P] P;
 }

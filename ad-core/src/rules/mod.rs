@@ -1,6 +1,8 @@
 //! What a rule is, and how a call finds it.
 
 mod absent;
+mod adaptor;
+mod by_path;
 mod counterparts;
 mod earlier;
 mod found;
@@ -15,6 +17,7 @@ mod scope;
 mod syntax;
 
 pub use absent::*;
+pub use by_path::*;
 pub use counterparts::*;
 pub use earlier::*;
 pub use found::*;

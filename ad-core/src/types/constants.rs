@@ -184,6 +184,15 @@ impl<T: FloatFree + ?Sized> FloatFree for std::rc::Rc<T> {}
 impl<T: FloatFree + ?Sized> FloatFree for sync::Arc<T> {}
 
 __constant_type!([T: FloatFree] ops::Range<T>, FlatRange, (),);
+
+#[diagnostic::do_not_recommend]
+impl<T: FloatFree, const KEY: u64, M: Mode> Construct<KEY, M, Skipped> for ops::Range<T> {
+    #[inline(always)]
+    fn __construct(&self, _: Skipped, _: Option<&FlatRange>) -> FlatRange {
+        FlatRange::default()
+    }
+}
+
 __constant_type!([T: FloatFree] ops::RangeFrom<T>, FlatRange, (),);
 __constant_type!([T: FloatFree] ops::RangeTo<T>, FlatRange, (),);
 

@@ -90,7 +90,7 @@ impl Marker<'_> {
         };
         let active = statement.active;
         if let StatementKind::Let(_, Op::Call(call)) = &mut statement.kind {
-            call.assumes_std = constant_item(call, self.variables)
+            call.assumes_std |= constant_item(call, self.variables)
                 .is_some_and(|item| !self.variables[item].varied);
         }
         statement.operands_mut().into_iter().for_each(|operand| self.operand(operand, active));

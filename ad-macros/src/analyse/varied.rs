@@ -1,14 +1,16 @@
 //! Which variables may depend on a differentiated input. The answer ignores the order of
 //! statements, and errs towards "varied".
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use super::items::{self, Part};
 use crate::ir::*;
 use crate::names;
 
 /// Marks the variables, and gives those whose values are called with varied arguments.
 pub fn mark(body: &mut Body) -> HashSet<VarId> {
     let mut analysis = Analysis {
+        parts: items::parts(body),
         variables: &mut body.variables,
         code: HashSet::new(),
         called: HashSet::new(),
@@ -77,6 +79,7 @@ fn makes_cell(call: &Call) -> bool {
 
 struct Analysis<'a> {
     variables: &'a mut Variables,
+    parts: HashMap<VarId, Part>,
     /// Variables that may hold a closure or a function made in this body. If one is used with
     /// varied values it needs a derivative, even though it depends on nothing.
     code: HashSet<VarId>,
@@ -209,7 +212,10 @@ impl Analysis<'_> {
 
     fn pattern(&mut self, pattern: &Pattern, place: &Place) {
         for binding in pattern.shape.bindings() {
-            self.carry(place.root, binding);
+            let part = self.parts.get(&binding);
+            for source in part.map_or(vec![place.root], |part| part.sources.clone()) {
+                self.carry(source, binding);
+            }
             if self.variables[place.root].holds_mut || pattern.by_reference == Some(true) {
                 self.lend(place.root, binding);
             }

@@ -8,6 +8,7 @@ use super::receiver::ReceiverShadow;
 use super::{Emitter, Target, code, name};
 use crate::ir::*;
 use crate::names;
+use crate::std_functions::{is_guessed, std_function};
 
 impl Emitter<'_> {
     /// The call as the user wrote it. `function` replaces a path, and `receiver` a receiver.
@@ -18,6 +19,10 @@ impl Emitter<'_> {
         arguments: &[TokenStream],
     ) -> TokenStream {
         let own = match &call.callee {
+            // The compiled tier plans some of std's functions by name.
+            Callee::Path(path) if self.plan().is_some() && self.is_guessed_with_code(call) => {
+                self.verified(path)
+            }
             Callee::Path(path) => path.to_token_stream(),
             Callee::Method(Receiver { place, .. }, ..) | Callee::Value(place) => self.place(place),
         };
@@ -32,6 +37,13 @@ impl Emitter<'_> {
             Callee::Path(_) => code!(self.span=> #head(#(#arguments),*)),
             Callee::Value(_) => code!(self.span=> (#head)(#(#arguments),*)),
         }
+    }
+
+    /// Whether an active closure or function is given to what may or may not be std's function.
+    fn is_guessed_with_code(&self, call: &Call) -> bool {
+        let code = call.arguments.iter().filter(|argument| argument.has_code());
+        matches!(&call.callee, Callee::Path(path) if is_guessed(path))
+            && code.flat_map(Operand::sources).any(|id| self.variable(id).active)
     }
 
     /// The receiver behind a shared borrow, if a method could otherwise change active values.
@@ -89,11 +101,21 @@ impl Emitter<'_> {
             Callee::Path(path) => {
                 // Only the plain call settles a type's parameters, and a turbofish leaves it out.
                 let is_inferred = !names::is_associated(path) || call.generic_arguments().is_none();
-                if !has_code && is_inferred {
+                if !has_code && is_inferred || is_guessed(path) {
                     prelude.extend(code!(span=> let __function = #path;));
                     function = Some(code!(span=> __function));
                 }
-                self.find_path(path, &code!(__M))
+                match &call.arguments[..] {
+                    // Its result has another type than that of `array::from_fn`.
+                    [Operand::Closure(closure)]
+                        if closure.parameters.is_empty()
+                            && std_function(&path.path).is_some_and(|f| f == "either_from_fn") =>
+                    {
+                        let std = quote::format_ident!("iter_from_fn");
+                        self.find_function(path, Some(std), &code!(__M))
+                    }
+                    _ => self.find_path(path, &code!(__M)),
+                }
             }
             Callee::Method(receiver, name, _) => {
                 let place = self.receiver_place(receiver);
@@ -120,15 +142,34 @@ impl Emitter<'_> {
         };
         prelude.extend(code!(span=> let __found = #found;));
         prelude.extend(self.not_hidden(call));
-        prelude.extend(function.as_ref().map(|function| code!(span=> __found.verify(&#function);)));
+        if let (Some(_), Callee::Path(path)) = (&function, &call.callee) {
+            prelude.extend(self.verify(path));
+        }
         if let (true, Callee::Method(_, name, _)) = (call.assumes_std, &call.callee) {
             let name = name.to_string();
-            prelude.extend(code!(span=> __found.verify_std(#name);));
+            let verify = if has_code { code!(verify_std) } else { code!(verify_adaptor) };
+            prelude.extend(code!(span=> __found.#verify(#name);));
         }
         // A closure can be written only once, and a rule's generics are not the plain call's.
         if has_code || call.generic_arguments().is_some() {
             let generics = call.generic_arguments();
-            return code!(span=> { #lifts __found.required().general #generics((#(#pairs,)*)) });
+            let ruled = code!(span=> #lifts __found.required().general #generics((#(#pairs,)*)));
+            let Some(function) = function else {
+                return code!(span=> { #ruled });
+            };
+            // Only a call with the stand-ins settles the type of the function that was verified.
+            let mirror = match &call.callee {
+                Callee::Path(path) if has_code && !makes_items(path) => code!(span=> pass),
+                _ => code!(span=> mirror),
+            };
+            return code! {span=>
+                match __found.route() {
+                    ::core::result::Result::Ok(_) => { #ruled }
+                    ::core::result::Result::Err(__w) => {
+                        __ad::live(__w).#mirror(#function(#(#values),*))
+                    }
+                }
+            };
         }
         let plain = self.unruled(call, function.as_ref(), &values, classes);
         let routed = code! {span=>
@@ -171,7 +212,7 @@ impl Emitter<'_> {
                 Some(id) if self.variable(id).form.reference == Some(true) => {
                     let shadow = self.shadow_name(id);
                     classes.push(code!(span=> __ad::key(&#shadow)));
-                    *value = code!(span=> __w.share(&mut *#value));
+                    *value = code!(span=> __w.share(&*#value));
                 }
                 _ => classes.extend(self.classes(argument)),
             }
@@ -259,9 +300,16 @@ impl Emitter<'_> {
     }
 }
 
+/// Whether it is named as one of std's functions that make items with an `FnMut`.
+fn makes_items(path: &syn::ExprPath) -> bool {
+    !names::is_associated(path)
+        && names::is_one_of("from_fn successors once_with repeat_with", names::last(&path.path))
+}
+
 fn argument_position(call: &Call) -> Position {
-    match call.callee {
+    match &call.callee {
         Callee::Method(..) => Position::MethodArgument,
+        Callee::Path(path) if makes_items(path) => Position::MethodArgument,
         _ => Position::Argument,
     }
 }

@@ -11,6 +11,7 @@ use syn::ReturnType;
 
 use super::{Emitter, Enclosing, Sink, code, name, types};
 use crate::ir::*;
+use crate::std_functions::is_guessed;
 
 /// Where an operand stands, which tells what rustc will know of its type.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +19,7 @@ pub(super) enum Position {
     /// The value of a `let` with no type.
     Bound,
     Argument,
+    /// An argument that may well be an `FnMut`, as that of a method often is.
     MethodArgument,
     Field,
     Returned,
@@ -29,6 +31,7 @@ impl Position {
     pub(super) fn inside(self, aggregate: &Aggregate) -> Self {
         match aggregate {
             Aggregate::Array | Aggregate::Vec => Position::Stored,
+            Aggregate::Borrowed(true) => Position::MethodArgument,
             _ => self,
         }
     }
@@ -109,7 +112,10 @@ impl Emitter<'_> {
         } else {
             shadow
         };
-        (path.to_token_stream(), shadow)
+        match is_guessed(path) {
+            true => (self.verified(path), shadow),
+            false => (path.to_token_stream(), shadow),
+        }
     }
 
     /// A closure on values alone, printed from its IR.

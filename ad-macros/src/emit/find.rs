@@ -10,6 +10,7 @@ use crate::items::companion::{has_no_companion, if_annotated, without_arguments}
 use crate::items::finder_name;
 use crate::lower::count;
 use crate::names::{self, name_key};
+use crate::std_functions::std_function;
 
 /// Methods that std's pointers and containers repeat from their targets, with the same meaning.
 const FORWARDED: &str = "len is_empty as_slice as_mut_slice next next_back nth nth_back size_hint";
@@ -32,13 +33,28 @@ fn may_be_own_trait(owner: &Path) -> bool {
         && !parents.any(|parent| names::is_capitalised(&parent.ident))
 }
 
+/// Whether it is a path such as `Money::add`.
+fn may_be_operator(path: &ExprPath) -> bool {
+    names::is_associated(path) && names::is_one_of(OPERATORS, names::last(&path.path))
+}
+
 impl Emitter<'_> {
     /// A `Found` or a `NoRule` for a function that is named by a path.
     pub(super) fn find_path(&self, path: &ExprPath, mode: &TokenStream) -> TokenStream {
         if names::is_associated(path) {
             return self.find_associated(path, mode);
         }
-        let fallback = match crate::std_functions::std_function(&path.path) {
+        self.find_function(path, std_function(&path.path), mode)
+    }
+
+    /// The same for a free function, which may be the one of std's that has the rule `std`.
+    pub(super) fn find_function(
+        &self,
+        path: &ExprPath,
+        std: Option<Ident>,
+        mode: &TokenStream,
+    ) -> TokenStream {
+        let fallback = match std {
             Some(function) => code!(functions::#function),
             None => code!(NoCompanion),
         };
@@ -54,11 +70,29 @@ impl Emitter<'_> {
         }
     }
 
+    /// Checks that `__found` is the rule of `__function`, whose path this is.
+    pub(super) fn verify(&self, path: &ExprPath) -> TokenStream {
+        let operator =
+            may_be_operator(path).then(|| code!(self.span=> __found.verify_operator(&__function);));
+        code!(self.span=> __found.verify(&__function); #operator)
+    }
+
+    /// The function, checked against the rule that its name alone has found.
+    pub(super) fn verified(&self, path: &ExprPath) -> TokenStream {
+        let (found, verify) = (self.find_path(path, &code!(__M)), self.verify(path));
+        code!(self.span=> ({ let (__function, __found) = (#path, #found); #verify __function }))
+    }
+
     fn find_associated(&self, path: &ExprPath, mode: &TokenStream) -> TokenStream {
         let (span, name, mut owner) = (self.span, names::last(&path.path), path.clone());
         let (key, traits) = (name_key(name), self.traits());
         let of_type = |ty: &TokenStream| {
-            self.in_scope(name, &code!(span=> #ty::__lookup::<#key, #traits, #mode>()))
+            let lookup = code!(span=> #ty::__lookup::<#key, #traits, #mode>());
+            if !names::is_one_of(OPERATORS, name) {
+                return self.in_scope(name, &lookup);
+            }
+            let found = self.in_scope(name, &code!(span=> __lookup));
+            code!(span=> ({ let __lookup = #lookup; #found.or_operator(&__lookup).__find() }))
         };
         if let Some(qself @ syn::QSelf { position: 0, ty, .. }) = &path.qself
             && path.path.segments.len() == qself.position + 1
@@ -103,7 +137,16 @@ impl Emitter<'_> {
                 let value = self.unevaluated_key(&self.peek(&receiver.place));
                 let shadow = code!(self.span=> (&__key).__kind().shadow::<#mode>());
                 let found = self.find_method(name, &mode, &code!(self.span=> __key), &shadow);
-                code!(self.span=> { let __key = #value; #found })
+                if !call.assumes_std {
+                    return code!(self.span=> { let __key = #value; #found });
+                }
+                let name = name.to_string();
+                code! {self.span=> {
+                    let __key = #value;
+                    let __found = #found;
+                    __found.verify_adaptor(#name);
+                    __found
+                }}
             }
             Callee::Value(_) => code!(__ad::NoRule),
         }

@@ -70,12 +70,27 @@ impl Emitter<'_> {
             Some(known) => known == Access::Unique,
             None if !root.writable() || names::is_reader(name, call.arguments.len()) => false,
             None if names::is_writer(name) => true,
-            None => {
-                can_borrow
-                    && (self.only_changes_receiver(call) || may_mutate && !receiver.contended)
-            }
+            None if !can_borrow => false,
+            None if self.only_changes_receiver(call) => true,
+            None => self.writes_elsewhere(name).unwrap_or(may_mutate && !receiver.contended),
         };
         Some(if is_unique { Access::Unique } else { Access::Shared })
+    }
+
+    /// Whether the body's other calls of a method of this name show that it takes `&mut self`.
+    fn writes_elsewhere(&self, method: &Ident) -> Option<bool> {
+        let (mut reads, mut writes) = (false, false);
+        self.body.block.walk(&mut |statement| {
+            if let StatementKind::Let(_, Op::Call(call)) = &statement.kind
+                && let Callee::Method(receiver, name, _) = &call.callee
+                && name == method
+            {
+                let root = self.variable(receiver.place.root);
+                reads |= root.form.reference == Some(false);
+                writes |= root.writable() && self.only_changes_receiver(call);
+            }
+        });
+        (reads != writes).then_some(writes)
     }
 
     /// Lets the rule's types choose how the receiver is written. In each arm `__arm` takes it.

@@ -7,6 +7,7 @@ use syn::visit::Visit;
 use syn::{Expr, ExprPath, Pat, ReturnType, parse_quote_spanned};
 
 use super::expr::arithmetic;
+use super::trait_path::{arity, without_path};
 use super::{Lowering, Parameter, count, expectation};
 use crate::ir::*;
 use crate::names::{self, bare};
@@ -76,24 +77,11 @@ pub(super) fn is_pure(expr: &Expr) -> bool {
     }
 }
 
-/// `Add::add(a, b)` as `a + b`, and the like: a trait's path names no type to find a rule by.
-fn by_operator(path: &ExprPath, arguments: &[&Expr]) -> Option<Expr> {
-    let owner = path.path.segments.iter().rev().nth(1)?.ident.to_string();
-    let (span, method) = (path.span(), names::last(&path.path));
-    Some(match (&*owner, arguments) {
-        ("Add", [a, b]) => parse_quote_spanned!(span=> (#a) + (#b)),
-        ("Sub", [a, b]) => parse_quote_spanned!(span=> (#a) - (#b)),
-        ("Mul", [a, b]) => parse_quote_spanned!(span=> (#a) * (#b)),
-        ("Div", [a, b]) => parse_quote_spanned!(span=> (#a) / (#b)),
-        ("Rem", [a, b]) => parse_quote_spanned!(span=> (#a) % (#b)),
-        ("Neg", [a]) => parse_quote_spanned!(span=> -(#a)),
-        ("Clone" | "Into" | "IntoIterator" | "Iterator" | "ToOwned", [receiver, rest @ ..])
-            if path.qself.is_none() =>
-        {
-            parse_quote_spanned!(span=> (#receiver).#method(#(#rest),*))
-        }
-        _ => return None,
-    })
+/// A closure that calls the path.
+fn calling(path: &ExprPath, arity: usize) -> syn::ExprClosure {
+    let parameter = |i| format_ident!("__a{i}", span = Span::mixed_site());
+    let parameters: Vec<_> = (0..arity).map(parameter).collect();
+    parse_quote_spanned!(path.span()=> |#(#parameters),*| #path(#(#parameters),*))
 }
 
 impl Lowering<'_> {
@@ -101,7 +89,7 @@ impl Lowering<'_> {
         let arguments: Vec<_> = call.args.iter().collect();
         let callee = match bare(&call.func) {
             Expr::Path(path) if self.local(path).is_none() => {
-                if let Some(operator) = by_operator(path, &arguments) {
+                if let Some(operator) = without_path(path, &arguments) {
                     return self.operand(&operator);
                 }
                 let name = names::last(&path.path);
@@ -232,10 +220,17 @@ impl Lowering<'_> {
             return self.observe(span, Observed::Len, vec![place]).into();
         }
         let hold = if names::is_writer(name) { None } else { self.hold(&place, &arguments) };
-        let mut arguments = self.arguments(&arguments);
+        let (exprs, mut arguments) = (&arguments, self.arguments(&arguments));
         // The generated call has no two-phase borrow, so `v.push(v[0])` reads its argument first.
-        for argument in &mut arguments {
+        for (argument, expr) in arguments.iter_mut().zip(exprs) {
             self.protect(argument, span, &|_, root| root == place.root);
+            let receiver = &self.variables[place.root];
+            if (receiver.mutable || receiver.form.reference == Some(true))
+                && !names::is_reader(name, exprs.len())
+            {
+                let stores = names::is_one_of("push push_back push_front insert resize fill", name);
+                self.read_through(argument, self.mentions(expr, place.root), stores, span);
+            }
         }
         self.release(hold);
 
@@ -249,6 +244,28 @@ impl Lowering<'_> {
         };
         let callee = Callee::Method(receiver, name.clone(), call.turbofish.clone());
         self.finish_call(span, callee, arguments)
+    }
+
+    /// Reads now what is behind a variable that may borrow the receiver: a temporary made `from` it,
+    /// or for a method that `stores` its argument, any reference.
+    fn read_through(&mut self, operand: &mut Operand, from: bool, stores: bool, span: Span) {
+        match operand {
+            Operand::Aggregate(_, parts) => {
+                parts.iter_mut().for_each(|part| self.read_through(part, from, stores, span));
+            }
+            Operand::Place(place) if !place.steps.is_empty() => {
+                let root = &self.variables[place.root];
+                let may_borrow = match root.origin {
+                    Origin::Temporary => from,
+                    Origin::Named(_) => stores && root.ty.is_none() && !root.form.numeric,
+                    _ => false,
+                };
+                if may_borrow {
+                    *operand = self.emit(span, Op::Use(std::mem::take(operand))).into();
+                }
+            }
+            _ => {}
+        }
     }
 
     fn is_contended(&self, root: VarId) -> bool {
@@ -271,9 +288,15 @@ impl Lowering<'_> {
         if self.local(path).is_some() || !name.contains(char::is_lowercase) {
             return None;
         }
-        let parameter = |i| format_ident!("__a{i}", span = Span::mixed_site());
-        let parameters: Vec<_> = (0..names::callback_arity(method)?).map(parameter).collect();
-        Some(parse_quote_spanned!(path.span()=> |#(#parameters),*| #path(#(#parameters),*)))
+        Some(Expr::Closure(calling(path, names::callback_arity(method)?)))
+    }
+
+    /// A function as a value. One whose rule only a call can find becomes a closure.
+    pub(super) fn function(&mut self, path: &ExprPath) -> Operand {
+        match arity(path) {
+            Some(arity) => self.closure(&calling(path, arity), false),
+            None => Operand::Function(self.temporary(path.span()), path.clone()),
+        }
     }
 
     pub(super) fn closure(&mut self, closure: &syn::ExprClosure, immutable: bool) -> Operand {

@@ -265,7 +265,7 @@ impl Lowering<'_> {
                     let global = self.path_variable(path);
                     self.emit(span, Op::Use(global.into())).into()
                 } else {
-                    Operand::Function(self.temporary(span), path.clone())
+                    self.function(path)
                 }
             }
             _ if is_place(expr) => Operand::Place(self.place(expr)),

@@ -12,6 +12,8 @@ mod pattern;
 mod precedence;
 mod rules;
 mod statement;
+mod statics;
+mod trait_path;
 
 use std::collections::{HashMap, HashSet};
 
@@ -51,6 +53,7 @@ pub fn lower(
     context: &Context,
 ) -> syn::Result<Body> {
     let body = &syn::parse2(parenthesised(body.to_token_stream()))?;
+    statics::refuse_changing(parameters, body)?;
     // Some syntax is best left as written unless it names a varied value, which only the analysis
     // can tell. Opening one such piece may make another varied.
     let mut open = HashSet::new();

@@ -91,7 +91,11 @@ impl Lowering<'_> {
                     self.define_macro(name, definition);
                 }
                 self.has_items = true;
-                self.push(item.span(), StatementKind::Verbatim(item.to_token_stream(), None));
+                let mut tokens = item.to_token_stream();
+                if let Item::Static(item) = item {
+                    tokens.extend(super::statics::frozen(item));
+                }
+                self.push(item.span(), StatementKind::Verbatim(tokens, None));
             }
         }
         false

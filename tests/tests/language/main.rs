@@ -19,11 +19,16 @@ macro_rules! check {
     };
 }
 
+mod captures;
 mod cells;
 mod closures;
+mod constants;
 mod expressions;
+mod items;
 mod macros;
+mod paths;
 mod patterns;
+mod ranges;
 
 ad_host_tests::corpus! {
     refcell: "../../corpus/idioms/refcell.rs",
