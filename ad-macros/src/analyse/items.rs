@@ -1,5 +1,5 @@
-//! Where the parts of an iterator's items come from. An index of `enumerate` depends on nothing,
-//! and each side of a `zip` on that side alone.
+//! Where the parts of a tuple or of an iterator's item come from. An index of `enumerate` depends
+//! on nothing, and each side of a `zip` on that side alone.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,6 +7,7 @@ use syn::Member;
 
 use crate::ir::*;
 use crate::names::{self, is_one_of};
+use crate::std_functions::std_function;
 
 /// Adaptors that pass their items on as they are.
 const TRANSPARENT: &str = "rev skip take step_by filter take_while skip_while into_iter peekable";
@@ -18,14 +19,23 @@ const VISITORS: &str = "take_while skip_while map_while find find_map position i
 #[derive(Clone)]
 enum Item {
     From(Vec<VarId>),
-    Pair(Box<[Item; 2]>),
+    Tuple(Vec<Item>),
 }
 
 impl Item {
+    fn of(value: &Operand) -> Self {
+        match value {
+            Operand::Aggregate(Aggregate::Tuple, parts) => {
+                Item::Tuple(parts.iter().map(Item::of).collect())
+            }
+            _ => Item::From(value.sources()),
+        }
+    }
+
     fn sources(&self) -> Vec<VarId> {
         match self {
             Item::From(sources) => sources.clone(),
-            Item::Pair(sides) => sides.iter().flat_map(Item::sources).collect(),
+            Item::Tuple(sides) => sides.iter().flat_map(Item::sources).collect(),
         }
     }
 }
@@ -46,10 +56,17 @@ pub fn parts(body: &Body) -> HashMap<VarId, Part> {
     });
     let (mut items, mut parts) = (HashMap::new(), HashMap::new());
     body.block.walk(&mut |statement| match &statement.kind {
+        StatementKind::Let(_, Op::Match(place, arms)) if place.steps.is_empty() => {
+            if let Some(item) = chains.tuple(place.root) {
+                arms.iter().for_each(|arm| assign(&arm.pattern.shape, &item, &[], &mut parts));
+            }
+        }
         StatementKind::Let(target, op) => items.extend(chains.item_variable(*target, op)),
         StatementKind::Bind(pattern, place, _) if place.steps.is_empty() => {
             if let Some((item, calls)) = items.get(&place.root) {
                 assign(&pattern.shape, item, calls, &mut parts);
+            } else if let Some(item) = chains.tuple(place.root) {
+                assign(&pattern.shape, &item, &[], &mut parts);
             }
         }
         _ => {}
@@ -71,7 +88,7 @@ pub fn note_assumptions(body: &mut Body) {
 }
 
 fn assign(shape: &Shape, item: &Item, calls: &[VarId], parts: &mut HashMap<VarId, Part>) {
-    if let (Shape::Fields(None, fields), Item::Pair(sides)) = (shape, item) {
+    if let (Shape::Fields(None, fields), Item::Tuple(sides)) = (shape, item) {
         for (member, field) in fields {
             if let Member::Unnamed(position) = member
                 && let Some(side) = sides.get(position.index as usize)
@@ -108,6 +125,18 @@ impl Chains<'_> {
         (!self.variables[variable].mutable).then_some((variable, (item, calls)))
     }
 
+    /// The parts of a tuple that is made only to be matched.
+    fn tuple(&self, id: VarId) -> Option<Item> {
+        match self.definitions.get(&id).filter(|_| self.variables[id].is_temporary())? {
+            Op::Use(value @ Operand::Aggregate(Aggregate::Tuple, _))
+            | Op::Block(
+                BlockKind::Scope,
+                Block { result: value @ Operand::Aggregate(Aggregate::Tuple, _), .. },
+            ) => Some(Item::of(value)),
+            _ => None,
+        }
+    }
+
     /// The operation that gave a variable its only value, with that operation's result.
     fn definition(&self, id: VarId) -> Option<(VarId, &Op)> {
         match self.definitions.get(&id).filter(|_| !self.variables[id].mutable)? {
@@ -120,21 +149,27 @@ impl Chains<'_> {
 
     fn item(&self, chain: VarId, calls: &mut Vec<VarId>) -> Option<Item> {
         let (result, Op::Call(call)) = self.definition(chain)? else { return None };
+        if let (Callee::Path(path), [a, b]) = (&call.callee, &call.arguments[..])
+            && std_function(&path.path).is_some_and(|function| function == "iter_zip")
+        {
+            calls.push(result);
+            return Some(Item::Tuple(vec![self.side(a, calls), self.side(b, calls)]));
+        }
         let Callee::Method(Receiver { place, path: None, .. }, name, _) = &call.callee else {
             return None;
         };
         // A method of a variable, or of a new value, may well be the user's.
-        let is_iterator = matches!(
-            self.definition(place.root)?.1,
-            Op::Call(Call { callee: Callee::Method(..), .. }) | Op::Observe(_)
-        );
+        let is_iterator = match self.definition(place.root)?.1 {
+            Op::Call(Call { callee: Callee::Path(path), .. }) => std_function(&path.path).is_some(),
+            op => matches!(op, Op::Call(Call { callee: Callee::Method(..), .. }) | Op::Observe(_)),
+        };
         let receiver = (is_iterator && place.steps.is_empty()).then_some(place.root)?;
         let item = match &call.arguments[..] {
             [] if name == "enumerate" => {
-                Item::Pair(Box::new([Item::From(Vec::new()), self.side(&receiver.into(), calls)]))
+                Item::Tuple(vec![Item::From(Vec::new()), self.side(&receiver.into(), calls)])
             }
             [other] if name == "zip" => {
-                Item::Pair(Box::new([self.side(&receiver.into(), calls), self.side(other, calls)]))
+                Item::Tuple(vec![self.side(&receiver.into(), calls), self.side(other, calls)])
             }
             _ if is_one_of(TRANSPARENT, name) => self.item(receiver, calls)?,
             _ => return None,

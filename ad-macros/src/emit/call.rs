@@ -145,11 +145,7 @@ impl Emitter<'_> {
         if let (Some(_), Callee::Path(path)) = (&function, &call.callee) {
             prelude.extend(self.verify(path));
         }
-        if let (true, Callee::Method(_, name, _)) = (call.assumes_std, &call.callee) {
-            let name = name.to_string();
-            let verify = if has_code { code!(verify_std) } else { code!(verify_adaptor) };
-            prelude.extend(code!(span=> __found.#verify(#name);));
-        }
+        prelude.extend(self.verify_std(call));
         // A closure can be written only once, and a rule's generics are not the plain call's.
         if has_code || call.generic_arguments().is_some() {
             let generics = call.generic_arguments();

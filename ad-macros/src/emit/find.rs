@@ -131,25 +131,33 @@ impl Emitter<'_> {
     /// The same for any call, in code that has no shadows.
     pub(super) fn find_unshadowed(&self, call: &Call) -> TokenStream {
         let mode = code!(__M);
-        match &call.callee {
+        let found = match &call.callee {
             Callee::Path(path) => self.find_path(path, &mode),
             Callee::Method(receiver, name, _) => {
                 let value = self.unevaluated_key(&self.peek(&receiver.place));
                 let shadow = code!(self.span=> (&__key).__kind().shadow::<#mode>());
                 let found = self.find_method(name, &mode, &code!(self.span=> __key), &shadow);
-                if !call.assumes_std {
-                    return code!(self.span=> { let __key = #value; #found });
-                }
-                let name = name.to_string();
-                code! {self.span=> {
-                    let __key = #value;
-                    let __found = #found;
-                    __found.verify_adaptor(#name);
-                    __found
-                }}
+                code!(self.span=> { let __key = #value; #found })
             }
             Callee::Value(_) => code!(__ad::NoRule),
+        };
+        match self.verify_std(call) {
+            Some(verify) => code!(self.span=> ({ let __found = #found; #verify __found })),
+            None => found,
         }
+    }
+
+    /// Checks that `__found` is std's, if the analysis took it to be.
+    pub(super) fn verify_std(&self, call: &Call) -> Option<TokenStream> {
+        let name = match call.assumes_std.then_some(&call.callee)? {
+            Callee::Method(_, name, _) => name.to_string(),
+            Callee::Path(path) => names::last(&path.path).to_string(),
+            Callee::Value(_) => return None,
+        };
+        Some(match call.arguments.iter().any(Operand::has_code) {
+            true => code!(self.span=> __found.verify_std(#name);),
+            false => code!(self.span=> __found.verify_adaptor(#name);),
+        })
     }
 
     /// The same for a method, from the keys of its receiver and of that one's shadow.

@@ -1,10 +1,10 @@
-//! The parts of an iterator's items that are constant.
+//! The parts of tuples and of an iterator's items that are constant.
 
 use ad::prelude::*;
 
 use crate::POINT;
 
-check!(in_loops, in_closures, written_through, active_on_both_sides);
+check!(in_loops, in_closures, written_through, active_on_both_sides, tuples, zip_function);
 
 const CENTRES: [f64; 4] = [0.5, 1.5, 2.5, 3.5];
 
@@ -66,6 +66,23 @@ fn active_on_both_sides(x: &[f64]) -> f64 {
         shifted[1] = total;
     }
     total
+}
+
+#[differentiable]
+fn tuples(x: &[f64]) -> f64 {
+    let (mut y, centre, mut later) = (x[0] * x[1], 0.5, 1.0);
+    let (first, second) = (&mut y, &mut later);
+    *second *= *first * x[2];
+    match (&ARM[0], x[3]) {
+        (Joint::Turns(offset), z) => later * z * weight(1, centre + offset),
+        _ => y,
+    }
+}
+
+#[differentiable]
+fn zip_function(x: &[f64]) -> f64 {
+    use std::iter::zip;
+    zip(x, CENTRES).enumerate().map(|(i, (y, centre))| y * y * weight(i, centre)).sum()
 }
 
 #[derive(Clone, Copy, Differentiable)]
