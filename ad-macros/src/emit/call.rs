@@ -19,10 +19,6 @@ impl Emitter<'_> {
         arguments: &[TokenStream],
     ) -> TokenStream {
         let own = match &call.callee {
-            // The compiled tier plans some of std's functions by name.
-            Callee::Path(path) if self.plan().is_some() && self.is_guessed_with_code(call) => {
-                self.verified(path)
-            }
             Callee::Path(path) => path.to_token_stream(),
             Callee::Method(Receiver { place, .. }, ..) | Callee::Value(place) => self.place(place),
         };
@@ -34,16 +30,33 @@ impl Emitter<'_> {
             Callee::Method(_, name, generics) => {
                 code!(self.span=> #head.#name #generics(#(#arguments),*))
             }
-            Callee::Path(_) => code!(self.span=> #head(#(#arguments),*)),
+            Callee::Path(path) => {
+                self.verified_call(call, path, code!(self.span=> #head(#(#arguments),*)))
+            }
             Callee::Value(_) => code!(self.span=> (#head)(#(#arguments),*)),
         }
     }
 
-    /// Whether an active closure or function is given to what may or may not be std's function.
-    fn is_guessed_with_code(&self, call: &Call) -> bool {
-        let code = call.arguments.iter().filter(|argument| argument.has_code());
-        matches!(&call.callee, Callee::Path(path) if is_guessed(path))
-            && code.flat_map(Operand::sources).any(|id| self.variable(id).active)
+    /// The compiled tier plans `from_fn` by name, so this checks which function that is.
+    fn verified_call(&self, call: &Call, path: &syn::ExprPath, plain: TokenStream) -> TokenStream {
+        let is_planned = matches!(&call.arguments[..], [Operand::Closure(closure)]
+            if closure.parameters.len() == 1 && self.variable(closure.id).active);
+        if !(self.plan().is_some() && is_planned && is_guessed(path) && makes_items(path)) {
+            return plain;
+        }
+        let (found, verify) = (self.find_path(path, &code!(__M)), self.verify(path));
+        code! {self.span=>
+            ({
+                let (__function, __found) = (#path, #found);
+                #verify
+                match __found.route() {
+                    ::core::result::Result::Ok(_) => (#plain, ()),
+                    ::core::result::Result::Err(__w) => {
+                        __ad::live(__w).mirror(__function(|_| __ad::never()))
+                    }
+                }
+            }).0
+        }
     }
 
     /// The receiver behind a shared borrow, if a method could otherwise change active values.
@@ -153,11 +166,8 @@ impl Emitter<'_> {
             let Some(function) = function else {
                 return code!(span=> { #ruled });
             };
-            // Only a call with the stand-ins settles the type of the function that was verified.
-            let mirror = match &call.callee {
-                Callee::Path(path) if has_code && !makes_items(path) => code!(span=> pass),
-                _ => code!(span=> mirror),
-            };
+            // Only a plain call settles the type of the function that was verified.
+            let (mirror, values) = self.mirrored(call, values);
             return code! {span=>
                 match __found.route() {
                     ::core::result::Result::Ok(_) => { #ruled }
@@ -182,6 +192,37 @@ impl Emitter<'_> {
         // On a skipped field the rule would only make a scratch shadow, at a cost of its size.
         let plain = self.plain_call(call, None, &values);
         code!(span=> (if #site.is_constant() { #plain; } else { #routed; }, ()))
+    }
+
+    /// How the plain call beside a required rule is tied to it, and that call's arguments.
+    fn mirrored(
+        &self,
+        call: &Call,
+        mut values: Vec<TokenStream>,
+    ) -> (TokenStream, Vec<TokenStream>) {
+        let name = match &call.callee {
+            Callee::Path(path)
+                if call.arguments.iter().any(Operand::has_code) && !makes_items(path) =>
+            {
+                names::last(&path.path)
+            }
+            _ => return (code!(self.span=> mirror), values),
+        };
+        let (mut tie, is_keyed) = (code!(self.span=> pass), name.to_string().ends_with("_by_key"));
+        let is_typed = |id: &VarId| self.body.variables[*id].ty.is_some();
+        for (argument, value) in call.arguments.iter().zip(&mut values) {
+            match argument {
+                // Nothing else would settle what the stand-in returns.
+                Operand::Closure(_) if is_keyed => *value = code!(self.span=> |_| ()),
+                // A call through a variable does not give a closure its parameters' types.
+                Operand::Closure(closure) if !closure.parameters.iter().all(is_typed) => {
+                    tie = code!(self.span=> mirror);
+                }
+                Operand::Closure(closure) => *value = closure.source.to_token_stream(),
+                _ => {}
+            }
+        }
+        (tie, values)
     }
 
     pub(super) fn only_changes_receiver(&self, call: &Call) -> bool {

@@ -4,7 +4,15 @@ use std::ops::{Add, AddAssign, Mul, Neg};
 
 use ad::prelude::*;
 
-check!(operators_as_values, by_the_type, type_named_like_a_trait, imported, plain_query, turbofish);
+check!(
+    operators_as_values,
+    by_the_type,
+    type_named_like_a_trait,
+    imported,
+    plain_query,
+    turbofish,
+    annotated_namesake
+);
 
 #[differentiable]
 fn apply(x: &[f64], op: impl Fn(f64, f64) -> f64, then: fn(f64) -> f64) -> f64 {
@@ -74,6 +82,16 @@ fn step<S: Copy, F: Fn(S) -> S>(f: F, state: S) -> S {
 fn turbofish(x: &[f64]) -> f64 {
     let grow = |y: f64| y * x[1];
     step::<f64, _>(&grow, x[0])
+}
+
+#[differentiable]
+fn zip<R>(a: &[f64], b: &[f64], f: impl Fn(f64, f64) -> R) -> Vec<R> {
+    a.iter().zip(b).map(|(a, b)| f(*a, *b)).collect()
+}
+
+#[differentiable]
+fn annotated_namesake(x: &[f64]) -> f64 {
+    zip(x, &x[1..], |a, b| a.sin() * b).iter().sum()
 }
 
 fn assert_hidden(f: &ad::Function<[f64], f64, impl ad::Program<[f64], f64>>) {
