@@ -114,7 +114,7 @@ impl Emitter<'_> {
             Callee::Path(path) => {
                 // Only the plain call settles a type's parameters, and a turbofish leaves it out.
                 let is_inferred = !names::is_associated(path) || call.generic_arguments().is_none();
-                if !has_code && is_inferred || is_guessed(path) {
+                if !has_code && is_inferred || is_guessed(path) && self.can_mirror(call, path) {
                     prelude.extend(code!(span=> let __function = #path;));
                     function = Some(code!(span=> __function));
                 }
@@ -208,21 +208,26 @@ impl Emitter<'_> {
             }
             _ => return (code!(self.span=> mirror), values),
         };
-        let (mut tie, is_keyed) = (code!(self.span=> pass), name.to_string().ends_with("_by_key"));
-        let is_typed = |id: &VarId| self.body.variables[*id].ty.is_some();
+        // A call through a variable does not give a closure its parameters' types.
         for (argument, value) in call.arguments.iter().zip(&mut values) {
-            match argument {
-                // Nothing else would settle what the stand-in returns.
-                Operand::Closure(_) if is_keyed => *value = code!(self.span=> |_| ()),
-                // A call through a variable does not give a closure its parameters' types.
-                Operand::Closure(closure) if !closure.parameters.iter().all(is_typed) => {
-                    tie = code!(self.span=> mirror);
-                }
-                Operand::Closure(closure) => *value = closure.source.to_token_stream(),
-                _ => {}
-            }
+            let Operand::Closure(closure) = argument else { continue };
+            *value = match (compares(name), closure.parameters.len()) {
+                (true, 1) => code!(self.span=> |_: &_| ()),
+                (true, _) => code!(self.span=> |_: &_, _: &_| __ad::never()),
+                (false, _) => closure.source.to_token_stream(),
+            };
         }
-        (tie, values)
+        (code!(self.span=> pass), values)
+    }
+
+    /// Whether a plain call can be written beside the rule's. A closure that needs a bound to give
+    /// it types fits none of std's other functions.
+    fn can_mirror(&self, call: &Call, path: &syn::ExprPath) -> bool {
+        let closures = call.arguments.iter().flat_map(Operand::closures);
+        let mut parameters = closures.flat_map(|closure| &closure.parameters);
+        makes_items(path)
+            || compares(names::last(&path.path))
+            || parameters.all(|&id| self.variable(id).ty.is_some())
     }
 
     pub(super) fn only_changes_receiver(&self, call: &Call) -> bool {
@@ -341,6 +346,10 @@ impl Emitter<'_> {
 fn makes_items(path: &syn::ExprPath) -> bool {
     !names::is_associated(path)
         && names::is_one_of("from_fn successors once_with repeat_with", names::last(&path.path))
+}
+
+fn compares(name: &syn::Ident) -> bool {
+    names::is_one_of("max_by min_by max_by_key min_by_key", name)
 }
 
 fn argument_position(call: &Call) -> Position {
