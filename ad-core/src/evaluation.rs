@@ -59,7 +59,7 @@ struct Store {
     kept: Vec<Kept>,
     /// A program has few types of constants, so a search costs less than a hash.
     zeros: Vec<(TypeId, Shapes)>,
-    /// For each type of entry with a fixed shape, the longest slice of zeros so far. It is in `kept`.
+    /// For each type of entry with a fixed shape, the longest slice of zeros in `kept`.
     runs: Vec<(TypeId, NonNull<[()]>)>,
     /// A buffer for shapes, so that finding a zero does not allocate.
     shape: Vec<usize>,

@@ -11,7 +11,7 @@ use crate::names;
 const TAKERS: &str = "zip chain extend extend_from_within drain splice copy_within get get_mut
     range range_mut";
 
-/// Rewrites each such range as a constructor, which carries derivatives. Gives whether it found one.
+/// Rewrites each such range as a constructor, which carries derivatives. Gives whether any was.
 pub fn construct(body: &mut Body) -> bool {
     let (integers, kept) = evidence(body);
     let (variables, mut found) = (&body.variables, false);

@@ -246,7 +246,7 @@ impl Lowering<'_> {
         self.finish_call(span, callee, arguments)
     }
 
-    /// Reads now what is behind a variable that may borrow the receiver: a temporary made `from` it,
+    /// Reads now through a variable that may borrow the receiver: a temporary made `from` it,
     /// or for a method that `stores` its argument, any reference.
     fn read_through(&mut self, operand: &mut Operand, from: bool, stores: bool, span: Span) {
         match operand {
