@@ -28,9 +28,9 @@ pub fn takes_closure(name: &Ident) -> bool {
         rfold try_fold try_rfold reduce all any position rposition find rfind find_map partition min_by
         max_by min_by_key max_by_key next_if pop_if retain_mut resize_with fill_with dedup_by dedup_by_key
         select_nth_unstable_by select_nth_unstable_by_key chunk_by chunk_by_mut split split_mut rsplit
-        split_inclusive splitn rsplitn from_fn successors once_with repeat_with update replace_with
-        extract_if next_if_map next_if_map_mut pop_back_if pop_front_if map_break map_continue
-        rsplit_mut split_inclusive_mut splitn_mut rsplitn_mut";
+        split_inclusive splitn rsplitn from_fn successors extract_if map_break map_continue next_if_map
+        next_if_map_mut once_with pop_back_if pop_front_if repeat_with replace_with rsplit_mut
+        rsplitn_mut split_inclusive_mut splitn_mut update";
     [SEARCHES, TESTS, SHUFFLES, OTHERS].iter().any(|list| is_one_of(list, name))
 }
 
