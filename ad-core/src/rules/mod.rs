@@ -2,6 +2,8 @@
 
 mod abilities;
 mod absent;
+mod adaptor;
+mod by_path;
 mod counterparts;
 mod earlier;
 mod found;
@@ -19,6 +21,7 @@ mod views;
 
 pub use abilities::*;
 pub use absent::*;
+pub use by_path::*;
 pub use counterparts::*;
 pub use earlier::*;
 pub use found::*;

@@ -8,6 +8,7 @@ use super::receiver::ReceiverShadow;
 use super::{Emitter, Target, code, name};
 use crate::ir::*;
 use crate::names;
+use crate::std_functions::{is_guessed, std_function};
 
 impl Emitter<'_> {
     /// The call as the user wrote it. `function` replaces a path, and `receiver` a receiver.
@@ -29,8 +30,32 @@ impl Emitter<'_> {
             Callee::Method(_, name, generics) => {
                 code!(self.span=> #head.#name #generics(#(#arguments),*))
             }
-            Callee::Path(_) => code!(self.span=> #head(#(#arguments),*)),
+            Callee::Path(path) => {
+                self.verified_call(call, path, code!(self.span=> #head(#(#arguments),*)))
+            }
             Callee::Value(_) => code!(self.span=> (#head)(#(#arguments),*)),
+        }
+    }
+
+    /// The compiled tier plans `from_fn` by name, so this checks which function that is.
+    fn verified_call(&self, call: &Call, path: &syn::ExprPath, plain: TokenStream) -> TokenStream {
+        let is_planned = matches!(&call.arguments[..], [Operand::Closure(closure)]
+            if closure.parameters.len() == 1 && self.variable(closure.id).active);
+        if !(self.plan().is_some() && is_planned && is_guessed(path) && makes_items(path)) {
+            return plain;
+        }
+        let (found, verify) = (self.find_path(path, &code!(__M)), self.verify(path));
+        code! {self.span=>
+            ({
+                let (__function, __found) = (#path, #found);
+                #verify
+                match __found.route() {
+                    ::core::result::Result::Ok(_) => (#plain, ()),
+                    ::core::result::Result::Err(__w) => {
+                        __ad::live(__w).mirror(__function(|_| __ad::never()))
+                    }
+                }
+            }).0
         }
     }
 
@@ -89,11 +114,21 @@ impl Emitter<'_> {
             Callee::Path(path) => {
                 // Only the plain call settles a type's parameters, and a turbofish leaves it out.
                 let is_inferred = !names::is_associated(path) || call.generic_arguments().is_none();
-                if !has_code && is_inferred {
+                if !has_code && is_inferred || is_guessed(path) && self.can_mirror(call, path) {
                     prelude.extend(code!(span=> let __function = #path;));
                     function = Some(code!(span=> __function));
                 }
-                self.find_path(path, &code!(__M))
+                match &call.arguments[..] {
+                    // Its result has another type than that of `array::from_fn`.
+                    [Operand::Closure(closure)]
+                        if closure.parameters.is_empty()
+                            && std_function(&path.path).is_some_and(|f| f == "either_from_fn") =>
+                    {
+                        let std = quote::format_ident!("iter_from_fn");
+                        self.find_function(path, Some(std), &code!(__M))
+                    }
+                    _ => self.find_path(path, &code!(__M)),
+                }
             }
             Callee::Method(receiver, name, _) => {
                 let place = self.receiver_place(receiver);
@@ -120,15 +155,27 @@ impl Emitter<'_> {
         };
         prelude.extend(code!(span=> let __found = #found;));
         prelude.extend(self.not_hidden(call));
-        prelude.extend(function.as_ref().map(|function| code!(span=> __found.verify(&#function);)));
-        if let (true, Callee::Method(_, name, _)) = (call.assumes_std, &call.callee) {
-            let name = name.to_string();
-            prelude.extend(code!(span=> __found.verify_std(#name);));
+        if let (Some(_), Callee::Path(path)) = (&function, &call.callee) {
+            prelude.extend(self.verify(path));
         }
+        prelude.extend(self.verify_std(call));
         // A closure can be written only once, and a rule's generics are not the plain call's.
         if has_code || call.generic_arguments().is_some() {
             let generics = call.generic_arguments();
-            return code!(span=> { #lifts __found.required().general #generics((#(#pairs,)*)) });
+            let ruled = code!(span=> #lifts __found.required().general #generics((#(#pairs,)*)));
+            let Some(function) = function else {
+                return code!(span=> { #ruled });
+            };
+            // Only a plain call settles the type of the function that was verified.
+            let (mirror, values) = self.mirrored(call, values);
+            return code! {span=>
+                match __found.route() {
+                    ::core::result::Result::Ok(_) => { #ruled }
+                    ::core::result::Result::Err(__w) => {
+                        __ad::live(__w).#mirror(#function(#(#values),*))
+                    }
+                }
+            };
         }
         let plain = self.unruled(call, function.as_ref(), &values, classes);
         let routed = code! {span=>
@@ -145,6 +192,42 @@ impl Emitter<'_> {
         // On a skipped field the rule would only make a scratch shadow, at a cost of its size.
         let plain = self.plain_call(call, None, &values);
         code!(span=> (if #site.is_constant() { #plain; } else { #routed; }, ()))
+    }
+
+    /// How the plain call beside a required rule is tied to it, and that call's arguments.
+    fn mirrored(
+        &self,
+        call: &Call,
+        mut values: Vec<TokenStream>,
+    ) -> (TokenStream, Vec<TokenStream>) {
+        let name = match &call.callee {
+            Callee::Path(path)
+                if call.arguments.iter().any(Operand::has_code) && !makes_items(path) =>
+            {
+                names::last(&path.path)
+            }
+            _ => return (code!(self.span=> mirror), values),
+        };
+        // A call through a variable does not give a closure its parameters' types.
+        for (argument, value) in call.arguments.iter().zip(&mut values) {
+            let Operand::Closure(closure) = argument else { continue };
+            *value = match (compares(name), closure.parameters.len()) {
+                (true, 1) => code!(self.span=> |_: &_| ()),
+                (true, _) => code!(self.span=> |_: &_, _: &_| __ad::never()),
+                (false, _) => closure.source.to_token_stream(),
+            };
+        }
+        (code!(self.span=> pass), values)
+    }
+
+    /// Whether a plain call can be written beside the rule's. A closure that needs a bound to give
+    /// it types fits none of std's other functions.
+    fn can_mirror(&self, call: &Call, path: &syn::ExprPath) -> bool {
+        let closures = call.arguments.iter().flat_map(Operand::closures);
+        let mut parameters = closures.flat_map(|closure| &closure.parameters);
+        makes_items(path)
+            || compares(names::last(&path.path))
+            || parameters.all(|&id| self.variable(id).ty.is_some())
     }
 
     pub(super) fn only_changes_receiver(&self, call: &Call) -> bool {
@@ -171,7 +254,7 @@ impl Emitter<'_> {
                 Some(id) if self.variable(id).form.reference == Some(true) => {
                     let shadow = self.shadow_name(id);
                     classes.push(code!(span=> __ad::key(&#shadow)));
-                    *value = code!(span=> __w.share(&mut *#value));
+                    *value = code!(span=> __w.share(&*#value));
                 }
                 _ => classes.extend(self.classes(argument)),
             }
@@ -259,9 +342,20 @@ impl Emitter<'_> {
     }
 }
 
+/// Whether it is named as one of std's functions that make items with an `FnMut`.
+fn makes_items(path: &syn::ExprPath) -> bool {
+    !names::is_associated(path)
+        && names::is_one_of("from_fn successors once_with repeat_with", names::last(&path.path))
+}
+
+fn compares(name: &syn::Ident) -> bool {
+    names::is_one_of("max_by min_by max_by_key min_by_key", name)
+}
+
 fn argument_position(call: &Call) -> Position {
-    match call.callee {
+    match &call.callee {
         Callee::Method(..) => Position::MethodArgument,
+        Callee::Path(path) if makes_items(path) => Position::MethodArgument,
         _ => Position::Argument,
     }
 }
