@@ -9,6 +9,7 @@ mod halves;
 mod impl_block;
 mod inactive;
 mod instance;
+mod label;
 mod lone_method;
 mod place_rule;
 mod receiver;

@@ -123,6 +123,7 @@ impl Signature {
         // A value and its shadow must share their lifetimes, which elision would keep apart.
         for parameter in &mut parameters {
             let ty = parameter.ty.as_mut().expect("a function's parameter has a type");
+            parameter.skip |= super::label::is_label(ty, signature);
             name_lifetimes(ty, &mut generics, "in");
             if !parameter.skip {
                 NameOpaque(&mut generics).visit_type_mut(ty);

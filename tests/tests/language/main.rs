@@ -25,6 +25,7 @@ mod closures;
 mod constants;
 mod expressions;
 mod items;
+mod labels;
 mod macros;
 mod paths;
 mod patterns;
