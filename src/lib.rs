@@ -2,9 +2,9 @@
 
 pub use ad_core::{
     Differentiable, Error, Explanation, Function, FunctionReport, Input, Mismatch, NoTangent,
-    Pointee, Prepared, Program, Real, Tangent, Tier,
+    PlanCounts, Pointee, Prepared, Program, Real, Tangent, Tier, rules,
 };
-pub use ad_macros::{Differentiable, differentiable, inactive};
+pub use ad_macros::{Differentiable, differentiable, frule, inactive, rrule};
 pub use ad_rules_std::stop_gradient;
 
 /// Makes a [`Function`] from a closure, or from the path of a `#[differentiable]` function of one
@@ -28,9 +28,15 @@ macro_rules! diff {
     };
 }
 
+/// The rule set: its check, and changes to it at run time.
+pub mod rules {
+    pub use ad_core::{Fault, FaultKind, Listing, Place, Rule, RuleKind, RuleSet, check, refuse};
+    pub use ad_macros::{forward_rule, inactive_mark as inactive, inactive_rule, reverse_rule};
+}
+
 /// The names that most programs need.
 pub mod prelude {
-    pub use crate::{Differentiable, diff, differentiable, inactive, stop_gradient};
+    pub use crate::{Differentiable, diff, differentiable, frule, inactive, rrule, stop_gradient};
 }
 
 /// What generated code needs. Nothing here is stable.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::FunctionReport;
+use crate::{Fault, FunctionReport};
 
 /// Why a derivative could not be computed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -20,6 +20,16 @@ pub enum Error {
     /// A function that has `#[differentiable(compiled)]` cannot run in the compiled tier.
     #[error("a `#[differentiable(compiled)]` function cannot be compiled: {0}")]
     NotCompiled(FunctionReport),
+    /// The rule set has these faults.
+    #[error("{}", lines(.0))]
+    Rules(Vec<Fault>),
+    /// A seed has another shape than the result.
+    #[error("{}: {}, but the seed has {}", .0.place_in("result"), .0.input, .0.tangent)]
+    SeedShape(Mismatch),
+}
+
+fn lines(faults: &[Fault]) -> String {
+    faults.iter().map(Fault::to_string).collect::<Vec<_>>().join("\n")
 }
 
 /// The first place at which an input and a tangent differ in length or in variant.
@@ -48,9 +58,18 @@ impl Mismatch {
 
     /// The path from the input to the place, such as `layers[1].bias`.
     pub fn place(&self) -> String {
+        self.place_in("input")
+    }
+
+    /// Says how a tangent that a rule gave for `whole` differs from it.
+    pub(crate) fn describe(&self, whole: &str) -> String {
+        format!("{whole}{}: {}, but its tangent has {}", self.path, self.input, self.tangent)
+    }
+
+    fn place_in(&self, whole: &str) -> String {
         match self.path.strip_prefix('.') {
             Some(path) if !path.starts_with(|c: char| c.is_ascii_digit()) => path.to_owned(),
-            _ => format!("input{}", self.path),
+            _ => format!("{whole}{}", self.path),
         }
     }
 }

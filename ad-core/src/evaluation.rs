@@ -142,7 +142,19 @@ struct Failure(Error);
 /// Ends the evaluation, whose entry point then returns [`Error::NoDerivative`].
 #[cold]
 pub fn fail(cause: String) -> ! {
-    let error = Error::NoDerivative(cause);
+    abort(Error::NoDerivative(cause))
+}
+
+/// Lets a rule end the evaluation, whose entry point then returns [`Error::NoDerivative`] with
+/// this cause. It unwinds as a panic does, but prints nothing.
+#[cold]
+pub fn refuse(cause: impl std::fmt::Display) -> ! {
+    fail(cause.to_string())
+}
+
+/// Ends the evaluation, whose entry point then returns `error`.
+#[cold]
+pub(crate) fn abort(error: Error) -> ! {
     if cfg!(panic = "unwind") {
         panic::resume_unwind(Box::new(Failure(error)))
     }

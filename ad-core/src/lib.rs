@@ -1,18 +1,22 @@
 //! Tangent types, rule traits, tapes and operators of `ad-host`. Depend on that crate instead.
 
 mod compiled;
+mod custom;
 mod derived;
 mod erased;
 mod error;
 mod evaluation;
 mod function;
 mod general;
+mod registry;
 mod rules;
 mod tangent;
 mod types;
 
 pub use error::{Error, Mismatch};
-pub use function::{Explanation, Function, FunctionReport, Input, Prepared, Program, Real, Tier};
+pub use function::{Explanation, Function, FunctionReport, Input, PlanCounts, Prepared, Program, Real, Tier};
+pub use registry::{Fault, FaultKind, Listing, Place, Rule, RuleKind, RuleSet, check, rules};
+pub use evaluation::refuse;
 pub use tangent::{NoTangent, Tangent};
 pub use types::{Differentiable, Pointee};
 
@@ -20,18 +24,26 @@ pub use types::{Differentiable, Pointee};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::compiled::*;
+    pub use crate::custom::*;
     pub use crate::erased::{cast_entries, cast_whole, relive, same as same_type};
     pub use crate::evaluation::fail;
     pub use crate::function::program::*;
     pub use crate::general::*;
+    #[cfg(not(target_family = "wasm"))]
+    pub use crate::registry::CALL_SITES;
+    pub use crate::registry::{CallSites, Choice, Heading, Linked, Own, Standing, Target, key_of};
     pub use crate::rules::*;
     pub use crate::tangent::{Layout, take as take_tangent};
     pub use crate::types::*;
     pub use crate::{
-        __constant_type as constant_type, __derived_shadow as derived_shadow,
+        __call_sites as call_sites, __constant_type as constant_type, __derived_shadow as derived_shadow,
         __trait_object as trait_object, __unboxed as unboxed, __unlocated as unlocated,
     };
-    pub use crate::{Mismatch, NoTangent, Tangent};
+    pub use crate::{Mismatch, NoTangent, Rule as Entry, RuleKind, Tangent};
+    pub use crate::Place as SourceLine;
+    pub use inventory;
+    #[cfg(not(target_family = "wasm"))]
+    pub use linkme;
 
     /// The traits whose methods generated code calls. Their names all start with two underscores.
     pub mod probes {

@@ -4,6 +4,7 @@
 //! A body goes through `lower`, `analyse`, `transform` and `emit`, with the IR of `ir` between them.
 
 mod analyse;
+mod custom;
 mod derive;
 mod emit;
 mod ir;
@@ -20,6 +21,7 @@ mod transform;
 use proc_macro::TokenStream;
 use syn::parse_macro_input;
 
+use crate::custom::Kind;
 use crate::options::Treatment;
 
 /// Gives a function, the methods of an impl block or those of a trait their derivatives. It can
@@ -27,6 +29,11 @@ use crate::options::Treatment;
 ///
 /// The item itself stays as it is. The options are:
 ///
+/// - `frule = path`, `rrule = path`: the function's forward or reverse rule. A mode with no rule uses
+///   the body;
+/// - `opaque`: never use the body, so that a mode with no rule is an error;
+/// - `open`: let other crates and run-time changes replace the derivative, and let the free
+///   functions that the body calls take their rules from the registry;
 /// - `general`: never use the compiled tier;
 /// - `compiled`: make it an error if the compiled tier does not apply;
 /// - `dyn`, on a trait: it has a `dyn` type, though its supertraits do not show that;
@@ -51,11 +58,72 @@ pub fn inactive(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// `NameTangent`, with the same fields.
 ///
 /// `#[ad(skip)]` on a field makes it constant, so that its type needs no tangent.
+/// `#[ad(constant)]` on the type does that for every field.
 /// `#[ad(crate = path)]` on the type gives the path of `ad-host`, if it is not `ad`.
 #[proc_macro_derive(Differentiable, attributes(ad))]
 pub fn derive_differentiable(item: TokenStream) -> TokenStream {
     let expanded = derive::derive(&parse_macro_input!(item));
     expanded.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Makes a function the forward rule of the function or method at a path.
+///
+/// A rule has the parameters of its function. It returns the value and a *pushforward*: a closure
+/// that maps the arguments' tangents to the result's. Each tangent is passed as its argument is: by
+/// value, by `&`, or by `&mut` to be changed in step. A parameter with `#[ad(skip)]` has none.
+///
+/// rustc finds a method's rule. That of a free function goes in the registry, for open callers.
+/// `, crate = path` after the path gives that of `ad-host`, if it is not `ad`.
+#[proc_macro_attribute]
+pub fn frule(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    custom::attribute(Kind::Forward, arguments.into(), item.into()).into()
+}
+
+/// Makes a function the reverse rule of the function or method at a path.
+///
+/// A rule has the parameters of its function. It returns the value and a *pullback*: a closure that
+/// owns what it saves. That is given the result's cotangent, and for each argument an
+/// `Option<&mut _>` to add to, which is `None` for a constant. For a `&mut` argument it gets a
+/// `&mut _` with the cotangent of the new value, and must leave that of the old one there.
+///
+/// The rest is as for [`macro@frule`].
+#[proc_macro_attribute]
+pub fn rrule(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    custom::attribute(Kind::Reverse, arguments.into(), item.into()).into()
+}
+
+/// Marks functions that are declared elsewhere as carrying no derivative.
+///
+/// Free functions and open methods are given by their paths: `inactive!(clock::jitter, noise)`.
+/// Other methods are given by their signatures: `inactive!(impl Mesh { fn quality(&self) -> f64; })`.
+/// `crate = path,` at the start gives the path of `ad-host`, if it is not `ad`.
+#[proc_macro]
+pub fn inactive_mark(input: TokenStream) -> TokenStream {
+    custom::inactive(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Makes a forward `Rule` for a `RuleSet`, from a function's path and a closure with typed
+/// parameters. The closure is written as a [`macro@frule`] is, but its pushforward borrows nothing.
+#[proc_macro]
+pub fn forward_rule(input: TokenStream) -> TokenStream {
+    run_time(Kind::Forward, input)
+}
+
+/// Makes a reverse `Rule` for a `RuleSet`, from a function's path and a closure with typed
+/// parameters. The closure is written as a [`macro@rrule`] is.
+#[proc_macro]
+pub fn reverse_rule(input: TokenStream) -> TokenStream {
+    run_time(Kind::Reverse, input)
+}
+
+/// Makes an inactive mark for a `RuleSet`, from a function's path.
+#[proc_macro]
+pub fn inactive_rule(input: TokenStream) -> TokenStream {
+    run_time(Kind::Inactive, input)
+}
+
+fn run_time(kind: Kind, input: TokenStream) -> TokenStream {
+    custom::run_time(kind, input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 #[doc(hidden)]

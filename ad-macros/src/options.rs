@@ -1,8 +1,9 @@
 //! The options of the attributes.
 
 use proc_macro2::TokenStream;
+use syn::meta::ParseNestedMeta;
 use syn::parse::Parser;
-use syn::{Attribute, Meta, Path, parse_quote};
+use syn::{Attribute, ExprPath, Meta, Path, parse_quote};
 
 use crate::names;
 
@@ -23,11 +24,81 @@ pub struct Options {
     pub objects: bool,
     /// `module`: the function has its module's name, so the module stands in for its type.
     pub namesake: bool,
+    pub rules: Rules,
+}
+
+/// Where a function's derivative may come from, besides its body.
+#[derive(Clone, Default)]
+pub struct Rules {
+    pub forward: Option<ExprPath>,
+    pub reverse: Option<ExprPath>,
+    /// `open`: the registry, for the function and for the free functions that it calls.
+    pub open: bool,
+    /// `opaque`: the body is not used.
+    pub opaque: bool,
+    pub elsewhere: Elsewhere,
+}
+
+/// Where a rule for another crate's method finds the rule of the other mode.
+#[derive(Clone, Default)]
+pub enum Elsewhere {
+    /// It is no such rule.
+    #[default]
+    Nowhere,
+    Registry,
+    /// By this expression.
+    Lookup(TokenStream),
+    /// If there were one, calls would have found it first.
+    Unknown,
+}
+
+impl Rules {
+    pub fn is_some(&self) -> bool {
+        self.forward.is_some() || self.reverse.is_some() || self.open || self.opaque
+    }
+
+    /// Drops the rules that are named on a block, and gives the error for them.
+    pub fn take_from_block(&mut self, item: &syn::Item) -> Option<syn::Error> {
+        let rules = self.forward.iter().chain(&self.reverse);
+        let rule = rules.cloned().next().filter(|_| !matches!(item, syn::Item::Fn(_)))?;
+        (self.forward, self.reverse) = (None, None);
+        let message = "a rule belongs to one function; name it in an attribute on the method";
+        Some(syn::Error::new_spanned(rule, message))
+    }
+
+    /// Applies an option, if it is one of these.
+    fn apply(&mut self, option: &ParseNestedMeta<'_>) -> syn::Result<bool> {
+        let rule = match option.path.get_ident() {
+            Some(name) if name == "frule" => &mut self.forward,
+            Some(name) if name == "rrule" => &mut self.reverse,
+            Some(name) if name == "open" || name == "opaque" => {
+                self.open |= name == "open";
+                self.opaque |= name == "opaque";
+                return Ok(true);
+            }
+            _ => return Ok(false),
+        };
+        match rule.replace(option.value()?.parse()?) {
+            Some(_) => Err(option.error("a function has one rule for each mode")),
+            None => Ok(true),
+        }
+    }
 }
 
 impl Options {
     pub fn new(treatment: Treatment) -> Self {
-        Self { krate: parse_quote!(::ad), treatment, objects: false, namesake: false }
+        let (krate, rules) = (parse_quote!(::ad), Rules::default());
+        Self { krate, treatment, objects: false, namesake: false, rules }
+    }
+
+    /// The same, for a method whose derivative can come only from its body.
+    pub fn without_rules(self, method: &syn::Signature) -> syn::Result<Self> {
+        let message = "`frule`, `rrule`, `open` and `opaque` go on free functions, inherent \
+                       methods, operators and conversions; call one of those from this method";
+        match self.rules.is_some() {
+            true => Err(syn::Error::new(method.ident.span(), message)),
+            false => Ok(self),
+        }
     }
 
     /// Applies what stands between an attribute's parentheses.
@@ -44,6 +115,9 @@ impl Options {
                 self.namesake |= option.path.is_ident("module");
                 return Ok(());
             }
+            if !is_inactive && self.rules.apply(&option)? {
+                return Ok(());
+            }
             self.treatment = match option.path.get_ident() {
                 _ if is_inactive => {
                     return Err(option.error("unknown option; expected `crate = path`"));
@@ -52,8 +126,8 @@ impl Options {
                 Some(name) if name == "compiled" => Treatment::Compiled,
                 _ => {
                     return Err(option.error(
-                        "unknown option; expected `general`, `compiled`, `dyn`, `module` or \
-                         `crate = path`",
+                        "unknown option; expected `frule = path`, `rrule = path`, `open`, \
+                         `opaque`, `general`, `compiled`, `dyn`, `module` or `crate = path`",
                     ));
                 }
             };

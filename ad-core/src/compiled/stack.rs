@@ -205,6 +205,11 @@ impl Flags {
     pub const fn is_active(self, index: u32) -> bool {
         index >= u32::BITS || self.active >> index & 1 == 1
     }
+    /// A bit for each of 64 arguments that [is active](Self::is_active).
+    #[inline(always)]
+    pub(crate) const fn all_active(self) -> u64 {
+        self.active as u64 | u64::MAX << u32::BITS
+    }
     /// See [`Flags::new`].
     #[inline(always)]
     pub const fn is_stable(self, index: u32) -> bool {

@@ -1,13 +1,15 @@
 //! The walk of the call graph that picks the tier, before an evaluation.
 
 use std::any::TypeId;
+use std::collections::HashMap;
 
 use super::{Arguments, Reverse};
 use crate::Tangent;
+use crate::registry::{Place, RuleKind, View, Walk};
 use crate::rules::{Key, Outcome};
 
 /// Where a function is defined.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Site {
     /// Its name, with its type if it is a method.
     pub name: &'static str,
@@ -21,12 +23,20 @@ pub struct Site {
     pub must_compile: bool,
 }
 
+impl Site {
+    pub(crate) fn place(&self) -> Place {
+        Place { file: self.file, line: self.line }
+    }
+}
+
 /// A function that the walk reached.
 #[derive(Debug, Clone)]
 pub(crate) struct Reached {
     pub(crate) site: Site,
     /// The first line that keeps it from the compiled tier, and why.
     pub(crate) obstacle: Option<(u32, String)>,
+    /// Where its rule is, if the registry gave it.
+    pub(crate) rule: Option<Place>,
     instance: TypeId,
     /// Whether it was reached from a loop or by recursion.
     repeated: bool,
@@ -37,7 +47,11 @@ pub(crate) struct Reached {
 /// The state of the walk.
 #[derive(Debug, Default)]
 pub struct Survey {
-    pub(crate) reached: Vec<Reached>,
+    reached: Vec<Reached>,
+    /// The index of each, by site, instance and whether it is repeated.
+    indices: HashMap<(Site, TypeId, bool), usize>,
+    /// With none, the walk ends at the first function.
+    pub(crate) walk: Option<Walk>,
     /// The functions being walked, innermost last.
     open: Vec<usize>,
     line: u32,
@@ -47,16 +61,46 @@ pub struct Survey {
 }
 
 impl Survey {
+    /// A walk for one mode, with these rules.
+    pub(crate) fn new(view: View, mode: RuleKind) -> Self {
+        Self { walk: Some(Walk::new(view, mode)), ..Self::default() }
+    }
+
+    pub(crate) fn into_parts(self) -> (Vec<Reached>, Walk) {
+        (self.reached, self.walk.expect("it was made by `new`"))
+    }
+
+    /// Where the function that `probe` reports is declared.
+    pub(crate) fn site_of(probe: fn(&mut Self)) -> Option<Site> {
+        let mut survey = Self::default();
+        probe(&mut survey);
+        survey.reached.first().map(|function| function.site)
+    }
+
+    /// The place of the call that is being checked.
+    pub(crate) fn place(&self) -> Place {
+        let file = self.open.last().map_or("", |&current| self.reached[current].site.file);
+        Place { file, line: self.line }
+    }
+
+    pub(crate) fn set_rule(&mut self, rule: Option<Place>) {
+        if let Some(&current) = self.open.last() {
+            self.reached[current].rule = rule;
+        }
+    }
+
     /// Walks a function, unless this instance of it, which `Instance` tells apart, has been seen.
     pub fn function<Instance: ?Sized>(&mut self, site: Site, walk: impl FnOnce(&mut Self)) {
         let instance = typeid::of::<Instance>();
         let is_same = |other: &Reached| other.site == site && other.instance == instance;
         let recurs = self.open.iter().any(|&open| is_same(&self.reached[open]));
         let repeated = recurs || self.is_repeated();
-        let seen = |other: &Reached| is_same(other) && other.repeated == repeated;
-        let index = self.reached.iter().position(seen).unwrap_or_else(|| {
-            let index = self.reached.len();
-            self.reached.push(Reached { site, obstacle: None, instance, repeated, loops: false });
+        let index = self.indices.get(&(site, instance, repeated)).copied().unwrap_or_else(|| {
+            let (index, obstacle, rule) = (self.reached.len(), None, None);
+            self.indices.insert((site, instance, repeated), index);
+            self.reached.push(Reached { site, obstacle, rule, instance, repeated, loops: false });
+            let Some(registry) = &mut self.walk else { return index };
+            registry.reach(site);
             let caller = (self.line, self.in_loop);
             (self.line, self.in_loop) = (site.line, false);
             self.open.push(index);

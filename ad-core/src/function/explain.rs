@@ -3,7 +3,8 @@
 use std::fmt;
 
 use crate::Error;
-use crate::compiled::{Site, Survey};
+use crate::compiled::{Reached, Site};
+use crate::registry::Place;
 
 /// How reverse mode runs a function.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,6 +31,7 @@ pub struct FunctionReport {
     site: Site,
     tier: Tier,
     obstacle: Option<(u32, String)>,
+    rule: Option<Place>,
 }
 
 impl FunctionReport {
@@ -54,6 +56,7 @@ impl fmt::Display for FunctionReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Site { name, file, line, rule, .. } = self.site;
         write!(f, "{name} ({file}:{line}): {} tier, {rule}", self.tier)?;
+        self.rule.iter().try_for_each(|place| write!(f, " at {place}"))?;
         match self.obstacle() {
             Some((line, reason)) => write!(f, "; line {line}: {reason}"),
             None if self.tier == Tier::General => write!(f, "; it follows its caller"),
@@ -69,11 +72,11 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    pub(super) fn new(survey: Survey) -> Self {
-        let compiled = survey.reached.iter().all(|function| function.obstacle.is_none());
+    pub(super) fn new(reached: Vec<Reached>) -> Self {
+        let compiled = reached.iter().all(|function| function.obstacle.is_none());
         let tier = if compiled { Tier::Compiled } else { Tier::General };
         let mut functions = Vec::<FunctionReport>::new();
-        for function in survey.reached {
+        for function in reached {
             // Instances of a generic function share a line, which shows the first obstacle.
             match functions.iter_mut().find(|seen| seen.site == function.site) {
                 Some(seen) => seen.obstacle = seen.obstacle.take().or(function.obstacle),
@@ -81,6 +84,7 @@ impl Explanation {
                     site: function.site,
                     tier,
                     obstacle: function.obstacle,
+                    rule: function.rule,
                 }),
             }
         }

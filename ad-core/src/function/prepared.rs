@@ -1,21 +1,25 @@
 //! A function with its buffers.
 
+use super::plan::Pinned;
 use super::run::Buffers;
-use super::{Function, Input, Program, Real, Tier};
-use crate::{Differentiable, Error, Pointee};
+use super::{Function, Input, Program, Real};
+use crate::{Differentiable, Error, Pointee, RuleKind};
 
 /// A [`Function`] that keeps its tape and its gradient between calls.
 pub struct Prepared<X: Pointee + ?Sized, Y, P> {
     function: Function<X, Y, P>,
-    tier: Tier,
+    reverse: Pinned,
     buffers: Buffers,
     gradient: X::Tangent,
 }
 
 impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P> {
     pub(super) fn new(function: Function<X, Y, P>, input: &X) -> Result<Self, Error> {
+        function.check()?;
+        let reverse = function.plan(RuleKind::Reverse);
+        reverse.plan.explanation.tier()?;
         Ok(Self {
-            tier: function.plan().tier()?,
+            reverse,
             function,
             buffers: Buffers::default(),
             gradient: input.pointee_zero_tangent(),
@@ -34,8 +38,11 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
     {
         let (input, gradient) = (input.__input(), &mut self.gradient);
         input.pointee_reset(gradient).map_err(Error::PreparedShape)?;
-        let program = self.function.program();
-        let value = self.buffers.gradient(program, self.tier, input, gradient)?;
+        if !self.reverse.is_current() {
+            self.reverse = self.function.plan(RuleKind::Reverse);
+        }
+        let (program, plan) = (self.function.program(), (&self.reverse, self.reverse.tier()?));
+        let value = self.buffers.reverse(program, plan, input, Y::ONE, gradient)?;
         Ok((value, gradient))
     }
 

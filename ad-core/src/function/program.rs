@@ -158,7 +158,10 @@ impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y: Differentiable> Compiled<'a, C, 
             Task::Survey(walk) => survey(walk, Key::NEW, (Key::NEW,)),
             Task::Gradient { input, stack, seed, gradient, output } => {
                 stack.set_height(0);
-                *output = Some(forward(stack, (C::value(input),)));
+                let value = output.insert(forward(stack, (C::value(input),)));
+                if let Err(mismatch) = value.__reset(&mut seed.clone()) {
+                    evaluation::abort(crate::Error::SeedShape(mismatch));
+                }
                 let height = stack.height();
                 reverse(stack, seed.clone(), (Some(gradient),));
                 debug_assert_eq!(stack.height(), 0);

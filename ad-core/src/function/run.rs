@@ -3,23 +3,23 @@
 
 use std::marker::PhantomData;
 
+use super::plan::Pinned;
 use super::program::{Compiled, General, Request, Task};
-use super::{Explanation, Program, Real, Tier};
+use super::{Program, Tier};
 use crate::compiled::{Stack, Survey};
+use crate::custom::EmptyShelf;
 use crate::general::{Lanes, LinearTape, Mode, Slot};
 use crate::{Differentiable, Error, Pointee, Tangent, evaluation};
 
 const ANSWERED: &str = "a program answers each request";
 
-pub(super) fn survey<X, Y, P>(program: &P) -> Explanation
+pub(super) fn survey<X, Y, P>(program: &P, survey: &mut Survey)
 where
     X: Pointee + ?Sized,
     Y: Differentiable,
     P: Program<X, Y>,
 {
-    let mut survey = Survey::default();
-    program.__run(Request::Compiled(Compiled(Task::Survey(&mut survey), PhantomData)));
-    Explanation::new(survey)
+    program.__run(Request::Compiled(Compiled(Task::Survey(survey), PhantomData)));
 }
 
 /// Runs the general tier, and gives the value and the shadow of each of its floats.
@@ -103,33 +103,45 @@ fn fill(tangent: &mut impl Tangent, mut numbers: impl Iterator<Item = f64>) {
 pub(super) struct Buffers {
     stack: Stack,
     tape: LinearTape,
+    shelf: EmptyShelf,
 }
 
 impl Buffers {
     /// Reverse mode. `gradient` is zero, and has the shape of `input`.
     #[inline]
-    pub(super) fn gradient<X: Pointee + ?Sized, Y: Real, P: Program<X, Y>>(
+    pub(super) fn reverse<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>>(
         &mut self,
         program: &P,
-        tier: Tier,
+        (plan, tier): (&Pinned, Tier),
         input: &X,
+        seed: Y::Tangent,
         gradient: &mut X::Tangent,
     ) -> Result<Y, Error> {
-        if tier == Tier::General {
-            let record = || general(program, input, Slot::input, |job| Request::Taped(job));
-            let (value, output) = self.tape.record(record)?;
-            fill(gradient, self.tape.sweep(output[0]).iter().copied());
-            return Ok(value);
-        }
-        let mut output = None;
-        let task = Task::Gradient {
-            input,
-            stack: &mut self.stack,
-            seed: Y::ONE,
-            gradient,
-            output: &mut output,
-        };
-        evaluation::catch(|| program.__run(Request::Compiled(Compiled(task, PhantomData))))?;
-        Ok(output.expect(ANSWERED))
+        let Self { stack, tape, shelf } = self;
+        plan.run(tier, shelf, || {
+            if tier == Tier::General {
+                return taped(program, tape, input, seed, gradient);
+            }
+            let mut output = None;
+            let task = Task::Gradient { input, stack, seed, gradient, output: &mut output };
+            evaluation::catch(|| program.__run(Request::Compiled(Compiled(task, PhantomData))))?;
+            Ok(output.expect(ANSWERED))
+        })
     }
+}
+
+fn taped<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>>(
+    program: &P,
+    tape: &mut LinearTape,
+    input: &X,
+    mut seed: Y::Tangent,
+    gradient: &mut X::Tangent,
+) -> Result<Y, Error> {
+    let record = || general(program, input, Slot::input, |job| Request::Taped(job));
+    let ((value, outputs), mut seeds) = (tape.record(record)?, Vec::new());
+    seed.__each(&mut |number| seeds.push(*number));
+    value.__reset(&mut seed).map_err(Error::SeedShape)?;
+    let seeds = outputs.into_iter().zip(seeds);
+    evaluation::catch(|| fill(gradient, tape.sweep(seeds).iter().copied()))?;
+    Ok(value)
 }

@@ -163,6 +163,9 @@ macro_rules! __trait_object {
                 fn pointee_shape(&self, shape: &mut ::std::vec::Vec<usize>) {
                     Object::__object_shape(self, shape);
                 }
+                fn pointee_holds(search: $crate::__private::Search) -> bool {
+                    search.is_for_code()
+                }
             }
         };
     };

@@ -1,8 +1,10 @@
 //! Reverse mode through a linear tape.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use super::{Float, Mode, product_or_zero};
+use crate::custom::TapeStep;
 use crate::evaluation::fail;
 
 /// A multiple of a node of the tape. Keeping the factor here means that a function of one
@@ -21,17 +23,28 @@ struct Node {
     weights: [f64; 2],
 }
 
+/// A call whose pullback is run as a whole. Its outputs are nodes with no parents.
+struct Opaque {
+    /// Among the tape's `arguments`.
+    inputs: Range<usize>,
+    /// Among its `nodes`.
+    outputs: Range<usize>,
+    step: TapeStep,
+}
+
 /// The buffers of taped reverse mode, which can be used again.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct LinearTape {
     nodes: Vec<Node>,
+    opaque: Vec<Opaque>,
+    arguments: Vec<Slot>,
     adjoints: Vec<f64>,
     inputs: u32,
 }
 
 thread_local! {
     static RECORDING: RefCell<LinearTape> = const {
-        RefCell::new(LinearTape { nodes: Vec::new(), adjoints: Vec::new(), inputs: 0 })
+        RefCell::new(LinearTape { nodes: Vec::new(), opaque: Vec::new(), arguments: Vec::new(), adjoints: Vec::new(), inputs: 0 })
     };
 }
 
@@ -46,25 +59,32 @@ impl LinearTape {
             }
         }
         self.nodes.clear();
+        self.opaque.clear();
+        self.arguments.clear();
         self.inputs = 0;
         RECORDING.with_borrow_mut(|tape| std::mem::swap(tape, self));
         let _swapped = Swapped(self);
         evaluate()
     }
 
-    /// The derivative of `output` with respect to each input.
-    pub(crate) fn sweep(&mut self, output: Slot) -> &[f64] {
+    /// The cotangent of each input, given those of some outputs.
+    pub(crate) fn sweep(&mut self, seeds: impl Iterator<Item = (Slot, f64)>) -> &[f64] {
         let first = 1 + self.inputs as usize;
         self.adjoints.clear();
         self.adjoints.resize(first + self.nodes.len(), 0.0);
         let adjoints = &mut self.adjoints[..];
-        adjoints[output.node as usize] += output.factor;
-        for (i, node) in self.nodes.iter().enumerate().rev() {
-            let adjoint = adjoints[first + i];
-            for (parent, weight) in node.parents.into_iter().zip(node.weights) {
-                adjoints[parent as usize] += product_or_zero(adjoint, weight);
+        seeds.for_each(|(slot, seed)| slot.add(seed, adjoints));
+        let (mut end, mut cotangents) = (self.nodes.len(), Vec::new());
+        for Opaque { inputs, outputs, step } in self.opaque.drain(..).rev() {
+            propagate(&self.nodes[outputs.end..end], first + outputs.end, adjoints);
+            cotangents.clear();
+            step.pull(&adjoints[first..][outputs.clone()], &mut cotangents);
+            for (slot, &cotangent) in self.arguments[inputs].iter().zip(&cotangents) {
+                slot.add(cotangent, adjoints);
             }
+            end = outputs.start;
         }
+        propagate(&self.nodes[..end], first, adjoints);
         &adjoints[1..first]
     }
 
@@ -77,7 +97,38 @@ impl LinearTape {
     }
 }
 
+/// Sweeps back over `nodes`, whose adjoints start at `first`.
+fn propagate(nodes: &[Node], first: usize, adjoints: &mut [f64]) {
+    for (i, node) in nodes.iter().enumerate().rev() {
+        let adjoint = adjoints[first + i];
+        for (parent, weight) in node.parents.into_iter().zip(node.weights) {
+            adjoints[parent as usize] += product_or_zero(adjoint, weight);
+        }
+    }
+}
+
 impl Slot {
+    fn add(self, cotangent: f64, adjoints: &mut [f64]) {
+        adjoints[self.node as usize] += product_or_zero(cotangent, self.factor);
+    }
+
+    /// Records a call that has a pullback of its own, and gives its `count` outputs.
+    pub(crate) fn opaque(
+        inputs: impl Iterator<Item = Self>,
+        count: usize,
+        step: TapeStep,
+    ) -> impl Iterator<Item = Self> {
+        let last = RECORDING.with_borrow_mut(|tape| {
+            let starts = (tape.arguments.len(), tape.nodes.len());
+            tape.arguments.extend(inputs);
+            tape.nodes.resize(starts.1 + count, Node { parents: [0; 2], weights: [0.0; 2] });
+            let (inputs, outputs) = (starts.0..tape.arguments.len(), starts.1..tape.nodes.len());
+            tape.opaque.push(Opaque { inputs, outputs, step });
+            tape.last_slot().node
+        });
+        (last + 1 - count as u32..=last).map(|node| Self { node, factor: 1.0 })
+    }
+
     /// A new input of the tape that is being recorded.
     pub(crate) fn input() -> Self {
         RECORDING.with_borrow_mut(|tape| {

@@ -12,22 +12,25 @@ pub struct Snapshot<M> {
 }
 
 impl<M: Mode> Snapshot<M> {
-    const EMPTY: Self = Self { shape: Vec::new(), floats: Vec::new() };
+    pub(crate) const EMPTY: Self = Self { shape: Vec::new(), floats: Vec::new() };
 
     fn of<T: Pointee + ?Sized>(value: &T, shadow: &T::Shadow<M>) -> Self {
         let mut snapshot = Self::EMPTY;
-        value.pointee_shape(&mut snapshot.shape);
-        value.pointee_read::<M>(shadow, &mut |float, d| snapshot.floats.push((float, d)));
+        snapshot.add(value, shadow);
         snapshot
     }
 
-    /// The shadow of the value after the call.
-    fn carry_over<T: Pointee + ?Sized>(self, value: &T) -> Box<T::Shadow<M>> {
-        let zero = value.pointee_shadow::<M>(&mut || M::ZERO);
-        if self.floats.iter().all(|float| float.1.is_zero()) {
-            return zero;
-        }
-        let now = Self::of(value, &zero);
+    pub(crate) fn add<T: Pointee + ?Sized>(&mut self, value: &T, shadow: &T::Shadow<M>) {
+        value.pointee_shape(&mut self.shape);
+        value.pointee_read::<M>(shadow, &mut |float, d| self.floats.push((float, d)));
+    }
+
+    pub(crate) fn is_constant(&self) -> bool {
+        self.floats.iter().all(|float| float.1.is_zero())
+    }
+
+    /// The shadow of each float of a `T`, as it is `now`.
+    pub(crate) fn carried<T: ?Sized>(self, now: Self) -> impl FnMut() -> M {
         if now.shape != self.shape {
             fail(format!(
                 "an `#[inactive]` function changed the shape of a `{}` that holds active values; \
@@ -39,7 +42,16 @@ impl<M: Mode> Snapshot<M> {
             if old.to_bits() == new.to_bits() { d } else { M::ZERO }
         };
         let mut shadows = self.floats.into_iter().zip(now.floats).map(kept);
-        value.pointee_shadow::<M>(&mut || shadows.next().unwrap_or(M::ZERO))
+        move || shadows.next().unwrap_or(M::ZERO)
+    }
+
+    /// The shadow of the value after the call.
+    fn carry_over<T: Pointee + ?Sized>(self, value: &T) -> Box<T::Shadow<M>> {
+        let zero = value.pointee_shadow::<M>(&mut || M::ZERO);
+        if self.is_constant() {
+            return zero;
+        }
+        value.pointee_shadow::<M>(&mut self.carried::<T>(Self::of(value, &zero)))
     }
 }
 

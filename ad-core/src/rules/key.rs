@@ -120,6 +120,7 @@ accept! { Dead:
     inspect<A>(A) -> Result<Dead, Dead>;
     finish<V, D>(Key<V>, V) -> (V, D);
     plain<V, S>(V) -> (V, S);
+    unproved<V, S>(V) -> (V, S);
 }
 accept! { Loose:
     pass<A, R>(A) -> R;
@@ -127,6 +128,7 @@ accept! { Loose:
     inspect<A>(A) -> Result<Dead, Dead>;
     finish<V, R>(Key<V>, V) -> R;
     plain<V, S>(V) -> (V, S);
+    unproved<V, S>(V) -> (V, S);
 }
 
 /// The same, where the compiled tier's result has another type too.
@@ -140,6 +142,7 @@ accept! {
     inspect<A>(A) -> Result<Dead, Dead>;
     finish<V, R>(Key<V>, V) -> R;
     plain<V, R>(V) -> R;
+    unproved<V, R>(V) -> R;
 }
 
 macro_rules! beside_a_rule {

@@ -22,7 +22,7 @@ pub trait Method<Owner, M, T: ?Sized, D: ?Sized> {
 
 /// The same for a method of the user's, which may share its name with others of its type.
 ///
-/// `Kind` is [`Inherent`], [`ObjectPointer`], [`Counterpart`], or a type that
+/// `Kind` is [`Inherent`], [`Late`], [`Counterpart`], or a type that
 /// [`Sees`](super::Sees) the trait.
 pub trait OwnMethod<Owner, Kind, Form, M, T: ?Sized, D: ?Sized> {
     /// The rule.
@@ -31,8 +31,11 @@ pub trait OwnMethod<Owner, Kind, Form, M, T: ?Sized, D: ?Sized> {
 
 /// A method that comes before any other of its type.
 pub struct Inherent;
-/// A method of the trait object that the type points to, which comes after the pointer's own.
-pub struct ObjectPointer;
+/// One that comes after the type's others: a method of the trait object that the type points to, or
+/// one that has a reverse rule from outside.
+pub struct Late;
+/// One that has a forward rule from outside, which comes after all others.
+pub struct Last;
 
 /// A method of one of std's traits whose rule is a trait too. It comes last, since that trait need
 /// not be in scope.
@@ -59,6 +62,12 @@ pub fn lookup<const KEY: u64, Traits, M, T: ?Sized, D: ?Sized>(
     _receiver: Key<T>,
     _shadow: Key<D>,
 ) -> Lookup<KEY, Traits, M, T, D, 0> {
+    Lookup(Key::NEW)
+}
+
+/// Starts the search for the forward rule that a method of `T` has from outside.
+#[inline(always)]
+pub fn forward_rule<const KEY: u64, M, T: ?Sized>() -> Lookup<KEY, NoTraits, M, T, (), 45> {
     Lookup(Key::NEW)
 }
 
@@ -238,15 +247,15 @@ levels! {
     9 10 Inherent 0;
     10 11 library 0;
     11 12 traits 0;
-    12 13 ObjectPointer 0;
+    12 13 Late 0;
     13 14 Inherent 1;
     14 15 library 1;
     15 16 traits 1;
-    16 17 ObjectPointer 1;
+    16 17 Late 1;
     17 18 Inherent 2;
     18 19 library 2;
     19 20 traits 2;
-    20 21 ObjectPointer 2;
+    20 21 Late 2;
     21 22 Inherent 3;
     22 23 library 3;
     23 24 traits 3;
@@ -254,11 +263,16 @@ levels! {
     25 26 library 4;
     26 27 counterpart value;
     27 28 counterpart referent;
-    28 99 counterpart 0;
+    28 29 counterpart 0;
+    29 30 Last 0;
+    30 31 Last 1;
+    31 99 Last 2;
 
     40 42 Inherent path;
     42 43 library path;
-    43 99 traits path;
+    43 44 traits path;
+    44 45 Late path;
+    45 99 Last path;
 
-    41 99 library path;
+    41 44 library path;
 }

@@ -58,6 +58,8 @@ pub trait Rule: Sized {
     type Echo;
     /// Whether the function is std's.
     const STD: bool = false;
+    /// Whether the function takes rules from the registry.
+    const IS_OPEN: bool = false;
 
     /// Reports the function, and what it reaches in the general tier.
     fn survey(survey: &mut Survey);

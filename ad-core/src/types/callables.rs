@@ -4,7 +4,7 @@
 
 use crate::evaluation::fail;
 use crate::general::{Carrier, Mode, Seeds, Shared, Tracked};
-use crate::types::Pair;
+use crate::types::{Pair, Search};
 use crate::{Differentiable, Mismatch, NoTangent, Pointee};
 
 /// Stands for the derivative of a closure or function pointer that was made by plain code.
@@ -40,6 +40,9 @@ macro_rules! callable {
             fn __fixed_shape() -> bool {
                 true
             }
+            fn __holds(search: Search) -> bool {
+                search.is_for_code()
+            }
         }
         callable!(@dyn Fn [] $($A)*);
         callable!(@dyn FnMut [] $($A)*);
@@ -66,6 +69,9 @@ macro_rules! callable {
                 crate::general::out_of_step()
             }
             fn pointee_read<M: Mode>(&self, _: &Self::Shadow<M>, _: &mut impl FnMut(f64, M)) {}
+            fn pointee_holds(search: Search) -> bool {
+                search.is_for_code()
+            }
         }
     };
 }

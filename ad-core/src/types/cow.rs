@@ -88,7 +88,7 @@ macro_rules! cows {
                 false
             }
             fn __holds(search: Search) -> bool {
-                !search.unique
+                search.sought == super::Sought::Shared
             }
         }
 

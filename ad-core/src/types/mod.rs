@@ -31,6 +31,7 @@ pub(crate) use tuples::for_each_tuple;
 pub use wrappers::Ends;
 
 use crate::compiled::Lite;
+use crate::custom::Again;
 use crate::general::{Carrier, Mode, Seeds, Tracked, Zeros};
 use crate::{Mismatch, Tangent, evaluation};
 
@@ -130,6 +131,22 @@ pub trait Differentiable {
     {
         0
     }
+    /// A second borrow of the target, if this is a `&mut`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __again(&mut self) -> Option<Again<Self>>
+    where
+        Self: Sized,
+    {
+        None
+    }
+    /// If this is a `&mut`, makes the shadow of its target anew, in place.
+    #[doc(hidden)]
+    fn __reseed<M: Mode>(&self, _shadow: &mut Self::Shadow<M>, _seeds: &mut impl Seeds<M>)
+    where
+        Self: Sized,
+    {
+    }
     /// A zero shadow that lasts as long as this borrow.
     #[doc(hidden)]
     #[inline]
@@ -168,6 +185,9 @@ pub trait Pointee {
     fn pointee_clone_shadow<M: Mode>(&self, shadow: &Self::Shadow<M>) -> Box<Self::Shadow<M>>;
     #[doc(hidden)]
     fn pointee_read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M));
+    /// Makes the shadow anew, in place. A type with no size and no floats has nothing to do.
+    #[doc(hidden)]
+    fn pointee_reseed<M: Mode>(&self, _shadow: &mut Self::Shadow<M>, _seeds: &mut impl Seeds<M>) {}
     #[doc(hidden)]
     fn pointee_shape(&self, _shape: &mut Vec<usize>) {}
     #[doc(hidden)]
@@ -213,6 +233,9 @@ impl<T: Differentiable> Pointee for T {
     fn pointee_read<M: Mode>(&self, shadow: &T::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
         self.__read(shadow, visit);
     }
+    fn pointee_reseed<M: Mode>(&self, shadow: &mut T::Shadow<M>, seeds: &mut impl Seeds<M>) {
+        *shadow = self.__shadow(seeds);
+    }
     fn pointee_shape(&self, shape: &mut Vec<usize>) {
         self.__shape(shape);
     }
@@ -236,18 +259,34 @@ impl<T: Differentiable> Pointee for T {
     }
 }
 
-/// A search of a type for references.
+/// What a [`Search`] is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sought {
+    /// A `&`.
+    Shared,
+    /// A `&mut`.
+    Unique,
+    /// A closure or a trait object, whose derivative its tangent does not show.
+    Code,
+}
+
+/// A search of a type's parts.
 #[derive(Clone, Copy)]
 pub struct Search {
-    /// For `&mut`, and otherwise for `&`.
-    pub(crate) unique: bool,
+    pub(crate) sought: Sought,
     /// How many more pointers to follow. The limit ends recursion.
     pub(crate) depth: u8,
 }
 
 impl Search {
-    pub(crate) const UNIQUE: Self = Self { unique: true, depth: 6 };
-    pub(crate) const SHARED: Self = Self { unique: false, ..Self::UNIQUE };
+    pub(crate) const UNIQUE: Self = Self { sought: Sought::Unique, depth: 6 };
+    pub(crate) const SHARED: Self = Self { sought: Sought::Shared, ..Self::UNIQUE };
+    pub(crate) const CODE: Self = Self { sought: Sought::Code, ..Self::UNIQUE };
+
+    /// The answer for a closure or a trait object.
+    pub fn is_for_code(self) -> bool {
+        self.sought == Sought::Code
+    }
 
     pub(crate) fn deeper(self) -> Self {
         Self { depth: self.depth - 1, ..self }

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::custom::Again;
 use crate::evaluation::{self, fail};
 use crate::general::{Mode, Seeds, out_of_step};
-use crate::types::Search;
+use crate::types::{Search, Sought};
 use crate::{Differentiable, Mismatch, Pointee};
 
 /// The methods that a pointer takes from its target.
@@ -63,7 +64,10 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a T {
         shadow
     }
     fn __holds(search: Search) -> bool {
-        !search.unique
+        match search.sought {
+            Sought::Code => search.depth > 0 && T::pointee_holds(search.deeper()),
+            sought => sought == Sought::Shared,
+        }
     }
 }
 
@@ -86,7 +90,15 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a mut T {
         out_of_step()
     }
     fn __holds(search: Search) -> bool {
-        search.unique || search.depth > 0 && T::pointee_holds(search.deeper())
+        search.sought == Sought::Unique || search.depth > 0 && T::pointee_holds(search.deeper())
+    }
+    #[inline(always)]
+    fn __again(&mut self) -> Option<Again<Self>> {
+        // A `&mut` inside the target could not be followed.
+        (!T::pointee_holds(Search::UNIQUE)).then(|| Again::new(self))
+    }
+    fn __reseed<M: Mode>(&self, shadow: &mut Self::Shadow<M>, seeds: &mut impl Seeds<M>) {
+        T::pointee_reseed::<M>(self, shadow, seeds);
     }
 }
 

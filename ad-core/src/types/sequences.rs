@@ -38,6 +38,9 @@ impl<T: Differentiable> Pointee for [T] {
             value.__read(d, visit);
         }
     }
+    fn pointee_reseed<M: Mode>(&self, shadow: &mut Self::Shadow<M>, seeds: &mut impl Seeds<M>) {
+        self.iter().zip(shadow).for_each(|(value, d)| *d = value.__shadow(seeds));
+    }
     #[inline]
     fn pointee_digest(&self, in_derived: bool, digest: &mut u64) {
         self.iter().for_each(|value| value.__digest(in_derived, digest));

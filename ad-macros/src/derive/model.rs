@@ -136,12 +136,17 @@ impl Visit<'_> for Parameters<'_> {
 
 impl<'a> Model<'a> {
     pub fn new(input: &'a DeriveInput) -> syn::Result<Self> {
-        let mut krate: syn::Path = parse_quote!(::ad);
+        let (mut krate, mut is_constant): (syn::Path, _) = (parse_quote!(::ad), false);
         for attribute in input.attrs.iter().filter(|attribute| attribute.path().is_ident("ad")) {
             attribute.parse_nested_meta(|option| {
+                if option.path.is_ident("constant") {
+                    is_constant = true;
+                    return Ok(());
+                }
                 if !option.path.is_ident("crate") {
                     return Err(option.error(
-                        "unknown option; a type takes `crate = path`, and `skip` goes on a field",
+                        "unknown option; a type takes `constant` or `crate = path`, and `skip` goes \
+                         on a field",
                     ));
                 }
                 krate = option.value()?.parse()?;
@@ -163,7 +168,7 @@ impl<'a> Model<'a> {
                     member,
                     visibility: &field.vis,
                     ty: own,
-                    skip: is_skipped(&field.attrs)?,
+                    skip: is_skipped(&field.attrs)? || is_constant,
                     source,
                     checked,
                     shadowed,

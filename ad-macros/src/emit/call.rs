@@ -88,9 +88,20 @@ impl Emitter<'_> {
                     .iter()
                     .map(|argument| self.looked_into(argument, position))
                     .collect();
-                let plain = self.plain_call(call, None, &arguments);
                 let (key, found) = (name("k", self.lookups), self.find_unshadowed(call));
                 self.lookups += 1;
+                if let (Callee::Path(path), Some(open)) = (&call.callee, self.or_registry(call, &arguments)) {
+                    let line = super::line(self.span);
+                    return code! {self.span=>
+                        {
+                            let (__function, __found) = (#path, #found);
+                            #open
+                            __ad::bind(#key, &__ad::AtLine::<#line, _>(__found));
+                            __function(#(#arguments),*)
+                        }
+                    };
+                }
+                let plain = self.plain_call(call, None, &arguments);
                 code!({ __ad::bind(#key, &#found); #plain })
             }
             Op::Use(value) => self.looked_into(value, Position::Bound),
@@ -159,6 +170,7 @@ impl Emitter<'_> {
             prelude.extend(self.verify(path));
         }
         prelude.extend(self.verify_std(call));
+        prelude.extend(self.or_registry(call, &values));
         // A closure can be written only once, and a rule's generics are not the plain call's.
         if has_code || call.generic_arguments().is_some() {
             let generics = call.generic_arguments();
@@ -260,38 +272,44 @@ impl Emitter<'_> {
             }
         }
         let plain = self.plain_call(call, function, &values);
-        let allow = self.allow(call);
+        let allow = self.body.lacking.is_none().then(|| self.allow(call));
         let Some(receiver) = self.read_only(call) else {
-            return code! {span=>
-                { #allow __w.finish(__allow(__w.given((#(#classes,)*))), #plain) }
-            };
+            let finish = self.finish(call, &code!(span=> __w.given((#(#classes,)*))), &plain);
+            return code!(span=> { #allow #finish });
         };
         let query = self.plain_call(call, Some(&receiver), &values);
+        let [plain, query] =
+            [plain, query].map(|made| self.finish(call, &code!(span=> __ad::live(__given)), &made));
         code! {span=>
             {
                 #allow
                 match __w.inspect((#(#classes,)*)) {
-                    ::core::result::Result::Ok(__given) => {
-                        __w.finish(__allow(__ad::live(__given)), #plain)
-                    }
-                    ::core::result::Result::Err(__given) => {
-                        __w.finish(__allow(__ad::live(__given)), #query)
-                    }
+                    ::core::result::Result::Ok(__given) => { #plain }
+                    ::core::result::Result::Err(__given) => { #query }
                 }
             }
         }
     }
 
+    /// The result of a plain call, if what it was `given` allows that.
+    fn finish(&self, call: &Call, given: &TokenStream, plain: &TokenStream) -> TokenStream {
+        let Some(lacking) = &self.body.lacking else {
+            return code!(self.span=> __w.finish(__allow(#given), #plain));
+        };
+        let cause = format!(
+            "{lacking}, and its body calls {}, which has no derivative; give it that rule",
+            callee_name(call)
+        );
+        code! {self.span=>
+            let (__given, __value) = (#given, #plain);
+            __ad::outcome(__given, &__value).__require(#cause);
+            __w.finish(__ad::Key::NEW, __value)
+        }
+    }
+
     /// Declares `__allow`, which asks for `Allows` through a trait whose error names the callee.
     fn allow(&self, call: &Call) -> TokenStream {
-        let callee = match &call.callee {
-            Callee::Path(path) | Callee::Method(Receiver { path: Some(path), .. }, ..) => {
-                let names = path.path.segments.iter().map(|segment| segment.ident.to_string());
-                format!("`{}`", names.collect::<Vec<_>>().join("::"))
-            }
-            Callee::Method(_, name, _) => format!("the method `{name}`"),
-            Callee::Value(_) => "this function".to_owned(),
-        };
+        let callee = callee_name(call);
         let message = format!("{callee} is given an active value, but has no derivative rule");
         let note = "add `#[differentiable]` to the function or to its impl block; if no derivative \
                     should flow through it, mark it `#[inactive]` or wrap the argument in \
@@ -358,4 +376,15 @@ fn argument_position(call: &Call) -> Position {
         Callee::Path(path) if makes_items(path) => Position::MethodArgument,
         _ => Position::Argument,
     }
+}
+
+fn callee_name(call: &Call) -> String {
+match &call.callee {
+            Callee::Path(path) | Callee::Method(Receiver { path: Some(path), .. }, ..) => {
+                let names = path.path.segments.iter().map(|segment| segment.ident.to_string());
+                format!("`{}`", names.collect::<Vec<_>>().join("::"))
+            }
+            Callee::Method(_, name, _) => format!("the method `{name}`"),
+            Callee::Value(_) => "this function".to_owned(),
+        }
 }

@@ -105,7 +105,18 @@ impl Emitter<'_> {
         position: Position,
     ) -> (TokenStream, TokenStream) {
         let found = self.find_path(path, &code!(__M));
-        let shadow = code!(self.span=> |__pairs| #found.required().general(__pairs));
+        let (open, answer) = (self.open_lookup(), code!(self.span=> .required().general(__pairs)));
+        let shadow = match self.body.is_open && !crate::names::is_associated(path) {
+            true => code! {self.span=>
+                |__pairs| {
+                    let (__function, __found) = (#path, #found);
+                    __ad::given_to(&__function, &__pairs);
+                    #open
+                    __found #answer
+                }
+            },
+            false => code!(self.span=> |__pairs| #found #answer),
+        };
         // Two functions have one type only as pointers.
         let shadow = if position == Position::Stored {
             code!(self.span=> (#shadow) as fn(_) -> _)

@@ -77,6 +77,28 @@ impl Emitter<'_> {
         code!(self.span=> __found.verify(&__function); #operator)
     }
 
+    /// In an open function, makes `__found` the registry's answer for `__function` if it is no rule.
+    pub(super) fn or_registry(&self, call: &Call, values: &[TokenStream]) -> Option<TokenStream> {
+        const MOST_ARGUMENTS: usize = 12;
+        let is_plain = matches!(&call.callee, Callee::Path(path) if !names::is_associated(path))
+            && !call.arguments.iter().any(Operand::has_code)
+            && call.generic_arguments().is_none()
+            && (1..=MOST_ARGUMENTS).contains(&call.arguments.len());
+        let open = self.open_lookup();
+        (self.body.is_open && is_plain).then(|| {
+            // The call settles the types of a generic function, on which the answer depends.
+            code!(self.span=> if false { __ad::never(); let _ = __function(#(#values),*); } #open)
+        })
+    }
+
+    /// The part of that which is the same for a function that is used as a value.
+    pub(super) fn open_lookup(&self) -> TokenStream {
+        code! {self.span=>
+            let __callee = __ad::callee::<__M, _, _, _>(&__function);
+            let __found = __found.or_registry(__callee).__open(__function);
+        }
+    }
+
     /// The function, checked against the rule that its name alone has found.
     pub(super) fn verified(&self, path: &ExprPath) -> TokenStream {
         let (found, verify) = (self.find_path(path, &code!(__M)), self.verify(path));

@@ -353,7 +353,9 @@ impl Emitter<'_> {
         let (mut verify, mut function, mut receiver) = (None, None, None);
         match &call.callee {
             Callee::Path(path) if !is_exact => {
-                verify = Some(code!(span=> let __function = #path; __found.verify(&__function);));
+                let open = self.or_registry(call, &values);
+                verify =
+                    Some(code!(span=> let __function = #path; __found.verify(&__function); #open));
                 function = Some(code!(span=> __function));
             }
             Callee::Method(own, ..) => {
@@ -376,7 +378,10 @@ impl Emitter<'_> {
             true => code!(__ad::never()),
             false => {
                 let plain = self.plain_call(call, function.as_ref(), &values);
-                code!(span=> __ad::live(__w).plain(#plain))
+                match self.body.lacking {
+                    Some(_) => code!(span=> __ad::live(__w).unproved(#plain)),
+                    None => code!(span=> __ad::live(__w).plain(#plain)),
+                }
             }
         };
         keep(code! {span=>

@@ -17,6 +17,11 @@ pub struct Body {
     pub block: Block,
     /// Whether the body declares items, which may give a path another meaning there.
     pub has_items: bool,
+    /// Whether a free function that it calls may take its rule from the registry.
+    pub is_open: bool,
+    /// If it only stands in for a rule, which one. A call with no rule is then an error only if the
+    /// body is used.
+    pub lacking: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

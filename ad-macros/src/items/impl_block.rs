@@ -125,7 +125,7 @@ pub fn methods(block: &mut ItemImpl) -> impl Iterator<Item = &mut ImplItemFn> {
 pub fn context<'a>(signatures: impl Iterator<Item = &'a syn::Signature>) -> Context {
     let receivers =
         signatures.filter_map(|signature| Some((signature.ident.to_string(), access(signature)?)));
-    Context { captures: false, receivers: receivers.collect() }
+    Context { receivers: receivers.collect(), ..Context::default() }
 }
 
 /// The attributes that may remove a method, and must then remove its rule.
@@ -171,6 +171,12 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
         let function = options
             .for_method(&mut method.attrs)
             .and_then(|options| header.function(method, &context, options));
+        let takes_rules =
+            trait_name.as_ref().is_none_or(|name| is_operator(name) || is("Neg From TryFrom"));
+        let function = function.and_then(|function| match takes_rules {
+            true => Ok(function),
+            false => function.options.clone().without_rules(&method.sig).map(|_| function),
+        });
         let rule = function.and_then(|function| match &trait_name {
             Some(_) if is("Clone") && is_own_clone(&function) => {
                 let function = Function { home: Home::Inherent, ..function };

@@ -4,6 +4,7 @@ mod abilities;
 mod collection_rule;
 pub mod companion;
 mod diff;
+pub mod extension;
 mod guards;
 mod halves;
 mod impl_block;
@@ -15,6 +16,7 @@ mod place_rule;
 mod receiver;
 mod registration;
 mod rule;
+mod ruled;
 mod signature;
 mod std_traits;
 mod tier;
@@ -31,9 +33,10 @@ use syn::visit_mut::VisitMut;
 use syn::{Item, ItemFn};
 
 pub use self::diff::diff;
+pub use self::impl_block::conditions;
 pub use self::receiver::ReplaceSelf;
 use self::rule::Function;
-pub use self::signature::{bare_parameters, markers, parameter_names};
+pub use self::signature::{Signature, bare_parameters, markers, parameter_names};
 pub use self::trait_block::finder_name;
 use crate::emit::{allow_lints, code};
 use crate::options::{Options, Treatment, is_skipped};
@@ -54,12 +57,13 @@ pub fn attribute(treatment: Treatment, arguments: TokenStream, tokens: TokenStre
             syn::Error::new(proc_macro2::Span::call_site(), message).into_compile_error()
         }),
     };
+    let block_rules = options.rules.take_from_block(&item).map(syn::Error::into_compile_error);
     let expanded = match &item {
         Item::Impl(block) => std_traits::by_identity(block, &options),
         _ => None,
     };
     let expanded = expanded.unwrap_or_else(|| expand(item, &options));
-    quote::quote!(#expanded #parsed #misplaced)
+    quote::quote!(#expanded #parsed #misplaced #block_rules)
 }
 
 fn expand(mut item: Item, options: &Options) -> TokenStream {
@@ -81,6 +85,13 @@ fn expand(mut item: Item, options: &Options) -> TokenStream {
     let rules = rules.unwrap_or_else(syn::Error::into_compile_error);
     let errors = marks.0;
     quote::quote!(#item #errors #rules)
+}
+
+/// Removes `#[ad(..)]` from one signature, and gives the errors in it.
+pub fn remove_marks(signature: &mut syn::Signature) -> TokenStream {
+    let mut marks = RemoveMarks(TokenStream::new());
+    marks.visit_signature_mut(signature);
+    marks.0
 }
 
 /// Removes `#[ad(..)]` from parameters, since rustc does not know it there. It keeps their errors.

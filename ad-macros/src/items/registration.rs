@@ -34,6 +34,19 @@ fn subject(ty: &Type, function: &Function) -> (Generics, TokenStream, TokenStrea
 
 /// For a method of an inherent impl, of a trait object, or of an impl of one of std's traits.
 pub fn method_rule(ty: &Type, function: &Function) -> TokenStream {
+    let level = if function.home == Home::Impl { Level::Library } else { Level::Inherent };
+    method_rule_at(level, ty, function)
+}
+
+/// Where in a lookup a rule is found, in this order.
+pub enum Level {
+    Inherent,
+    Library,
+    ReverseRule,
+    ForwardRule,
+}
+
+pub fn method_rule_at(level: Level, ty: &Type, function: &Function) -> TokenStream {
     let (generics, form, pair) = subject(ty, function);
     let (rule, key) = (function.rule_type(), name_key(&function.name));
     let (parameters, _, clause) = generics.split_for_impl();
@@ -41,9 +54,12 @@ pub fn method_rule(ty: &Type, function: &Function) -> TokenStream {
     let (arguments, declared) = (parameter_names(kept.clone()), bare_parameters(kept));
     let markers = function.outer.type_params().map(|parameter| &parameter.ident);
     let owner = code!(__Owner<#(#arguments),*>);
-    let (implemented, form) = match function.home {
-        Home::Impl => (code!(Method<#owner, __M, #pair>), Some(code!(type Form = #form;))),
-        _ => (code!(OwnMethod<#owner, __ad::Inherent, #form, __M, #pair>), None),
+    let own = |kind| (code!(OwnMethod<#owner, __ad::#kind, #form, __M, #pair>), None);
+    let (implemented, form) = match level {
+        Level::Library => (code!(Method<#owner, __M, #pair>), Some(code!(type Form = #form;))),
+        Level::Inherent => own(code!(Inherent)),
+        Level::ReverseRule => own(code!(Late)),
+        Level::ForwardRule => own(code!(Last)),
     };
     code! {
         // A trait's own parameters appear nowhere else in the impl's header.

@@ -9,10 +9,11 @@ use super::receiver::QualifyParameters;
 use super::signature::{
     Signature, bare_parameters, markers, parameter_names, with_bounds, with_mode, with_predicates,
 };
+use crate::custom::Kind;
 use crate::emit::{self, Returns, allow_lints, code, imports, line};
 use crate::ir::Body;
 use crate::lower::{Context, lower};
-use crate::options::{Options, Treatment};
+use crate::options::{Options, Rules, Treatment};
 use crate::transform::Obstacle;
 
 /// Lowers and analyses a body.
@@ -147,7 +148,18 @@ impl Function {
     pub fn rule(&self, registration: &TokenStream) -> TokenStream {
         if self.options.treatment == Treatment::Inactive {
             let (general, compiled) = self.inactive();
-            return self.assemble(&general, compiled, registration);
+            let entry = self.listed(Kind::Inactive);
+            return self.assemble(&general, compiled, &code!(#registration #entry));
+        }
+        if self.options.rules.is_some() {
+            // After an error there is still a rule, so that callers add no errors of their own.
+            return self.ruled(registration).unwrap_or_else(|error| {
+                let options = Options { rules: Rules::default(), ..self.options.clone() };
+                let stub = Self { options, ..self.clone() };
+                let general = stub.general(&code!(_), &code!({ __ad::never() }));
+                let error = error.into_compile_error();
+                stub.assemble(&general, stub.compiled(None), &code!(#registration #error))
+            });
         }
         let body = analysed(&self.signature, &self.block, &self.context);
         let (pattern, block) = general_parts(&self.signature, &body);
@@ -162,7 +174,7 @@ impl Function {
     }
 
     /// The same, with `adjust` applied to the types of the arguments and of the result.
-    fn general_with(
+    pub fn general_with(
         &self,
         pattern: &TokenStream,
         block: &TokenStream,
@@ -220,6 +232,7 @@ impl Function {
                 struct __Beside;
             )
         });
+        let open = self.options.rules.open.then(|| code!(const IS_OPEN: bool = true;));
         let guard = matches!(self.home, Home::Trait(_)).then(|| super::guards::call(self));
         code! {
             #allow
@@ -232,6 +245,7 @@ impl Function {
                 impl #parameters __ad::Rule for #rule #clause {
                     const NEW: Self = Self(__ad::Key::NEW);
                     type Echo = __ad::#echo;
+                    #open
                     fn survey(__survey: &mut __ad::Survey) {
                         <__Summary<#(#const_names),*> as __ad::Outcome>::survey(__survey);
                     }

@@ -18,7 +18,8 @@ impl Function {
     /// The type that `forward` saves, for a function whose own generics do not matter.
     pub fn saved_type(&self) -> TokenStream {
         if self.options.treatment != Treatment::Inactive {
-            return Instance::new(self).saved;
+            let has_rules = self.options.rules.is_some();
+            return if has_rules { self.switched_type() } else { Instance::new(self).saved };
         }
         let names = parameter_names(Self::consts(&self.outer));
         code!(__Saved<#(#names),*>)
@@ -173,7 +174,7 @@ impl Function {
         }
     }
 
-    fn plain_call(&self, values: &[Ident]) -> TokenStream {
+    pub fn plain_call(&self, values: &[Ident]) -> TokenStream {
         let own = self.signature.generics.params.iter();
         let own = parameter_names(own.filter(|own| !matches!(own, GenericParam::Lifetime(_))));
         // The names that stand for `impl Trait` are not the function's own.

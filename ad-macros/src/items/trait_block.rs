@@ -142,7 +142,7 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
     for item in &mut block.items {
         let TraitItem::Fn(method) = item else { continue };
         let (options, conditions) =
-            (options.for_method(&mut method.attrs)?, conditions(&method.attrs));
+            (options.for_method(&mut method.attrs)?.without_rules(&method.sig)?, conditions(&method.attrs));
         let mut inherited = if method.default.is_some() { inherited.clone() } else { Vec::new() };
         let extra = code!(#extra #(#inherited,)*);
         let twin = twin(
@@ -243,7 +243,7 @@ pub fn implementation(block: &mut ItemImpl, options: &Options) -> syn::Result<To
     let rules = code!(#(#rules,)*);
     for method in methods(block) {
         let (options, conditions) =
-            (options.for_method(&mut method.attrs)?, conditions(&method.attrs));
+            (options.for_method(&mut method.attrs)?.without_rules(&method.sig)?, conditions(&method.attrs));
         let function = Function {
             home: Home::Trait(names::last(&owner).clone()),
             ..header.function(method, &context, options.clone())?

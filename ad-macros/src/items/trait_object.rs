@@ -241,7 +241,7 @@ fn pointer_rule(function: &Function) -> TokenStream {
         pub struct __PointerOwner;
 
         impl #parameters __ad::OwnMethod<
-            __PointerOwner, __ad::ObjectPointer, __ad::Through<__ad::#form>, __M, __P, __Q
+            __PointerOwner, __ad::Late, __ad::Through<__ad::#form>, __M, __P, __Q
         > for __ad::Name<#key> #clause {
             type Rule = #rule;
         }

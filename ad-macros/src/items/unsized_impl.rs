@@ -26,7 +26,7 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
     let owner = owner_beside(&path).into_token_stream();
     let context = context(methods(block).map(|method| &method.sig));
     for method in methods(block) {
-        let options = options.for_method(&mut method.attrs)?;
+        let options = options.for_method(&mut method.attrs)?.without_rules(&method.sig)?;
         let home = Home::Object(names::last(&path).clone());
         let function = Function { home, ..header.function(method, &context, options)? };
         let registration = trait_method_rule(&owner, &header.replace.ty, is_generic, &function);

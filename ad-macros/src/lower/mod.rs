@@ -44,6 +44,10 @@ pub struct Context {
     pub captures: bool,
     /// How each method of the same impl block takes its receiver.
     pub receivers: HashMap<String, Access>,
+    /// See [`Body`].
+    pub is_open: bool,
+    /// See [`Body`].
+    pub lacking: Option<String>,
 }
 
 pub fn lower(
@@ -106,7 +110,9 @@ fn attempt(
         this.statements_of(body, expected.as_ref())
     });
     let Lowering { variables, has_items, closed, error, .. } = lowering;
-    error.map_or(Ok((Body { variables, parameters: ids, block, has_items }, closed)), Err)
+    let (is_open, lacking) = (context.is_open, context.lacking.clone());
+    let body = Body { variables, parameters: ids, block, has_items, is_open, lacking };
+    error.map_or(Ok((body, closed)), Err)
 }
 
 /// A declared type that can be written on a `let`.

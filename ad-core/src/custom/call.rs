@@ -1,0 +1,248 @@
+//! A call that a hand-written rule answers, in the general tier.
+#![allow(unsafe_code)]
+
+use std::any::type_name;
+
+use smallvec::SmallVec;
+
+use super::{List, Positions, Record, ReverseAdapter, Tangents, Visit};
+use crate::evaluation::{abort, fail};
+use crate::function::program::WIDTH;
+use crate::general::{Erased, Float, Lanes, Mode, Seeds, Slot, out_of_step};
+use crate::registry::{Fault, RuleKind, session};
+use crate::rules::{Key, Snapshot};
+use crate::types::{Pair, Search};
+use crate::{Differentiable, Mismatch, Tangent};
+
+/// The arguments of a call whose result is a `Y`, which a rule can be given.
+pub struct Subject<A, Y> {
+    pub(super) name: &'static str,
+    pub(super) values: A,
+    pub(super) unique: Positions,
+    _result: Key<Y>,
+}
+
+impl<A: List, Y: Differentiable> Subject<A, Y> {
+    /// Fails if a derivative could pass where tangents do not show it.
+    #[inline(always)]
+    pub fn new(name: &'static str, mut values: A) -> Self {
+        let Some(unique) = values.unique() else {
+            refuse(name, "an argument holds a `&mut`; pass that as an argument of its own")
+        };
+        if A::__holds(Search::CODE) || Y::__holds(Search::CODE) {
+            refuse(name, "a closure or a `dyn` value has no tangent; mark it `#[ad(skip)]`");
+        }
+        if unique != Positions::NONE && type_name::<Y>().contains(['&', '\'']) {
+            refuse(name, "its result may borrow from a `&mut` argument; return an owned value");
+        }
+        Self { name, values, unique, _result: Key::NEW }
+    }
+
+    /// Makes the call, and gives back the arguments that are `&mut`.
+    #[inline(always)]
+    pub(super) fn run(self, call: impl FnOnce(A) -> Y) -> (Y, A::Originals) {
+        // SAFETY: `new` has seen that the result has no lifetime, and a pullback is `'static`.
+        let (lent, originals) = unsafe { self.values.lend() };
+        (call(lent), originals)
+    }
+}
+
+#[cold]
+fn refuse(name: &str, cause: &str) -> ! {
+    fail(format!("`{name}` cannot take its derivative from a rule: {cause}"))
+}
+
+/// The kind of rule that a mode uses.
+#[inline(always)]
+pub fn kind_of<M: Mode>() -> RuleKind {
+    match M::erase::<()>(()) {
+        Erased::Narrow(()) | Erased::Wide(()) => RuleKind::Forward,
+        Erased::Taped(()) => RuleKind::Reverse,
+    }
+}
+
+/// One direction of forward mode.
+pub struct Direction<A, Y> {
+    lane: usize,
+    /// The arguments' tangents. A rule changes those of the ones that are `&mut`.
+    pub arguments: A,
+    /// The result's, which a rule sets.
+    pub result: Y,
+}
+
+/// The adapter of a forward rule.
+pub trait ForwardAdapter<A: List, Y: Differentiable>:
+    Fn(A, &mut [Direction<A::Tangent, Y::Tangent>]) -> Y
+{
+}
+
+impl<A: List, Y: Differentiable, R> ForwardAdapter<A, Y> for R where
+    R: Fn(A, &mut [Direction<A::Tangent, Y::Tangent>]) -> Y + ?Sized
+{
+}
+
+/// The shadows of some floats, in order.
+struct Floats<M>(SmallVec<[M; 4]>);
+
+impl<M: Mode> Visit<M> for Floats<M> {
+    #[inline(always)]
+    fn argument<A: Differentiable>(&mut self, value: &A, shadow: &mut A::Shadow<M>) {
+        value.__read::<M>(shadow, &mut |_, float| self.0.push(float));
+    }
+}
+
+impl<M: Mode> Visit<M> for Snapshot<M> {
+    fn argument<A: Differentiable>(&mut self, value: &A, shadow: &mut A::Shadow<M>) {
+        self.add::<A>(value, shadow);
+    }
+}
+
+struct Reseed<'a, S>(&'a mut S);
+
+impl<M: Mode, S: Seeds<M>> Visit<M> for Reseed<'_, S> {
+    #[inline(always)]
+    fn argument<A: Differentiable>(&mut self, value: &A, shadow: &mut A::Shadow<M>) {
+        value.__reseed(shadow, self.0);
+    }
+}
+
+/// Visits a float's derivative along each direction.
+#[inline(always)]
+fn with_lanes<M: Mode, R>(float: &mut M, visit: impl FnOnce(&mut [f64]) -> R) -> R {
+    let mut erased = M::erase::<f64>(Float(*float));
+    let result = match &mut erased {
+        Erased::Narrow(Float(Lanes(lanes))) => visit(lanes),
+        Erased::Wide(Float(Lanes(lanes))) => visit(lanes),
+        Erased::Taped(_) => out_of_step(),
+    };
+    *float = M::recover(erased).0;
+    result
+}
+
+/// A call with its arguments' shadows.
+pub struct Call<A: List, Y, M: Mode>(pub Subject<A, Y>, pub A::Shadow<M>);
+
+impl<A: List, Y: Differentiable, M: Mode> Call<A, Y, M> {
+    /// Whether any argument carries a derivative.
+    #[inline(always)]
+    pub fn is_active(&self) -> bool {
+        self.0.values.active::<M>(&self.1) != Positions::NONE
+    }
+
+    #[inline(always)]
+    fn floats(&mut self, at: Positions) -> SmallVec<[M; 4]> {
+        let mut floats = Floats(SmallVec::new());
+        self.0.values.each(&mut self.1, at, &mut floats);
+        floats.0
+    }
+
+    /// Gives shadows to the result's floats, and then to those of the `&mut` arguments.
+    #[inline(always)]
+    fn finish(
+        (value, originals): (Y, A::Originals),
+        mut shadows: A::Shadow<M>,
+        mut floats: impl Iterator<Item = M>,
+    ) -> Pair<Y, M> {
+        let mut seeds = || floats.next().unwrap_or(M::ZERO);
+        let shadow = value.__shadow(&mut seeds);
+        A::each_original(&originals, &mut shadows, &mut Reseed(&mut seeds));
+        (value, shadow)
+    }
+
+    /// The plain call. Its result is a constant, and so is each float that it changes.
+    pub fn inactive(self, plain: impl FnOnce(A) -> Y) -> Pair<Y, M> {
+        let (Self(subject, mut shadows), mut before) = (self, Snapshot::EMPTY);
+        subject.values.each(&mut shadows, subject.unique, &mut before);
+        let (value, originals) = subject.run(plain);
+        A::each_original(&originals, &mut shadows, &mut Reseed(&mut || M::ZERO));
+        if !before.is_constant() {
+            let mut now = Snapshot::EMPTY;
+            A::each_original(&originals, &mut shadows, &mut now);
+            A::each_original(&originals, &mut shadows, &mut Reseed(&mut before.carried::<A>(now)));
+        }
+        crate::types::constant::<Y, M>(value)
+    }
+
+    /// The plain call if every argument is constant, and otherwise an error.
+    pub fn without_rule(self, plain: impl FnOnce(A) -> Y) -> Pair<Y, M> {
+        if self.is_active() {
+            abort(Fault::missing(self.0.name, kind_of::<M>(), None).into());
+        }
+        self.inactive(plain)
+    }
+
+    /// Uses a forward rule.
+    #[inline]
+    pub fn forward(
+        mut self,
+        plain: impl FnOnce(A) -> Y,
+        rule: &(impl ForwardAdapter<A, Y> + ?Sized),
+    ) -> Pair<Y, M> {
+        let mut floats = self.floats(Positions::ALL);
+        let at = |float: &mut M, lane: usize| with_lanes(float, |lanes| lanes.get(lane).copied());
+        let mut directions = SmallVec::<[_; 1]>::new();
+        for lane in (0..WIDTH).take_while(|&lane| at(&mut { M::ZERO }, lane).is_some()) {
+            // Zero wins, whatever the slope.
+            if floats.iter_mut().any(|float| at(float, lane) != Some(0.0)) {
+                let (mut arguments, mut floats) = (self.0.values.zero_tangent(), floats.iter_mut());
+                let mut next = || floats.next().and_then(|float| at(float, lane));
+                arguments.__each(&mut |number| *number = next().expect("one for each float"));
+                directions.push(Direction { lane, arguments, result: Y::Tangent::__zero() });
+            }
+        }
+        if directions.is_empty() {
+            return self.inactive(plain);
+        }
+        let (Self(subject, shadows), mut outputs) = (self, SmallVec::<[M; 4]>::new());
+        let (name, unique) = (subject.name, subject.unique);
+        let (value, originals) = subject.run(|values| rule(values, &mut directions));
+        for Direction { lane, arguments, result } in &mut directions {
+            let mut count = 0;
+            let mut collect = |number: &mut f64| {
+                if count == outputs.len() {
+                    outputs.push(M::ZERO);
+                }
+                with_lanes(&mut outputs[count], |lanes| lanes[*lane] = *number);
+                count += 1;
+            };
+            result.__each(&mut collect);
+            arguments.each_at(unique, &mut collect);
+            value.__reset(result).unwrap_or_else(|at| misshapen(name, "result", &at));
+            A::reset(&originals, arguments).unwrap_or_else(|at| misshapen(name, "argument", &at));
+        }
+        Self::finish((value, originals), shadows, outputs.into_iter())
+    }
+
+    /// Uses a reverse rule, as one step of the tape.
+    pub fn reverse(
+        mut self,
+        plain: impl FnOnce(A) -> Y,
+        rule: &(impl ReverseAdapter<A, Y> + ?Sized),
+    ) -> Pair<Y, M> {
+        let active = self.0.values.active::<M>(&self.1);
+        if active == Positions::NONE {
+            return self.inactive(plain);
+        }
+        let inputs = self.floats(active.or(self.0.unique)).into_iter().map(|float| {
+            let Erased::Taped(Float(slot)) = M::erase::<f64>(Float(float)) else { out_of_step() };
+            slot
+        });
+        session::with(|session| {
+            let (value, originals, record) = Record::new(self.0, active, session.shelf, rule);
+            let mut count = 0;
+            record.result.clone().__each(&mut |_| count += 1);
+            if record.unique != Positions::NONE {
+                record.arguments.clone().each_at(record.unique, &mut |_| count += 1);
+            }
+            // SAFETY: a tape is swept in the session that recorded it, or else cleared.
+            let outputs = Slot::opaque(inputs, count, unsafe { record.step() });
+            let outputs = outputs.map(|slot| M::recover::<f64>(Erased::Taped(Float(slot))).0);
+            Self::finish((value, originals), self.1, outputs)
+        })
+    }
+}
+
+#[cold]
+fn misshapen(name: &str, whole: &str, mismatch: &Mismatch) -> ! {
+    fail(format!("the forward rule of `{name}` is wrong in shape at {}", mismatch.describe(whole)))
+}

@@ -1,0 +1,273 @@
+//! A call's arguments, and their tangents, as lists of nested pairs.
+#![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+
+use crate::compiled::{Arguments, Cotangent, Survey, add, drain};
+use crate::general::{Flat, Mode};
+use crate::types::Search;
+use crate::{Differentiable, Tangent};
+
+/// An argument that has `#[ad(skip)]`.
+pub struct Skip<T>(pub T);
+
+crate::__constant_type!([T] Skip<T>, Flat, (),);
+
+/// A second borrow of a `&mut`'s target.
+pub struct Again<A>(MaybeUninit<A>);
+
+impl<'a, T: ?Sized> Again<&'a mut T> {
+    #[inline(always)]
+    pub(crate) fn new(original: &mut &'a mut T) -> Self {
+        // SAFETY: the reference is valid, and only `List::lend` takes it out.
+        Self(MaybeUninit::new(unsafe { &mut *std::ptr::from_mut::<T>(*original) }))
+    }
+}
+
+/// Some of a list's positions, as bits.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Positions(pub(super) u64);
+
+impl Positions {
+    pub(super) const NONE: Self = Self(0);
+    pub(super) const ALL: Self = Self(u64::MAX);
+
+    /// Whether it has this one.
+    #[inline(always)]
+    pub fn has(self, position: u32) -> bool {
+        self.0 >> position & 1 == 1
+    }
+    #[inline(always)]
+    fn rest(self) -> Self {
+        Self(self.0 >> 1)
+    }
+    #[inline(always)]
+    fn after(self, first: bool) -> Self {
+        Self(self.0 << 1 | u64::from(first))
+    }
+    #[inline(always)]
+    pub(super) fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+    #[inline(always)]
+    pub(super) fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+/// Something that is done to an argument of any type.
+pub trait Visit<M: Mode> {
+    /// Does it.
+    fn argument<A: Differentiable>(&mut self, value: &A, shadow: &mut A::Shadow<M>);
+}
+
+/// A list of arguments.
+pub trait List: Differentiable<Tangent: Tangents> + Sized {
+    /// Those that are `&mut`, kept during a call.
+    type Originals;
+
+    /// Whether one of them is or holds a `&mut`, and has floats.
+    fn changes_floats() -> bool;
+    /// The positions of those that are `&mut`. `None` if one holds a `&mut` in any other way.
+    fn unique(&mut self) -> Option<Positions>;
+    /// The positions of those that carry a derivative.
+    fn active<M: Mode>(&self, shadows: &Self::Shadow<M>) -> Positions;
+    /// Zeros, which have their arguments' shapes at these positions.
+    fn zeros(&self, shaped: Positions) -> Self::Tangent;
+    /// Visits those at some positions.
+    fn each<M: Mode>(&self, shadows: &mut Self::Shadow<M>, at: Positions, to: &mut impl Visit<M>);
+
+    /// Gives arguments for a call, and keeps the originals of those that are `&mut`.
+    ///
+    /// # Safety
+    /// The originals are not used while anything that came from those arguments is.
+    unsafe fn lend(self) -> (Self, Self::Originals);
+    /// Visits the originals.
+    fn each_original<M: Mode>(
+        originals: &Self::Originals,
+        shadows: &mut Self::Shadow<M>,
+        to: &mut impl Visit<M>,
+    );
+    /// Gives their tangents the shapes that they have now.
+    fn reshape(originals: &Self::Originals, tangents: &mut Self::Tangent);
+    /// Checks that their tangents have those shapes, and sets them to zero.
+    fn reset(
+        originals: &Self::Originals,
+        tangents: &mut Self::Tangent,
+    ) -> Result<(), crate::Mismatch>;
+}
+
+impl List for () {
+    type Originals = ();
+
+    fn changes_floats() -> bool {
+        false
+    }
+    #[inline(always)]
+    fn unique(&mut self) -> Option<Positions> {
+        Some(Positions::NONE)
+    }
+    #[inline(always)]
+    fn active<M: Mode>(&self, (): &()) -> Positions {
+        Positions::NONE
+    }
+    fn zeros(&self, _: Positions) {}
+    fn each<M: Mode>(&self, (): &mut (), _: Positions, _: &mut impl Visit<M>) {}
+    #[inline(always)]
+    unsafe fn lend(self) -> ((), ()) {
+        ((), ())
+    }
+    fn each_original<M: Mode>((): &(), (): &mut (), _: &mut impl Visit<M>) {}
+    #[inline(always)]
+    fn reshape((): &(), (): &mut ()) {}
+    #[inline(always)]
+    fn reset((): &(), (): &mut ()) -> Result<(), crate::Mismatch> {
+        Ok(())
+    }
+}
+
+impl<A: Differentiable, Rest: List> List for (A, Rest) {
+    type Originals = (Option<A>, Rest::Originals);
+
+    fn changes_floats() -> bool {
+        A::Tangent::NUMBERS && A::__holds(Search::UNIQUE) || Rest::changes_floats()
+    }
+    #[inline(always)]
+    fn unique(&mut self) -> Option<Positions> {
+        let is_unique = self.0.__again().is_some();
+        (is_unique || !A::__holds(Search::UNIQUE)).then_some(self.1.unique()?.after(is_unique))
+    }
+    #[inline(always)]
+    fn active<M: Mode>(&self, shadows: &Self::Shadow<M>) -> Positions {
+        let mut is_active = false;
+        self.0.__read::<M>(&shadows.0, &mut |_, float| is_active |= !float.is_zero());
+        self.1.active::<M>(&shadows.1).after(is_active)
+    }
+    #[inline(always)]
+    fn zeros(&self, shaped: Positions) -> Self::Tangent {
+        let first = if shaped.has(0) { self.0.zero_tangent() } else { Tangent::__zero() };
+        (first, self.1.zeros(shaped.rest()))
+    }
+    #[inline(always)]
+    fn each<M: Mode>(&self, shadows: &mut Self::Shadow<M>, at: Positions, to: &mut impl Visit<M>) {
+        if at.has(0) {
+            to.argument(&self.0, &mut shadows.0);
+        }
+        self.1.each(&mut shadows.1, at.rest(), to);
+    }
+    #[inline(always)]
+    unsafe fn lend(self) -> (Self, Self::Originals) {
+        let (mut first, rest) = self;
+        // SAFETY: the caller's promise, which covers the second borrow too.
+        unsafe {
+            let (lent, kept) = rest.lend();
+            match first.__again() {
+                Some(again) => ((again.0.assume_init(), lent), (Some(first), kept)),
+                None => ((first, lent), (None, kept)),
+            }
+        }
+    }
+    #[inline(always)]
+    fn each_original<M: Mode>(
+        (first, rest): &Self::Originals,
+        shadows: &mut Self::Shadow<M>,
+        to: &mut impl Visit<M>,
+    ) {
+        if let Some(first) = first {
+            to.argument(first, &mut shadows.0);
+        }
+        Rest::each_original(rest, &mut shadows.1, to);
+    }
+    #[inline(always)]
+    fn reshape((first, rest): &Self::Originals, tangents: &mut Self::Tangent) {
+        if let Some(first) = first {
+            tangents.0 = first.zero_tangent();
+        }
+        Rest::reshape(rest, &mut tangents.1);
+    }
+    #[inline(always)]
+    fn reset(
+        (first, rest): &Self::Originals,
+        tangents: &mut Self::Tangent,
+    ) -> Result<(), crate::Mismatch> {
+        first.as_ref().map_or(Ok(()), |first| first.__reset(&mut tangents.0))?;
+        Rest::reset(rest, &mut tangents.1)
+    }
+}
+
+/// A list of tangents.
+pub trait Tangents: Tangent {
+    /// Visits the numbers of those at some positions.
+    fn each_at(&mut self, at: Positions, visit: &mut impl FnMut(&mut f64));
+    /// The positions whose places are not those of constants.
+    fn placed(places: &mut impl Arguments) -> Positions;
+    /// Moves in what the places at some positions hold.
+    fn take_from(&mut self, at: Positions, places: &mut impl Arguments);
+    /// Adds those at some positions to their places.
+    fn add_to(self, at: Positions, places: &mut impl Arguments);
+    /// Checks that the types of the places fit.
+    fn fit<P: Arguments>(survey: &mut Survey);
+    /// Whether any of the places can hold a number.
+    fn has_places<P: Arguments>() -> bool;
+}
+
+impl Tangents for () {
+    #[inline(always)]
+    fn each_at(&mut self, _: Positions, _: &mut impl FnMut(&mut f64)) {}
+    #[inline(always)]
+    fn placed(_: &mut impl Arguments) -> Positions {
+        Positions::NONE
+    }
+    #[inline(always)]
+    fn take_from(&mut self, _: Positions, _: &mut impl Arguments) {}
+    #[inline(always)]
+    fn add_to(self, _: Positions, _: &mut impl Arguments) {}
+    fn fit<P: Arguments>(_: &mut Survey) {}
+    fn has_places<P: Arguments>() -> bool {
+        false
+    }
+}
+
+impl<T: Tangent, Rest: Tangents> Tangents for (T, Rest) {
+    #[inline(always)]
+    fn each_at(&mut self, at: Positions, visit: &mut impl FnMut(&mut f64)) {
+        if at.has(0) {
+            self.0.__each(visit);
+        }
+        self.1.each_at(at.rest(), visit);
+    }
+    #[inline(always)]
+    fn placed(places: &mut impl Arguments) -> Positions {
+        let (first, rest) = places.split();
+        let has_place = first.is_some_and(|place| holds_numbers(place)) && T::NUMBERS;
+        Rest::placed(rest).after(has_place)
+    }
+    #[inline(always)]
+    fn take_from(&mut self, at: Positions, places: &mut impl Arguments) {
+        let (first, rest) = places.split();
+        if at.has(0) {
+            add(drain(first), Some(&mut self.0));
+        }
+        self.1.take_from(at.rest(), rest);
+    }
+    #[inline(always)]
+    fn add_to(self, at: Positions, places: &mut impl Arguments) {
+        let (first, rest) = places.split();
+        if at.has(0) {
+            add(self.0, first);
+        }
+        self.1.add_to(at.rest(), rest);
+    }
+    fn fit<P: Arguments>(survey: &mut Survey) {
+        survey.moves::<T, P::First>();
+        Rest::fit::<P::Rest>(survey);
+    }
+    fn has_places<P: Arguments>() -> bool {
+        T::NUMBERS && <P::First as Cotangent>::Owned::NUMBERS || Rest::has_places::<P::Rest>()
+    }
+}
+
+#[inline(always)]
+fn holds_numbers<P: Cotangent + ?Sized>(_: &P) -> bool {
+    P::Owned::NUMBERS
+}

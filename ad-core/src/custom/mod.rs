@@ -1,0 +1,22 @@
+//! How a hand-written rule runs in each mode and tier.
+//!
+//! A rule sees values and public tangents only. The macros wrap it in an *adapter*, which takes
+//! the arguments as one [`List`].
+
+mod call;
+mod lacking;
+mod list;
+mod open;
+mod pullback;
+mod registered;
+mod shelf;
+mod switched;
+
+pub use call::*;
+pub use lacking::*;
+pub use list::*;
+pub use open::*;
+pub use pullback::*;
+pub use registered::*;
+pub use shelf::*;
+pub use switched::*;

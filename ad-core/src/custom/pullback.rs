@@ -1,0 +1,144 @@
+//! Runs a reverse rule, and later its pullback. Both tiers do that in the same way.
+#![allow(unsafe_code)]
+
+use std::ptr::NonNull;
+
+use super::{List, Positions, Shelf, Subject, Tangents};
+use crate::evaluation::fail;
+use crate::{Differentiable, Tangent};
+
+/// A pullback, which is given the result's cotangent, the arguments', and those that are wanted.
+pub type Pull<'s, A, Y> = &'s dyn Fn(Y, &mut A, Positions);
+
+/// The adapter of a reverse rule.
+pub trait ReverseAdapter<A: List, Y: Differentiable>:
+    for<'s> Fn(A, &'s Shelf) -> (Y, Pull<'s, A::Tangent, Y::Tangent>)
+{
+}
+
+impl<A: List, Y: Differentiable, R> ReverseAdapter<A, Y> for R where
+    R: for<'s> Fn(A, &'s Shelf) -> (Y, Pull<'s, A::Tangent, Y::Tangent>) + ?Sized
+{
+}
+
+impl Shelf {
+    /// Keeps a pullback. The name is the headline of the error if it does not.
+    #[inline(always)]
+    pub fn a_pullback_must_own_what_it_saves<A, Y>(
+        &self,
+        pull: impl Fn(Y, &mut A, Positions) + 'static,
+    ) -> &dyn Fn(Y, &mut A, Positions) {
+        // SAFETY: it holds no reference that could expire.
+        unsafe { self.keep(pull) }
+    }
+}
+
+/// A call that a reverse rule has answered.
+pub(super) struct Record<'s, A, Y> {
+    name: &'static str,
+    pull: Pull<'s, A, Y>,
+    /// Zeros in the shapes that the result and the arguments have after the call.
+    pub(super) result: Y,
+    pub(super) arguments: A,
+    pub(super) active: Positions,
+    pub(super) unique: Positions,
+    /// How many floats the arguments at either set of positions had before it.
+    floats: usize,
+}
+
+impl<'s, A: Tangents, Y: Tangent> Record<'s, A, Y> {
+    /// Runs the rule. Also gives the arguments that are `&mut`.
+    #[inline(always)]
+    pub(super) fn new<L: List<Tangent = A>, V: Differentiable<Tangent = Y>>(
+        call: Subject<L, V>,
+        active: Positions,
+        shelf: &'s Shelf,
+        rule: &(impl ReverseAdapter<L, V> + ?Sized),
+    ) -> (V, L::Originals, &'s Self) {
+        let (name, unique, mut floats) = (call.name, call.unique, 0);
+        let mut arguments = call.values.zeros(active.or(unique));
+        arguments.each_at(active.or(unique), &mut |_| floats += 1);
+        let mut pull = None;
+        let (value, originals) = call.run(|values| {
+            let (value, kept) = rule(values, shelf);
+            pull = Some(kept);
+            value
+        });
+        L::reshape(&originals, &mut arguments);
+        let (pull, result) = (pull.expect("the rule has run"), value.zero_tangent());
+        let record = Self { name, pull, result, arguments, active, unique, floats };
+        // SAFETY: tangents own their data, and the rest has no destructor.
+        (value, originals, unsafe { shelf.keep(record) })
+    }
+
+    /// Runs the pullback, unless every cotangent that it would be given is zero. `arguments` has
+    /// those of the ones that are `&mut`.
+    #[inline(always)]
+    pub(super) fn pull(&self, mut result: Y, mut arguments: A, wanted: Positions) -> Option<A> {
+        let (mut is_zero, mut floats) = (true, 0);
+        result.__each(&mut |number| is_zero &= *number == 0.0);
+        arguments.each_at(self.unique, &mut |number| is_zero &= *number == 0.0);
+        if is_zero {
+            return None;
+        }
+        (self.pull)(result, &mut arguments, wanted);
+        arguments.each_at(self.active.or(self.unique), &mut |_| floats += 1);
+        if floats != self.floats {
+            self.misshapen(floats);
+        }
+        Some(arguments)
+    }
+
+    #[cold]
+    fn misshapen(&self, floats: usize) -> ! {
+        fail(format!(
+            "the pullback of `{}` left {floats} numbers in the cotangents of arguments that had {} \
+             floats before the call",
+            self.name, self.floats
+        ))
+    }
+
+    /// The same on the tape, where cotangents are lists of numbers.
+    fn pull_numbers(&self, outputs: &[f64], inputs: &mut Vec<f64>) {
+        let (mut result, mut arguments) = (self.result.clone(), self.arguments.clone());
+        let mut outputs = outputs.iter();
+        let mut fill = |number: &mut f64| *number = *outputs.next().expect("one for each float");
+        result.__each(&mut fill);
+        arguments.each_at(self.unique, &mut fill);
+        if let Some(mut arguments) = self.pull(result, arguments, self.active) {
+            arguments.each_at(self.active.or(self.unique), &mut |number| inputs.push(*number));
+        }
+    }
+
+    /// The record as a step of the tape.
+    ///
+    /// # Safety
+    /// The step is not run after the shelf has been emptied.
+    pub(super) unsafe fn step(&'s self) -> TapeStep {
+        unsafe fn pull<A: Tangents, Y: Tangent>(own: NonNull<()>, from: &[f64], to: &mut Vec<f64>) {
+            // SAFETY: the step was made from such a record, which is still on the shelf.
+            unsafe { own.cast::<Record<'_, A, Y>>().as_ref() }.pull_numbers(from, to);
+        }
+        TapeStep { record: NonNull::from(self).cast(), pull: pull::<A, Y> }
+    }
+}
+
+/// A [`Record`] of any types.
+pub(crate) struct TapeStep {
+    record: NonNull<()>,
+    pull: unsafe fn(NonNull<()>, &[f64], &mut Vec<f64>),
+}
+
+// SAFETY: a step is run only during its evaluation, on that one's thread. One that a panic left on
+// the tape is only dropped, which does nothing.
+unsafe impl Send for TapeStep {}
+// SAFETY: nothing can be done with a shared reference to it.
+unsafe impl Sync for TapeStep {}
+
+impl TapeStep {
+    /// Lists the cotangents of the inputs, given those of the outputs. If all are zero it may not.
+    pub(crate) fn pull(self, outputs: &[f64], inputs: &mut Vec<f64>) {
+        // SAFETY: the promise made to `Record::step`.
+        unsafe { (self.pull)(self.record, outputs, inputs) }
+    }
+}
