@@ -14,15 +14,18 @@ mod tangent;
 mod types;
 
 pub use error::{Error, Mismatch};
-pub use function::{Explanation, Function, FunctionReport, Input, PlanCounts, Prepared, Program, Real, Tier};
-pub use registry::{Fault, FaultKind, Listing, Place, Rule, RuleKind, RuleSet, check, rules};
 pub use evaluation::refuse;
+pub use function::{
+    Explanation, Function, FunctionReport, Input, PlanCounts, Prepared, Program, Real, Tier,
+};
+pub use registry::{Fault, FaultKind, Listing, Place, Rule, RuleKind, RuleSet, check, rules};
 pub use tangent::{NoTangent, Tangent};
 pub use types::{Differentiable, Pointee};
 
 /// What generated code needs. Nothing here is stable.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::Place as SourceLine;
     pub use crate::compiled::*;
     pub use crate::custom::*;
     pub use crate::erased::{cast_entries, cast_whole, relive, same as same_type};
@@ -36,11 +39,11 @@ pub mod __private {
     pub use crate::tangent::{Layout, take as take_tangent};
     pub use crate::types::*;
     pub use crate::{
-        __call_sites as call_sites, __constant_type as constant_type, __derived_shadow as derived_shadow,
-        __trait_object as trait_object, __unboxed as unboxed, __unlocated as unlocated,
+        __call_sites as call_sites, __constant_type as constant_type,
+        __derived_shadow as derived_shadow, __trait_object as trait_object, __unboxed as unboxed,
+        __unlocated as unlocated,
     };
     pub use crate::{Mismatch, NoTangent, Rule as Entry, RuleKind, Tangent};
-    pub use crate::Place as SourceLine;
     pub use inventory;
     #[cfg(not(target_family = "wasm"))]
     pub use linkme;

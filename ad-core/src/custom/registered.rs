@@ -3,7 +3,9 @@
 
 use std::any::type_name;
 
-use super::{Call, Direction, ForwardAdapter, List, Pull, ReverseAdapter, Shelf, Subject, Switched};
+use super::{
+    Call, Direction, ForwardAdapter, List, Pull, ReverseAdapter, Shelf, Subject, Switched,
+};
 use crate::compiled::Flags;
 use crate::general::Mode;
 use crate::registry::{Code, Heading, RuleKind, session};

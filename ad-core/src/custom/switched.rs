@@ -65,7 +65,8 @@ impl<R, B, A: Tangents, Y: Tangent> Switched<R, B, A, Y> {
         rule: &(impl ReverseAdapter<L, V> + ?Sized),
     ) -> (V, Self) {
         session::with(|session| {
-            let (value, _, record) = Record::new(call, Positions(flags.all_active()), session.shelf, rule);
+            let (value, _, record) =
+                Record::new(call, Positions(flags.all_active()), session.shelf, rule);
             (value, Self(Answer::Rule(NonNull::from(record).cast()), Key::NEW))
         })
     }

@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Explanation, Tier};
+use crate::Error;
 use crate::compiled::Survey;
 use crate::custom::EmptyShelf;
 use crate::registry::{Answers, Edge, Fault, RuleKind, View, Walk, session};
-use crate::Error;
 
 /// How many times a function has been surveyed for each mode. It is surveyed before its first
 /// evaluation, and again after a change to a rule that it reaches in that mode.

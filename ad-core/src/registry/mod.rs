@@ -10,9 +10,9 @@ mod view;
 mod walk;
 
 pub use fault::{Fault, FaultKind};
-pub use linked::{CallSites, Linked};
 #[cfg(not(target_family = "wasm"))]
 pub use linked::CALL_SITES;
+pub use linked::{CallSites, Linked};
 pub use listing::{Listing, check, rules};
 pub(crate) use rule::Code;
 pub use rule::{Heading, Place, Rule, RuleKind, Standing, key_of};

@@ -12,8 +12,8 @@ use crate::{Differentiable, Mismatch, NoTangent, Pointee};
 pub fn no_derivative_of_function<R>() -> R {
     fail(
         "a closure or function pointer crossed between plain and differentiated code, and was \
-         then called; make it and call it inside `#[differentiable]` functions, or mark the field \
-         or parameter that holds it `#[ad(skip)]`"
+         then called; make it and call it inside `#[differentiable]` functions, or make it in \
+         plain code and mark the field or parameter that holds it `#[ad(skip)]`"
             .to_owned(),
     )
 }

@@ -39,7 +39,8 @@ fn target(input: ParseStream<'_>) -> syn::Result<(ExprPath, Path)> {
 /// The signature of the function that the rule is for. A pullback is also declared `'static`, since
 /// `impl Fn` alone is taken to borrow the arguments.
 fn described(kind: Kind, rule: &mut syn::Signature) -> syn::Result<syn::Signature> {
-    let span = if rule.output == ReturnType::Default { rule.ident.span() } else { rule.output.span() };
+    let span =
+        if rule.output == ReturnType::Default { rule.ident.span() } else { rule.output.span() };
     if let Some(receiver) = rule.receiver() {
         let message = "a rule is a free function; give the receiver a name and a type";
         return Err(syn::Error::new_spanned(receiver, message));
@@ -93,7 +94,8 @@ fn registration(kind: Kind, arguments: TokenStream, item: &mut ItemFn) -> syn::R
     } else {
         entry(Target::new(&path)?)?
     };
-    let (allow, imports, conditions) = (allow_lints(), imports(&krate), items::conditions(&item.attrs));
+    let (allow, imports, conditions) =
+        (allow_lints(), imports(&krate), items::conditions(&item.attrs));
     Ok(code!(#conditions #allow const _: () = { #imports #items };))
 }
 
@@ -118,7 +120,8 @@ fn entry(
     rule: &TokenStream,
 ) -> syn::Result<TokenStream> {
     let (adapter, output, span) = (Adapter::new(signature), &signature.output, target.path.span());
-    let (lifetimes, types) = (signature.generics.params.iter().collect::<Vec<_>>(), signature.types());
+    let (lifetimes, types) =
+        (signature.generics.params.iter().collect::<Vec<_>>(), signature.types());
     let (list, tangents, result) =
         (adapter.list_type(Type::clone), adapter.tangents_type(Type::clone), tangent_of(output));
     let function = if kind == Kind::Forward {

@@ -90,7 +90,9 @@ impl Emitter<'_> {
                     .collect();
                 let (key, found) = (name("k", self.lookups), self.find_unshadowed(call));
                 self.lookups += 1;
-                if let (Callee::Path(path), Some(open)) = (&call.callee, self.or_registry(call, &arguments)) {
+                if let (Callee::Path(path), Some(open)) =
+                    (&call.callee, self.or_registry(call, &arguments))
+                {
                     let line = super::line(self.span);
                     return code! {self.span=>
                         {
@@ -374,17 +376,20 @@ fn argument_position(call: &Call) -> Position {
     match &call.callee {
         Callee::Method(..) => Position::MethodArgument,
         Callee::Path(path) if makes_items(path) => Position::MethodArgument,
+        Callee::Path(path) if !names::is_associated(path) && std_function(&path.path).is_none() => {
+            Position::OwnArgument
+        }
         _ => Position::Argument,
     }
 }
 
 fn callee_name(call: &Call) -> String {
-match &call.callee {
-            Callee::Path(path) | Callee::Method(Receiver { path: Some(path), .. }, ..) => {
-                let names = path.path.segments.iter().map(|segment| segment.ident.to_string());
-                format!("`{}`", names.collect::<Vec<_>>().join("::"))
-            }
-            Callee::Method(_, name, _) => format!("the method `{name}`"),
-            Callee::Value(_) => "this function".to_owned(),
+    match &call.callee {
+        Callee::Path(path) | Callee::Method(Receiver { path: Some(path), .. }, ..) => {
+            let names = path.path.segments.iter().map(|segment| segment.ident.to_string());
+            format!("`{}`", names.collect::<Vec<_>>().join("::"))
         }
+        Callee::Method(_, name, _) => format!("the method `{name}`"),
+        Callee::Value(_) => "this function".to_owned(),
+    }
 }

@@ -19,6 +19,8 @@ pub(super) enum Position {
     /// The value of a `let` with no type.
     Bound,
     Argument,
+    /// An argument of a free function of the user's, whose parameter gives its type.
+    OwnArgument,
     /// An argument that may well be an `FnMut`, as that of a method often is.
     MethodArgument,
     Field,
@@ -90,8 +92,10 @@ impl Emitter<'_> {
         };
         let capture = &closure.source.capture;
         let shadow = code!(span=> #capture |(#(#patterns,)*): (#(#pair_types,)*)| #output #body);
-        // A field may be skipped, and then it is the value that gets called.
-        if position == Position::Field && !closure.captures {
+        // A field or a parameter may be skipped, and then it is the value that gets called.
+        let may_be_skipped =
+            matches!(position, Position::Field | Position::OwnArgument | Position::Bound);
+        if may_be_skipped && !closure.captures {
             return (closure.source.to_token_stream(), shadow);
         }
         let (inputs, output) =

@@ -79,7 +79,8 @@ pub fn method(
     options.rules.opaque = true;
     let clause = &outer.where_clause;
     let mut header = Header::new(&parse_quote!(impl #outer #ty #clause {}));
-    let mut function = header.function(&parse_quote!(#signature {}), &Context::default(), options)?;
+    let mut function =
+        header.function(&parse_quote!(#signature {}), &Context::default(), options)?;
     let (ty, key, span) = (&header.replace.ty, name_key(name), path.span());
     if let Some(qself @ syn::QSelf { position: 1.., .. }) = &path.qself {
         let named = path.path.segments.iter().take(qself.position);
@@ -107,7 +108,8 @@ pub fn inactive(block: &ItemImpl, krate: &Path) -> syn::Result<TokenStream> {
     for item in &block.items {
         let ImplItem::Fn(method) = item else { continue };
         let function: Function = header.function(method, &Context::default(), options.clone())?;
-        let (ty, generics, key) = (&header.replace.ty, function.impl_generics(), name_key(&function.name));
+        let (ty, generics, key) =
+            (&header.replace.ty, function.impl_generics(), name_key(&function.name));
         let ((parameters, _, clause), rule) = (generics.split_for_impl(), function.rule_type());
         let check = code! {function.name.span()=>
             __ad::extended(<#ty>::__lookup::<#key, __ad::NoTraits, __M>().__find());

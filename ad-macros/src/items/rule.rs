@@ -232,7 +232,11 @@ impl Function {
                 struct __Beside;
             )
         });
-        let open = self.options.rules.open.then(|| code!(const IS_OPEN: bool = true;));
+        let open = self.options.rules.open.then(|| {
+            code!(
+                const IS_OPEN: bool = true;
+            )
+        });
         let guard = matches!(self.home, Home::Trait(_)).then(|| super::guards::call(self));
         code! {
             #allow

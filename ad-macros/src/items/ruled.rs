@@ -45,7 +45,8 @@ impl Function {
         };
         let is_needed = lacking.is_none();
         let context = Context { is_open: rules.open, lacking, ..self.context.clone() };
-        Some(analysed(&self.signature, &self.block, &context)).filter(|body| is_needed || body.is_ok())
+        Some(analysed(&self.signature, &self.block, &context))
+            .filter(|body| is_needed || body.is_ok())
     }
 
     /// The same as [`Function::rule`].
@@ -60,7 +61,11 @@ impl Function {
         let body = self.spare_body();
         let Compiled { mut items, survey, .. } = self.body_items(body.as_ref());
         let (summary, has_body) = (self.summary(), body.is_some());
-        items.extend([self.choice(&adapter, has_body), self.entries(), self.type_check_of(has_body)]);
+        items.extend([
+            self.choice(&adapter, has_body),
+            self.entries(),
+            self.type_check_of(has_body),
+        ]);
         let survey = code! {
             if <#summary as __ad::Ruled>::choose(__survey, true) == __ad::Choice::Body { #survey }
         };
@@ -75,7 +80,8 @@ impl Function {
 
     pub fn is_generic(&self) -> bool {
         let mut parameters = self.outer.params.iter().chain(&self.signature.generics.params);
-        self.signature.is_generic() || parameters.any(|own| !matches!(own, GenericParam::Lifetime(_)))
+        self.signature.is_generic()
+            || parameters.any(|own| !matches!(own, GenericParam::Lifetime(_)))
     }
 
     /// What comes from the body, whose methods belong to `__Body`.
@@ -174,7 +180,11 @@ impl Function {
     /// The entry of a rule that the function's attribute gives.
     pub fn listed(&self, kind: Kind) -> TokenStream {
         let title = &self.title;
-        listed(kind, self.name.span(), &code!(::core::concat!(::core::module_path!(), "::", #title)))
+        listed(
+            kind,
+            self.name.span(),
+            &code!(::core::concat!(::core::module_path!(), "::", #title)),
+        )
     }
 
     fn plain_closure(&self, adapter: &Adapter<'_>) -> TokenStream {
@@ -208,7 +218,8 @@ impl Function {
     /// The body of the general tier's method.
     fn dispatch(&self, adapter: &Adapter<'_>, has_body: bool) -> TokenStream {
         let (rules, title, output) = (&self.options.rules, &self.title, &self.signature.output);
-        let (Adapter { values, duals, .. }, list, shadows) = (adapter, adapter.list(), adapter.shadows());
+        let (Adapter { values, duals, .. }, list, shadows) =
+            (adapter, adapter.list(), adapter.shadows());
         let call = code! {
             ({
                 let (#((#values, #duals),)*) = __pairs;
@@ -246,7 +257,8 @@ impl Function {
     fn switch(&self, adapter: &Adapter<'_>, has_body: bool) -> TokenStream {
         let (rules, title, signature) = (&self.options.rules, &self.title, &self.signature);
         let (values, list, plain) = (&adapter.values, adapter.list(), self.plain_closure(adapter));
-        let (output, types, switched) = (&signature.output, signature.types(), self.switched_type());
+        let (output, types, switched) =
+            (&signature.output, signature.types(), self.switched_type());
         let own = match &rules.reverse {
             Some(rule) => {
                 let closure = adapter.closure(Kind::Reverse, &rule.to_token_stream());

@@ -141,8 +141,10 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
     let (mut twins, is_generic) = (Vec::new(), !block.generics.params.is_empty());
     for item in &mut block.items {
         let TraitItem::Fn(method) = item else { continue };
-        let (options, conditions) =
-            (options.for_method(&mut method.attrs)?.without_rules(&method.sig)?, conditions(&method.attrs));
+        let (options, conditions) = (
+            options.for_method(&mut method.attrs)?.without_rules(&method.sig)?,
+            conditions(&method.attrs),
+        );
         let mut inherited = if method.default.is_some() { inherited.clone() } else { Vec::new() };
         let extra = code!(#extra #(#inherited,)*);
         let twin = twin(
@@ -242,8 +244,10 @@ pub fn implementation(block: &mut ItemImpl, options: &Options) -> syn::Result<To
     let rules = rules_of_header(&outer, &private(options));
     let rules = code!(#(#rules,)*);
     for method in methods(block) {
-        let (options, conditions) =
-            (options.for_method(&mut method.attrs)?.without_rules(&method.sig)?, conditions(&method.attrs));
+        let (options, conditions) = (
+            options.for_method(&mut method.attrs)?.without_rules(&method.sig)?,
+            conditions(&method.attrs),
+        );
         let function = Function {
             home: Home::Trait(names::last(&owner).clone()),
             ..header.function(method, &context, options.clone())?

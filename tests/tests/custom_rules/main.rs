@@ -42,7 +42,11 @@ fn assert_modes(
 
 /// The same for one gradient, which the compiled tier must give too.
 #[track_caller]
-fn assert_gradient(f: &Function<[f64], f64, impl Program<[f64], f64>>, x: &[f64], expected: &[f64]) {
+fn assert_gradient(
+    f: &Function<[f64], f64, impl Program<[f64], f64>>,
+    x: &[f64],
+    expected: &[f64],
+) {
     assert!(f.explain().is_compiled(), "{}", f.explain());
     assert_modes(f, x, expected, expected);
 }

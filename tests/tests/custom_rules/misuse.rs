@@ -92,7 +92,10 @@ fn a_fault_is_found_where_the_survey_cannot_look() {
 
 #[test]
 fn a_fault_stops_only_what_reaches_it() {
-    assert_eq!(diff!(|x: f64| x * x).prepare(0.0).unwrap().value_and_gradient(3.0), Ok((9.0, &6.0)));
+    assert_eq!(
+        diff!(|x: f64| x * x).prepare(0.0).unwrap().value_and_gradient(3.0),
+        Ok((9.0, &6.0))
+    );
     assert_eq!(diff!(contested).value_and_jvp(3.0, &1.0), Ok((3.0, 1.0)));
 }
 
@@ -103,7 +106,10 @@ fn a_change_that_could_not_take_effect_is_refused() {
         other => panic!("{other:?}"),
     };
     let rules = RuleSet::scope();
-    assert_eq!(kind(rules.replace(reverse_rule!(closed, |x: f64| (x, |_, _| ())))), FaultKind::Closed);
+    assert_eq!(
+        kind(rules.replace(reverse_rule!(closed, |x: f64| (x, |_, _| ())))),
+        FaultKind::Closed
+    );
     assert_eq!(kind(rules.remove(foreign::Arrow::width, RuleKind::Reverse)), FaultKind::Closed);
     assert_eq!(kind(rules.remove(faulty, RuleKind::Reverse)), FaultKind::Missing);
     let rule = reverse_rule!(contested, |x: f64| (x, |dy, dx| *dx.unwrap() += 5.0 * dy));

@@ -38,7 +38,10 @@ fn scale_forward(values: &mut [f64], factor: f64) -> ((), impl Fn(&mut [f64], f6
 }
 
 #[rrule(foreign::scale)]
-fn scale_reverse(values: &mut [f64], factor: f64) -> ((), impl Fn((), &mut [f64], Option<&mut f64>)) {
+fn scale_reverse(
+    values: &mut [f64],
+    factor: f64,
+) -> ((), impl Fn((), &mut [f64], Option<&mut f64>)) {
     let old = values.to_vec();
     (foreign::scale(values, factor), move |(), d, dfactor| {
         if let Some(dfactor) = dfactor {
@@ -114,10 +117,7 @@ impl Spring<'_> {
 }
 
 #[frule(Spring::force)]
-fn force_forward(
-    spring: &Spring<'_>,
-    stretch: f64,
-) -> (f64, impl Fn(&SpringTangent, f64) -> f64) {
+fn force_forward(spring: &Spring<'_>, stretch: f64) -> (f64, impl Fn(&SpringTangent, f64) -> f64) {
     (spring.force(stretch), |_, dstretch| 60.0 * dstretch)
 }
 
@@ -145,7 +145,8 @@ fn a_rule_is_listed_and_explained_with_its_place() {
     let rule = rules.iter().filter(|rule| rule.place().file == file!()).find(is_it).unwrap();
     assert_eq!((rule.kind(), rule.crate_name()), (RuleKind::Reverse, "custom_rules"));
     let place = format!("{}:{CUBE_REVERSE}", file!());
-    let line = format!("custom_rules::foreign::cube: reverse rule at {place} in crate `custom_rules`");
+    let line =
+        format!("custom_rules::foreign::cube: reverse rule at {place} in crate `custom_rules`");
     assert!(rules.to_string().lines().any(|own| own == line), "{rules}");
     for own in ["own::dot: forward", "Row::total: reverse", "Arrow::angle: inactive"] {
         assert!(rules.to_string().contains(own), "{rules}");
