@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+pub use ad_core::arithmetic as tangent;
 pub use ad_core::{
     Differentiable, Error, Explanation, Function, FunctionReport, Input, Mismatch, NoTangent,
     PlanCounts, Pointee, Prepared, Program, Real, Tangent, Tier, rules,

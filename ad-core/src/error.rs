@@ -26,6 +26,14 @@ pub enum Error {
     /// A seed has another shape than the result.
     #[error("{}: {}, but the seed has {}", .0.place_in("result"), .0.input, .0.tangent)]
     SeedShape(Mismatch),
+    /// A slice has another length than the tangent that it is copied to.
+    #[error("the tangent has {needed} numbers, but the slice has {given}")]
+    FlatLength {
+        /// The tangent's count of numbers.
+        needed: usize,
+        /// The slice's length.
+        given: usize,
+    },
 }
 
 fn lines(faults: &[Fault]) -> String {

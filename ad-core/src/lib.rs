@@ -1,5 +1,6 @@
 //! Tangent types, rule traits, tapes and operators of `ad-host`. Depend on that crate instead.
 
+pub mod arithmetic;
 mod compiled;
 mod custom;
 mod derived;

@@ -1,7 +1,7 @@
 //! Rules for the methods of another crate's type, which closed callers find.
 
+use ad::Error;
 use ad::prelude::*;
-use ad::{Error, Tangent};
 
 use crate::foreign::{Arrow, ArrowTangent, Row, RowTangent, Twins, TwinsTangent};
 use crate::{assert_gradient, assert_modes};
@@ -107,7 +107,7 @@ fn second_forward<T: Differentiable + Clone>(
 fn second_reverse<T: Differentiable + Clone>(
     twins: &Twins<T>,
 ) -> (T, impl Fn(T::Tangent, Option<&mut TwinsTangent<T>>)) {
-    (twins.second(), |dy, d| d.unwrap().1.__add(dy))
+    (twins.second(), |dy, d| ad::tangent::add(&mut d.unwrap().1, dy))
 }
 
 #[test]

@@ -170,7 +170,7 @@ fn a_generic_function_has_generic_rules() {
         choose: impl Fn() -> usize,
     ) -> (T, impl Fn(D, Option<&mut [D; 2]>) + 'static) {
         let i = choose();
-        (pair[i].clone(), move |dy, d| d.unwrap()[i].__add(dy))
+        (pair[i].clone(), move |dy, d| ad::tangent::add(&mut d.unwrap()[i], dy))
     }
     #[differentiable]
     fn f(x: &[f64]) -> f64 {
