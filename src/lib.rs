@@ -51,3 +51,7 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/usage.md")]
 mod usage {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rules.md")]
+mod rules_page {}

@@ -1,56 +1,15 @@
 //! A call that a hand-written rule answers, in the general tier.
-#![allow(unsafe_code)]
-
-use std::any::type_name;
 
 use smallvec::SmallVec;
 
-use super::{List, Positions, Record, ReverseAdapter, Tangents, Visit};
+use super::{List, Positions, Record, ReverseAdapter, Subject, Tangents, Visit};
 use crate::evaluation::{abort, fail};
 use crate::function::program::WIDTH;
-use crate::general::{Erased, Float, Lanes, Mode, Seeds, Slot, out_of_step};
+use crate::general::{Erased, Float, Lanes, Mode, Seeds, out_of_step};
 use crate::registry::{Fault, RuleKind, session};
-use crate::rules::{Key, Snapshot};
-use crate::types::{Pair, Search};
+use crate::rules::Snapshot;
+use crate::types::Pair;
 use crate::{Differentiable, Mismatch, Tangent};
-
-/// The arguments of a call whose result is a `Y`, which a rule can be given.
-pub struct Subject<A, Y> {
-    pub(super) name: &'static str,
-    pub(super) values: A,
-    pub(super) unique: Positions,
-    _result: Key<Y>,
-}
-
-impl<A: List, Y: Differentiable> Subject<A, Y> {
-    /// Fails if a derivative could pass where tangents do not show it.
-    #[inline(always)]
-    pub fn new(name: &'static str, mut values: A) -> Self {
-        let Some(unique) = values.unique() else {
-            refuse(name, "an argument holds a `&mut`; pass that as an argument of its own")
-        };
-        if A::__holds(Search::CODE) || Y::__holds(Search::CODE) {
-            refuse(name, "a closure or a `dyn` value has no tangent; mark it `#[ad(skip)]`");
-        }
-        if unique != Positions::NONE && type_name::<Y>().contains(['&', '\'']) {
-            refuse(name, "its result may borrow from a `&mut` argument; return an owned value");
-        }
-        Self { name, values, unique, _result: Key::NEW }
-    }
-
-    /// Makes the call, and gives back the arguments that are `&mut`.
-    #[inline(always)]
-    pub(super) fn run(self, call: impl FnOnce(A) -> Y) -> (Y, A::Originals) {
-        // SAFETY: `new` has seen that the result has no lifetime, and a pullback is `'static`.
-        let (lent, originals) = unsafe { self.values.lend() };
-        (call(lent), originals)
-    }
-}
-
-#[cold]
-fn refuse(name: &str, cause: &str) -> ! {
-    fail(format!("`{name}` cannot take its derivative from a rule: {cause}"))
-}
 
 /// The kind of rule that a mode uses.
 #[inline(always)]
@@ -229,13 +188,7 @@ impl<A: List, Y: Differentiable, M: Mode> Call<A, Y, M> {
         });
         session::with(|session| {
             let (value, originals, record) = Record::new(self.0, active, session.shelf, rule);
-            let mut count = 0;
-            record.result.clone().__each(&mut |_| count += 1);
-            if record.unique != Positions::NONE {
-                record.arguments.clone().each_at(record.unique, &mut |_| count += 1);
-            }
-            // SAFETY: a tape is swept in the session that recorded it, or else cleared.
-            let outputs = Slot::opaque(inputs, count, unsafe { record.step() });
+            let outputs = record.put_on_tape(inputs);
             let outputs = outputs.map(|slot| M::recover::<f64>(Erased::Taped(Float(slot))).0);
             Self::finish((value, originals), self.1, outputs)
         })

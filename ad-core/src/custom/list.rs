@@ -1,10 +1,13 @@
-//! A call's arguments, and their tangents, as lists of nested pairs.
+//! A call's arguments, as a list of nested pairs.
 #![allow(unsafe_code)]
 
+use std::any::type_name;
 use std::mem::MaybeUninit;
 
-use crate::compiled::{Arguments, Cotangent, Survey, add, drain};
+use super::Tangents;
+use crate::evaluation::fail;
 use crate::general::{Flat, Mode};
+use crate::rules::Key;
 use crate::types::Search;
 use crate::{Differentiable, Tangent};
 
@@ -38,11 +41,11 @@ impl Positions {
         self.0 >> position & 1 == 1
     }
     #[inline(always)]
-    fn rest(self) -> Self {
+    pub(super) fn rest(self) -> Self {
         Self(self.0 >> 1)
     }
     #[inline(always)]
-    fn after(self, first: bool) -> Self {
+    pub(super) fn after(self, first: bool) -> Self {
         Self(self.0 << 1 | u64::from(first))
     }
     #[inline(always)]
@@ -195,79 +198,40 @@ impl<A: Differentiable, Rest: List> List for (A, Rest) {
     }
 }
 
-/// A list of tangents.
-pub trait Tangents: Tangent {
-    /// Visits the numbers of those at some positions.
-    fn each_at(&mut self, at: Positions, visit: &mut impl FnMut(&mut f64));
-    /// The positions whose places are not those of constants.
-    fn placed(places: &mut impl Arguments) -> Positions;
-    /// Moves in what the places at some positions hold.
-    fn take_from(&mut self, at: Positions, places: &mut impl Arguments);
-    /// Adds those at some positions to their places.
-    fn add_to(self, at: Positions, places: &mut impl Arguments);
-    /// Checks that the types of the places fit.
-    fn fit<P: Arguments>(survey: &mut Survey);
-    /// Whether any of the places can hold a number.
-    fn has_places<P: Arguments>() -> bool;
+/// The arguments of a call whose result is a `Y`, which a rule can be given.
+pub struct Subject<A, Y> {
+    pub(super) name: &'static str,
+    pub(super) values: A,
+    pub(super) unique: Positions,
+    _result: Key<Y>,
 }
 
-impl Tangents for () {
+impl<A: List, Y: Differentiable> Subject<A, Y> {
+    /// Fails if a derivative could pass where tangents do not show it.
     #[inline(always)]
-    fn each_at(&mut self, _: Positions, _: &mut impl FnMut(&mut f64)) {}
-    #[inline(always)]
-    fn placed(_: &mut impl Arguments) -> Positions {
-        Positions::NONE
+    pub fn new(name: &'static str, mut values: A) -> Self {
+        let Some(unique) = values.unique() else {
+            refuse(name, "an argument holds a `&mut`; pass that as an argument of its own")
+        };
+        if A::__holds(Search::CODE) || Y::__holds(Search::CODE) {
+            refuse(name, "a closure or a `dyn` value has no tangent; mark it `#[ad(skip)]`");
+        }
+        if unique != Positions::NONE && type_name::<Y>().contains(['&', '\'']) {
+            refuse(name, "its result may borrow from a `&mut` argument; return an owned value");
+        }
+        Self { name, values, unique, _result: Key::NEW }
     }
-    #[inline(always)]
-    fn take_from(&mut self, _: Positions, _: &mut impl Arguments) {}
-    #[inline(always)]
-    fn add_to(self, _: Positions, _: &mut impl Arguments) {}
-    fn fit<P: Arguments>(_: &mut Survey) {}
-    fn has_places<P: Arguments>() -> bool {
-        false
-    }
-}
 
-impl<T: Tangent, Rest: Tangents> Tangents for (T, Rest) {
+    /// Makes the call, and gives back the arguments that are `&mut`.
     #[inline(always)]
-    fn each_at(&mut self, at: Positions, visit: &mut impl FnMut(&mut f64)) {
-        if at.has(0) {
-            self.0.__each(visit);
-        }
-        self.1.each_at(at.rest(), visit);
-    }
-    #[inline(always)]
-    fn placed(places: &mut impl Arguments) -> Positions {
-        let (first, rest) = places.split();
-        let has_place = first.is_some_and(|place| holds_numbers(place)) && T::NUMBERS;
-        Rest::placed(rest).after(has_place)
-    }
-    #[inline(always)]
-    fn take_from(&mut self, at: Positions, places: &mut impl Arguments) {
-        let (first, rest) = places.split();
-        if at.has(0) {
-            add(drain(first), Some(&mut self.0));
-        }
-        self.1.take_from(at.rest(), rest);
-    }
-    #[inline(always)]
-    fn add_to(self, at: Positions, places: &mut impl Arguments) {
-        let (first, rest) = places.split();
-        if at.has(0) {
-            add(self.0, first);
-        }
-        self.1.add_to(at.rest(), rest);
-    }
-    fn fit<P: Arguments>(survey: &mut Survey) {
-        survey.moves::<T, P::First>();
-        Rest::fit::<P::Rest>(survey);
-    }
-    fn has_places<P: Arguments>() -> bool {
-        T::NUMBERS && <P::First as Cotangent>::Owned::NUMBERS || Rest::has_places::<P::Rest>()
+    pub(super) fn run(self, call: impl FnOnce(A) -> Y) -> (Y, A::Originals) {
+        // SAFETY: `new` has seen that the result has no lifetime, and a pullback is `'static`.
+        let (lent, originals) = unsafe { self.values.lend() };
+        (call(lent), originals)
     }
 }
 
-#[inline(always)]
-fn holds_numbers<P: Cotangent + ?Sized>(_: &P) -> bool {
-    P::Owned::NUMBERS
+#[cold]
+fn refuse(name: &str, cause: &str) -> ! {
+    fail(format!("`{name}` cannot take its derivative from a rule: {cause}"))
 }

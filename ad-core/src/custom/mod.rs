@@ -11,6 +11,7 @@ mod pullback;
 mod registered;
 mod shelf;
 mod switched;
+mod tangents;
 
 pub use call::*;
 pub use lacking::*;
@@ -20,3 +21,4 @@ pub use pullback::*;
 pub use registered::*;
 pub use shelf::*;
 pub use switched::*;
+pub use tangents::*;

@@ -5,6 +5,7 @@ use std::ptr::NonNull;
 
 use super::{List, Positions, Shelf, Subject, Tangents};
 use crate::evaluation::fail;
+use crate::general::Slot;
 use crate::{Differentiable, Tangent};
 
 /// A pullback, which is given the result's cotangent, the arguments', and those that are wanted.
@@ -110,16 +111,26 @@ impl<'s, A: Tangents, Y: Tangent> Record<'s, A, Y> {
         }
     }
 
-    /// The record as a step of the tape.
-    ///
-    /// # Safety
-    /// The step is not run after the shelf has been emptied.
-    pub(super) unsafe fn step(&'s self) -> TapeStep {
+    /// Makes the record a step of the tape. Gives a slot for each float of the result, and then of
+    /// the arguments that are `&mut`.
+    pub(super) fn put_on_tape(
+        &'s self,
+        inputs: impl Iterator<Item = Slot>,
+    ) -> impl Iterator<Item = Slot> {
         unsafe fn pull<A: Tangents, Y: Tangent>(own: NonNull<()>, from: &[f64], to: &mut Vec<f64>) {
             // SAFETY: the step was made from such a record, which is still on the shelf.
             unsafe { own.cast::<Record<'_, A, Y>>().as_ref() }.pull_numbers(from, to);
         }
-        TapeStep { record: NonNull::from(self).cast(), pull: pull::<A, Y> }
+        let mut count = 0;
+        self.result.clone().__each(&mut |_| count += 1);
+        if self.unique != Positions::NONE {
+            self.arguments.clone().each_at(self.unique, &mut |_| count += 1);
+        }
+        Slot::opaque(
+            inputs,
+            count,
+            TapeStep { record: NonNull::from(self).cast(), pull: pull::<A, Y> },
+        )
     }
 }
 
@@ -138,7 +149,7 @@ unsafe impl Sync for TapeStep {}
 impl TapeStep {
     /// Lists the cotangents of the inputs, given those of the outputs. If all are zero it may not.
     pub(crate) fn pull(self, outputs: &[f64], inputs: &mut Vec<f64>) {
-        // SAFETY: the promise made to `Record::step`.
+        // SAFETY: a tape is swept in the evaluation that recorded it, or else cleared.
         unsafe { (self.pull)(self.record, outputs, inputs) }
     }
 }

@@ -315,7 +315,8 @@ impl Emitter<'_> {
         let message = format!("{callee} is given an active value, but has no derivative rule");
         let note = "add `#[differentiable]` to the function or to its impl block; if no derivative \
                     should flow through it, mark it `#[inactive]` or wrap the argument in \
-                    `stop_gradient`";
+                    `stop_gradient`; if a crate has a rule for it, write `use the_extension as _;`, \
+                    and for a free function give the caller `#[differentiable(open)]`";
         code! {self.span=>
             #[diagnostic::on_unimplemented(
                 message = #message, label = "no derivative rule", note = #note

@@ -1,0 +1,82 @@
+//! The tangents of a call's arguments, as a list of nested pairs.
+
+use super::Positions;
+use crate::Tangent;
+use crate::compiled::{Arguments, Cotangent, Survey, add, drain};
+
+/// A list of tangents.
+pub trait Tangents: Tangent {
+    /// Visits the numbers of those at some positions.
+    fn each_at(&mut self, at: Positions, visit: &mut impl FnMut(&mut f64));
+    /// The positions whose places are not those of constants.
+    fn placed(places: &mut impl Arguments) -> Positions;
+    /// Moves in what the places at some positions hold.
+    fn take_from(&mut self, at: Positions, places: &mut impl Arguments);
+    /// Adds those at some positions to their places.
+    fn add_to(self, at: Positions, places: &mut impl Arguments);
+    /// Checks that the types of the places fit.
+    fn fit<P: Arguments>(survey: &mut Survey);
+    /// Whether any of the places can hold a number.
+    fn has_places<P: Arguments>() -> bool;
+}
+
+impl Tangents for () {
+    #[inline(always)]
+    fn each_at(&mut self, _: Positions, _: &mut impl FnMut(&mut f64)) {}
+    #[inline(always)]
+    fn placed(_: &mut impl Arguments) -> Positions {
+        Positions::NONE
+    }
+    #[inline(always)]
+    fn take_from(&mut self, _: Positions, _: &mut impl Arguments) {}
+    #[inline(always)]
+    fn add_to(self, _: Positions, _: &mut impl Arguments) {}
+    fn fit<P: Arguments>(_: &mut Survey) {}
+    fn has_places<P: Arguments>() -> bool {
+        false
+    }
+}
+
+impl<T: Tangent, Rest: Tangents> Tangents for (T, Rest) {
+    #[inline(always)]
+    fn each_at(&mut self, at: Positions, visit: &mut impl FnMut(&mut f64)) {
+        if at.has(0) {
+            self.0.__each(visit);
+        }
+        self.1.each_at(at.rest(), visit);
+    }
+    #[inline(always)]
+    fn placed(places: &mut impl Arguments) -> Positions {
+        let (first, rest) = places.split();
+        let has_place = first.is_some_and(|place| holds_numbers(place)) && T::NUMBERS;
+        Rest::placed(rest).after(has_place)
+    }
+    #[inline(always)]
+    fn take_from(&mut self, at: Positions, places: &mut impl Arguments) {
+        let (first, rest) = places.split();
+        if at.has(0) {
+            add(drain(first), Some(&mut self.0));
+        }
+        self.1.take_from(at.rest(), rest);
+    }
+    #[inline(always)]
+    fn add_to(self, at: Positions, places: &mut impl Arguments) {
+        let (first, rest) = places.split();
+        if at.has(0) {
+            add(self.0, first);
+        }
+        self.1.add_to(at.rest(), rest);
+    }
+    fn fit<P: Arguments>(survey: &mut Survey) {
+        survey.moves::<T, P::First>();
+        Rest::fit::<P::Rest>(survey);
+    }
+    fn has_places<P: Arguments>() -> bool {
+        T::NUMBERS && <P::First as Cotangent>::Owned::NUMBERS || Rest::has_places::<P::Rest>()
+    }
+}
+
+#[inline(always)]
+fn holds_numbers<P: Cotangent + ?Sized>(_: &P) -> bool {
+    P::Owned::NUMBERS
+}
