@@ -59,8 +59,8 @@ impl Rules {
 
     /// Drops the rules that are named on a block, and gives the error for them.
     pub fn take_from_block(&mut self, item: &syn::Item) -> Option<syn::Error> {
-        let rules = self.forward.iter().chain(&self.reverse);
-        let rule = rules.cloned().next().filter(|_| !matches!(item, syn::Item::Fn(_)))?;
+        let rule = self.forward.as_ref().or(self.reverse.as_ref());
+        let rule = rule.filter(|_| !matches!(item, syn::Item::Fn(_)))?.clone();
         (self.forward, self.reverse) = (None, None);
         let message = "a rule belongs to one function; name it in an attribute on the method";
         Some(syn::Error::new_spanned(rule, message))

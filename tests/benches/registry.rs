@@ -1,11 +1,13 @@
 //! What the registry costs: a warm open call, and the check of a large rule set.
 
+use std::any::TypeId;
 use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use ad::__private::{Heading, Standing};
 use ad::prelude::*;
-use ad::rules::{Rule, RuleSet, reverse_rule};
+use ad::rules::{Place, Rule, RuleKind, RuleSet};
 
 const CALLS: usize = 1000;
 /// In calls through a function pointer.
@@ -105,38 +107,56 @@ fn calls() -> bool {
     rows.iter().all(|row| row.2 <= OPEN_LIMIT * pointer)
 }
 
-/// Each `Digits` is another function.
-fn numbered<Digits>(x: f64) -> f64 {
-    x
-}
-
 struct Digit<const N: u8>;
 
-/// Makes a rule for each way to put more digits before `Digits`.
+/// Has an identity for each way to put more digits before `Digits`.
 trait Places {
-    fn rules<Digits: 'static>(rules: &mut Vec<Rule>);
+    fn keys<Digits: 'static>(keys: &mut Vec<TypeId>);
+}
+
+macro_rules! each_digit {
+    ($apply:ident) => {
+        $apply!(0 1 2 3 4 5 6 7 8 9)
+    };
 }
 
 impl Places for () {
     #[inline(never)]
-    fn rules<Digits: 'static>(rules: &mut Vec<Rule>) {
-        rules.push(reverse_rule!(numbered::<Digits>, |x: f64| square_reverse(x)));
+    fn keys<Digits: 'static>(keys: &mut Vec<TypeId>) {
+        macro_rules! all {
+            ($($digit:literal)*) => { &const { [$(TypeId::of::<(Digit<$digit>, Digits)>()),*] } };
+        }
+        keys.extend_from_slice(each_digit!(all));
     }
 }
 
 impl<Rest: Places> Places for (Rest,) {
     #[inline(never)]
-    fn rules<Digits: 'static>(rules: &mut Vec<Rule>) {
+    fn keys<Digits: 'static>(keys: &mut Vec<TypeId>) {
         macro_rules! each {
-            ($($digit:literal)*) => { $(Rest::rules::<(Digit<$digit>, Digits)>(rules);)* };
+            ($($digit:literal)*) => {{ $(Rest::keys::<(Digit<$digit>, Digits)>(keys);)* }};
         }
-        each!(0 1 2 3 4 5 6 7 8 9);
+        each_digit!(each);
     }
 }
 
+/// 10,000 entries. They have no code, which the check does not run and rustc is slow to build.
+fn entries() -> Vec<Rule> {
+    let mut keys = Vec::new();
+    <((((),),),)>::keys::<()>(&mut keys);
+    let heading = |key| Heading {
+        kind: RuleKind::Reverse,
+        function: "numbered",
+        module: module_path!(),
+        place: Place { file: file!(), line: line!() },
+        standing: Standing::Open,
+        key: Some(key),
+    };
+    keys.into_iter().map(|key| heading(key).without_code()).collect()
+}
+
 fn check() -> bool {
-    let mut rules = Vec::new();
-    <(((((),),),),)>::rules::<()>(&mut rules);
+    let rules = entries();
     println!("\n| Rules | Check, µs | For each rule, ns |\n| ---: | ---: | ---: |");
     let times = [100, 1000, 10_000].map(|count| {
         let scope = RuleSet::scope();

@@ -91,7 +91,7 @@ impl Turns {
     #[inline(always)]
     pub unsafe fn take<'a>(&self) -> &'a mut Stack {
         // SAFETY: the caller's promise.
-        unsafe { self.0.get().unwrap_or_else(|| no_derivative_of_function()).as_mut() }
+        unsafe { self.0.get().unwrap_or_else(no_derivative_of_function).as_mut() }
     }
 }
 
@@ -120,7 +120,7 @@ impl<'a> Offer<'a> {
     #[inline(always)]
     pub unsafe fn take() -> &'a mut Stack {
         // SAFETY: an offer borrows the stack throughout the call, and is taken once.
-        unsafe { OFFERED.take().unwrap_or_else(|| no_derivative_of_function()).as_mut() }
+        unsafe { OFFERED.take().unwrap_or_else(no_derivative_of_function).as_mut() }
     }
 }
 

@@ -10,6 +10,7 @@ mod open;
 mod pullback;
 mod registered;
 mod shelf;
+mod standing;
 mod switched;
 mod tangents;
 
@@ -20,5 +21,6 @@ pub use open::*;
 pub use pullback::*;
 pub use registered::*;
 pub use shelf::*;
+pub use standing::*;
 pub use switched::*;
 pub use tangents::*;

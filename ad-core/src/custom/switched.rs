@@ -85,8 +85,8 @@ impl<R: Ruled, B: Reverse, A: Tangents, Y: Tangent> Reverse for Switched<R, B, A
     ) {
         let record = match self.0 {
             Answer::Constant => return,
-            // SAFETY: the caller's promise.
             Answer::Body(body) => {
+                // SAFETY: the caller's promise.
                 return unsafe { body.reverse::<PHASE>(stack, operands, seed, places) };
             }
             // SAFETY: `rule` made it in this evaluation, whose shelf is emptied only at the end.

@@ -112,13 +112,14 @@ pub fn inactive(block: &ItemImpl, krate: &Path) -> syn::Result<TokenStream> {
             (&header.replace.ty, function.impl_generics(), name_key(&function.name));
         let ((parameters, _, clause), rule) = (generics.split_for_impl(), function.rule_type());
         let check = code! {function.name.span()=>
-            __ad::extended(<#ty>::__lookup::<#key, __ad::NoTraits, __M>().__find());
+            __ad::marked(<#ty>::__lookup::<#key, __ad::NoTraits, __M>().__find());
         };
         let registration = method_rule_at(Level::Library, ty, &function);
         tokens.extend(conditions(&method.attrs));
         tokens.extend(function.rule(&code! {
             #registration
             impl #parameters __ad::Extensible for #rule #clause {}
+            impl #parameters __ad::InactiveMark for #rule #clause {}
             fn __check #parameters() #clause { #check }
         }));
     }

@@ -57,6 +57,15 @@ impl Mass {
 
 ad::rules::inactive!(Mass::unmarked);
 
+#[differentiable(open)]
+impl Mass {
+    fn open(&self) -> f64 {
+        self.0
+    }
+}
+
+ad::rules::inactive!(impl Mass { fn open(&self) -> f64; });
+
 fn foreign(x: f64) -> f64 {
     x
 }
