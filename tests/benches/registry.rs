@@ -45,13 +45,15 @@ fn foreign_reverse(x: f64) -> (f64, impl Fn(f64, Option<&mut f64>)) {
 
 type Job = Box<dyn FnMut()>;
 
-/// The prepared gradient of a sum of `CALLS` terms.
+/// The prepared gradient of a sum of `CALLS` terms. After the `abs` no form of a term can read its
+/// argument from the input again, so all store it.
 macro_rules! gradient {
     ($($option:ident)?; $x:ident => $term:expr) => {{
         #[differentiable($($option)?)]
         fn sum(values: &[f64]) -> f64 {
             let mut sum = 0.0;
-            for &$x in values {
+            for value in values {
+                let $x = value.abs();
                 sum += $term;
             }
             sum

@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::{Place, Rule, RuleKind, Standing};
+use super::{ByType, Place, Rule, RuleKind, Standing};
 use crate::compiled::{Site, Survey};
 
 /// The entry of a rule.
@@ -45,7 +45,7 @@ macro_rules! __call_sites {
 pub(super) struct Registry {
     /// In an order that does not depend on the linker's.
     pub(super) all: Vec<Rule>,
-    by_key: HashMap<(TypeId, RuleKind), Vec<Rule>>,
+    by_key: ByType<(TypeId, RuleKind), Vec<Rule>>,
     for_closed: HashMap<(&'static str, Place), Vec<Rule>>,
     pub(super) probes: HashMap<TypeId, fn(&mut Survey)>,
 }
@@ -53,7 +53,8 @@ pub(super) struct Registry {
 pub(super) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
     let mut all: Vec<_> = inventory::iter::<Linked>().map(|entry| (entry.0)()).collect();
     all.sort_by_cached_key(Rule::rank);
-    let (mut by_key, mut for_closed) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+    let (mut by_key, mut for_closed) =
+        (ByType::<_, Vec<_>>::default(), HashMap::<_, Vec<_>>::new());
     for rule in &all {
         let list = match (rule.heading().standing, rule.heading().key) {
             (Standing::Closed(site), _) => for_closed.entry((site.name, site.place())).or_default(),

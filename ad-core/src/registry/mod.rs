@@ -1,5 +1,6 @@
 //! The rule set: what was linked, what was changed at run time, and what relies on either.
 
+mod by_type;
 mod fault;
 mod linked;
 mod listing;
@@ -9,6 +10,7 @@ mod set;
 mod view;
 mod walk;
 
+use by_type::ByType;
 pub use fault::{Fault, FaultKind};
 #[cfg(not(target_family = "wasm"))]
 pub use linked::CALL_SITES;

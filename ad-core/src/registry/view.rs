@@ -2,15 +2,14 @@
 
 use std::any::TypeId;
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
 use super::linked::REGISTRY;
-use super::{Rule, RuleKind, session};
+use super::{ByType, Rule, RuleKind, session};
 
 /// Changes to the rules below it. `None` stands for a rule that was removed.
-pub(super) type Layer = HashMap<(TypeId, RuleKind), Option<Rule>>;
+pub(super) type Layer = ByType<(TypeId, RuleKind), Option<Rule>>;
 
 /// Equal stamps mean equal rule sets: the process's version, and that of the thread's scopes.
 pub(crate) type Stamp = (u64, u64);
@@ -94,14 +93,14 @@ impl View {
 
     /// Every rule, in no order.
     pub(super) fn all(&self) -> impl Iterator<Item = &Rule> {
-        let mut changed = HashMap::new();
-        for (slot, rule) in self.layers().flatten() {
-            changed.entry(*slot).or_insert(rule);
-        }
-        let is_kept = |rule: &&Rule| {
-            rule.heading().key.is_none_or(|key| !changed.contains_key(&(key, rule.kind())))
-        };
-        let linked: Vec<_> = REGISTRY.all.iter().filter(is_kept).collect();
-        linked.into_iter().chain(changed.into_values().flatten())
+        let is_changed =
+            |slot, layers| self.layers().take(layers).any(|own| own.contains_key(&slot));
+        let linked = REGISTRY.all.iter().filter(move |rule| {
+            rule.heading().key.is_none_or(|key| !is_changed((key, rule.kind()), usize::MAX))
+        });
+        let added = self.layers().enumerate().flat_map(move |(above, layer)| {
+            layer.iter().filter(move |entry| !is_changed(*entry.0, above)).flat_map(|entry| entry.1)
+        });
+        linked.chain(added)
     }
 }

@@ -1,11 +1,9 @@
 //! The registry's part in a survey: it answers each open call, and records an edge for it.
 
 use std::any::{TypeId, type_name};
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
 
 use super::linked::REGISTRY;
-use super::{Fault, Place, Rule, RuleKind, View};
+use super::{ByType, Fault, Place, Rule, RuleKind, View};
 use crate::Differentiable;
 use crate::compiled::{Site, Survey};
 use crate::custom::List;
@@ -92,26 +90,8 @@ impl Edge {
     }
 }
 
-/// A `TypeId` is a hash already.
-#[derive(Default)]
-pub(crate) struct Unchanged(u64);
-
-impl Hasher for Unchanged {
-    #[inline(always)]
-    fn finish(&self) -> u64 {
-        self.0
-    }
-    #[inline(always)]
-    fn write_u64(&mut self, value: u64) {
-        self.0 ^= value;
-    }
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.0 = self.0.rotate_left(8) ^ u64::from(byte));
-    }
-}
-
 /// The rule of each call, if it has one. Each has been found to fit the call's types.
-pub(crate) type Answers = HashMap<TypeId, Option<Rule>, BuildHasherDefault<Unchanged>>;
+pub(crate) type Answers = ByType<TypeId, Option<Rule>>;
 
 /// What a survey has learnt from the registry, for one mode.
 #[derive(Debug)]
