@@ -6,7 +6,7 @@ pub use ad_core::{
     PlanCounts, Pointee, Prepared, Program, Real, Tangent, Tier, rules,
 };
 pub use ad_macros::{Differentiable, differentiable, frule, inactive, rrule};
-pub use ad_rules_std::stop_gradient;
+pub use ad_rules_std::{special, stop_gradient};
 
 /// Makes a [`Function`] from a closure, or from the path of a `#[differentiable]` function of one
 /// parameter.
@@ -32,6 +32,7 @@ macro_rules! diff {
 /// The rule set: its check, and changes to it at run time.
 pub mod rules {
     pub use ad_core::{Fault, FaultKind, Listing, Place, Rule, RuleKind, RuleSet, check, refuse};
+    pub use ad_macros::scalar_rule;
     pub use ad_macros::{forward_rule, inactive_mark as inactive, inactive_rule, reverse_rule};
 }
 

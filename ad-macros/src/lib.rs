@@ -92,6 +92,23 @@ pub fn rrule(arguments: TokenStream, item: TokenStream) -> TokenStream {
     custom::attribute(Kind::Reverse, arguments.into(), item.into()).into()
 }
 
+/// Gives both rules to functions of numbers that are declared elsewhere, one line for each.
+///
+/// A line is `path(x: f64, n: i32) -> y => slopes;`, with one slope for each float argument.
+///
+/// - `-> y` names the result, and may be left out. The result has the type of the first float
+///   argument, unless it is given one: `-> y: f32`.
+/// - In a slope, each float is an `f64`, and so is the slope. Integers and `bool` keep their types.
+/// - The slope in a constant argument is not computed, and a zero wins over an infinity or a NaN.
+/// - The rules of a free function go in the registry, for open callers. A line that starts with
+///   `pub fn name =`, after any doc comments, also declares a wrapper, for closed ones.
+///
+/// `crate = path,` at the start gives the path of `ad-host`, if it is not `ad`.
+#[proc_macro]
+pub fn scalar_rule(input: TokenStream) -> TokenStream {
+    custom::scalar_rule(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
 /// Marks functions that are declared elsewhere as carrying no derivative.
 ///
 /// Free functions and open methods are given by their paths: `inactive!(clock::jitter, noise)`.

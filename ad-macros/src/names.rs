@@ -11,7 +11,7 @@ fn listed(list: &str, name: &Ident) -> bool {
     list.split_whitespace().any(|entry| entry == name)
 }
 
-const INTEGERS: &str = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize";
+pub const INTEGERS: &str = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize";
 
 const FLOAT_METHODS: &str =
     "abs acos acosh asin asinh atan atan2 atanh cbrt ceil clamp copysign cos

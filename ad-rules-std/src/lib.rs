@@ -29,6 +29,7 @@ mod range;
 mod reference;
 mod result;
 mod slice;
+pub mod special;
 mod split;
 mod value;
 mod vec;

@@ -125,8 +125,9 @@ arity!(3: 0 A 1 B 2 C);
 /// A line is `name(arguments) => slopes;`, with one slope for each argument, `self` first.
 /// `-> y` after the arguments names the result. An argument with a type is an integer. In a slope
 /// every name is an `f64`. Every mode and both tiers come from that line.
+#[doc(hidden)]
 #[macro_export]
-macro_rules! scalar_rule {
+macro_rules! __float_methods {
     ($($name:ident($($argument:ident $(: $type:ty)?),+) $(-> $output:ident)? => $($slope:expr),+;)*) => {$(
         const _: () = {
             use $crate::__private as ad;
@@ -154,16 +155,18 @@ macro_rules! scalar_rule {
                 "a scalar rule needs one slope for each argument",
             );
 
-            $crate::scalar_rule!(@method f32, $name, $($argument $(: $type)?),+);
-            $crate::scalar_rule!(@method f64, $name, $($argument $(: $type)?),+);
+            $crate::__float_methods!(@method f32, $name, $($argument $(: $type)?),+);
+            $crate::__float_methods!(@method f64, $name, $($argument $(: $type)?),+);
         };
     )*};
     (@method $float:ty, $name:ident, $($argument:ident $(: $type:ty)?),+) => {
-        impl ad::ScalarMethod<$float, ($($crate::scalar_rule!(@type $float $(, $type)?),)+)> for Line {
+        impl ad::ScalarMethod<$float, ($($crate::__float_methods!(@type $float $(, $type)?),)+)>
+            for Line
+        {
             #[inline(always)]
             #[allow(deprecated, reason = "a deprecated method still has a derivative")]
             fn apply(
-                ($($argument,)+): ($($crate::scalar_rule!(@type $float $(, $type)?),)+),
+                ($($argument,)+): ($($crate::__float_methods!(@type $float $(, $type)?),)+),
             ) -> $float {
                 <$float>::$name($($argument),+)
             }
@@ -173,8 +176,9 @@ macro_rules! scalar_rule {
             for ad::Name<{ ad::name_key(stringify!($name)) }>
         {
             type Form = ad::ByValue;
-            type Rule =
-                ad::ScalarRule<Line, M, $float, ($($crate::scalar_rule!(@type $float $(, $type)?),)+)>;
+            type Rule = ad::ScalarRule<
+                Line, M, $float, ($($crate::__float_methods!(@type $float $(, $type)?),)+)
+            >;
         }
     };
     (@type $float:ty) => { $float };

@@ -5,12 +5,14 @@ mod attribute;
 mod entry;
 mod inactive;
 mod run_time;
+mod scalar;
 
 pub use adapter::{Adapter, Kind};
 pub use attribute::attribute;
 pub use entry::listed;
 pub use inactive::inactive;
 pub use run_time::run_time;
+pub use scalar::scalar_rule;
 use syn::parse::ParseStream;
 use syn::{Path, Token, parse_quote};
 

@@ -13,14 +13,16 @@
 //! - `atan2` at the origin has slope NaN.
 //! - Outside a method's domain the value is NaN and the slope is unspecified.
 
+#[cfg(feature = "libm")]
+mod elementary;
 mod slopes;
 
 use std::f64::consts::{LOG2_E, LOG10_E, PI};
 
-use ad_core::scalar_rule;
+use ad_core::__float_methods as float_methods;
 
 // Rounding and remainders.
-scalar_rule! {
+float_methods! {
     floor(x) => 0.0;
     ceil(x) => 0.0;
     round(x) => 0.0;
@@ -35,7 +37,7 @@ scalar_rule! {
 }
 
 // Signs and selection.
-scalar_rule! {
+float_methods! {
     abs(x) => slopes::abs(x);
     signum(x) => 0.0;
     copysign(x, sign) => slopes::abs(x) * 1.0_f64.copysign(sign), 0.0;
@@ -49,7 +51,7 @@ scalar_rule! {
 }
 
 // Arithmetic, powers and roots.
-scalar_rule! {
+float_methods! {
     mul_add(x, a, b) => a, x, 1.0;
     midpoint(x, other) => 0.5, 0.5;
     to_degrees(x) => 180.0 / PI;
@@ -63,7 +65,7 @@ scalar_rule! {
 }
 
 // Exponentials and logarithms.
-scalar_rule! {
+float_methods! {
     exp(x) -> y => y;
     exp2(x) -> y => slopes::exp2(x, y);
     exp_m1(x) -> y => slopes::exp_m1(x, y);
@@ -76,7 +78,7 @@ scalar_rule! {
 }
 
 // Circular and hyperbolic functions. Near 1, `(1 - x) * (1 + x)` keeps what `1 - x * x` cancels.
-scalar_rule! {
+float_methods! {
     sin(x) => x.cos();
     cos(x) => -x.sin();
     tan(x) -> y => 1.0 + y * y;
