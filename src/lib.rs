@@ -35,6 +35,69 @@ pub mod rules {
     pub use ad_macros::{forward_rule, inactive_mark as inactive, inactive_rule, reverse_rule};
 }
 
+/// Tools for tests: of a rule, of a tangent type and of a gradient.
+pub mod testing {
+    #[doc(inline)]
+    pub use crate::__test_rule as test_rule;
+    pub use ad_core::testing::{
+        Failure, FailureKind, Point, Tested, check_gradient, check_gradient_within, test_tangent,
+    };
+}
+
+/// Tests the rules of a function or a method on one call, against the plain function and its finite
+/// differences. It gives a `Result` of a [`Tested`](testing::Tested) or a
+/// [`Failure`](testing::Failure).
+///
+/// For each mode that has a rule, with reverse mode in both tiers, it checks that:
+///
+/// - the value and the `&mut` arguments are exactly those of the plain call;
+/// - the derivative is right, argument by argument, and with some arguments held constant;
+/// - a second call gives the same answer, and so does a pullback that runs after other calls;
+/// - a pullback adds to its cotangents, and does not overwrite them.
+///
+/// It fails if no mode has a rule, or if the function is not smooth at these arguments.
+///
+/// Each argument is cloned, so the originals stay as they are. Write a borrow at the call, as `&x`,
+/// `&mut x` or `(&mut x).method()`. An argument with `#[ad(skip)]` before it is a constant of any
+/// type, whose expression is evaluated for each call.
+///
+/// The relative tolerance is 1e-8, or 1e-4 if any float is an `f32`. `, tolerance = 1e-6` after the
+/// call sets another. The error of the finite differences is allowed on top of it.
+///
+/// ```
+/// use ad::prelude::*;
+/// use ad::testing::test_rule;
+///
+/// #[differentiable(rrule = scale_reverse)]
+/// fn scale(values: &mut [f64], factor: f64) {
+///     values.iter_mut().for_each(|value| *value *= factor);
+/// }
+///
+/// fn scale_reverse(
+///     values: &mut [f64],
+///     factor: f64,
+/// ) -> ((), impl Fn((), &mut [f64], Option<&mut f64>) + use<>) {
+///     let old = values.to_vec();
+///     (scale(values, factor), move |(), d, dfactor| {
+///         if let Some(dfactor) = dfactor {
+///             *dfactor += d.iter().zip(&old).map(|(d, old)| d * old).sum::<f64>();
+///         }
+///         scale(d, factor);
+///     })
+/// }
+///
+/// let mut values = vec![1.0, -2.0];
+/// let tested = test_rule!(scale(&mut values, 3.0)).unwrap();
+/// assert!(tested.reverse && !tested.forward);
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __test_rule {
+    ($($call:tt)*) => {
+        $crate::__private::test_rule!($crate; $($call)*)
+    };
+}
+
 /// The names that most programs need.
 pub mod prelude {
     pub use crate::{Differentiable, diff, differentiable, frule, inactive, rrule, stop_gradient};
@@ -44,7 +107,7 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use ad_core::__private::*;
-    pub use ad_macros::diff;
+    pub use ad_macros::{diff, test_rule};
     pub use ad_rules_std::functions;
 }
 

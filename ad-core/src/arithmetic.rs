@@ -1,6 +1,7 @@
 //! What can be done with a tangent of any type.
 
-use crate::{Error, Tangent};
+use crate::error::place;
+use crate::{Error, Pointee, Tangent};
 
 /// Adds `addend` to `sum`. Both must belong to values of one shape.
 #[inline]
@@ -28,6 +29,61 @@ pub fn copy_from_flat<T: Tangent>(tangent: &mut T, numbers: &[f64]) -> Result<()
     let mut numbers = numbers.iter();
     tangent.__each(&mut |number| *number = *numbers.next().expect("they were counted"));
     Ok(())
+}
+
+/// Adds `size` times `direction` to the floats of `value`, as a step of gradient descent does.
+/// Skipped fields stay as they are, and so does a float whose direction is zero.
+///
+/// # Errors
+/// If `direction` has another shape, or a float cannot be changed: it is behind a shared reference
+/// or a `RefCell`'s guard, in an `Rc` or an `Arc` that is not its target's only pointer, or in a
+/// `BinaryHeap`. The floats are then left as they were.
+pub fn step<T: Pointee + ?Sized>(
+    value: &mut T,
+    direction: &T::Tangent,
+    size: f64,
+) -> Result<(), Error> {
+    value.pointee_reset(&mut direction.clone()).map_err(Error::DirectionShape)?;
+    let slopes = to_flat(direction);
+    check_writable(value, slopes.len())?;
+    write_floats(value, &mut |i, float| {
+        if slopes[i] != 0.0 && size != 0.0 {
+            *float += size * slopes[i];
+        }
+    });
+    Ok(())
+}
+
+/// Checks that each float of a value, whose tangent has `count` numbers, can be changed.
+pub(crate) fn check_writable<T: Pointee + ?Sized>(
+    value: &mut T,
+    count: usize,
+) -> Result<(), Error> {
+    let mut seen = 0;
+    let walk = value.pointee_write(&mut |_| {
+        seen += 1;
+        Ok(())
+    });
+    let (path, cause) = match walk {
+        Ok(()) if seen == count => return Ok(()),
+        Ok(()) => (String::new(), format!("it offers {seen} floats for {count} in its tangent")),
+        Err(halt) => (halt.path, halt.cause.unwrap_or_default()),
+    };
+    Err(Error::CannotStep { place: place("value", &path), cause })
+}
+
+/// Changes each float, given its position, of a value that has passed [`check_writable`].
+pub(crate) fn write_floats<T: Pointee + ?Sized>(
+    value: &mut T,
+    change: &mut dyn FnMut(usize, &mut f64),
+) {
+    let mut position = 0;
+    let walk = value.pointee_write(&mut |float| {
+        change(position, float);
+        position += 1;
+        Ok(())
+    });
+    walk.expect("the value was found to be writable");
 }
 
 #[cfg(test)]

@@ -34,6 +34,14 @@ pub enum Error {
         /// The slice's length.
         given: usize,
     },
+    /// A value holds floats that cannot be changed, such as those behind a shared reference.
+    #[error("cannot step {place}: {cause}")]
+    CannotStep {
+        /// The path to them, such as `layers[1].bias`.
+        place: String,
+        /// What is in the way.
+        cause: String,
+    },
 }
 
 fn lines(faults: &[Fault]) -> String {
@@ -75,9 +83,14 @@ impl Mismatch {
     }
 
     fn place_in(&self, whole: &str) -> String {
-        match self.path.strip_prefix('.') {
-            Some(path) if !path.starts_with(|c: char| c.is_ascii_digit()) => path.to_owned(),
-            _ => format!("{whole}{}", self.path),
-        }
+        place(whole, &self.path)
+    }
+}
+
+/// A path as it is shown. It needs the name of the `whole` unless it starts with a field's.
+pub(crate) fn place(whole: &str, path: &str) -> String {
+    match path.strip_prefix('.') {
+        Some(path) if !path.starts_with(|c: char| c.is_ascii_digit()) => path.to_owned(),
+        _ => format!("{whole}{path}"),
     }
 }

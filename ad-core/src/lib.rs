@@ -12,6 +12,7 @@ mod general;
 mod registry;
 mod rules;
 mod tangent;
+pub mod testing;
 mod types;
 
 pub use error::{Error, Mismatch};
@@ -48,6 +49,12 @@ pub mod __private {
     pub use inventory;
     #[cfg(not(target_family = "wasm"))]
     pub use linkme;
+
+    /// What `test_rule!` expands to.
+    pub mod rule_test {
+        pub use crate::testing::call::{Description, Names, Part, test_call};
+        pub use crate::testing::peek::{Peek, PeekDebug as _, PeekEqual as _};
+    }
 
     /// The traits whose methods generated code calls. Their names all start with two underscores.
     pub mod probes {

@@ -134,6 +134,13 @@ pub fn diff(input: TokenStream) -> TokenStream {
 }
 
 #[doc(hidden)]
+#[proc_macro]
+pub fn test_rule(input: TokenStream) -> TokenStream {
+    let expanded = items::test_rule(input.into());
+    expanded.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[doc(hidden)]
 #[proc_macro_attribute]
 pub fn rules(_: TokenStream, table: TokenStream) -> TokenStream {
     tables::rules(&parse_macro_input!(table)).into()

@@ -99,15 +99,31 @@ impl<'s, A: Tangents, Y: Tangent> Record<'s, A, Y> {
     }
 
     /// The same on the tape, where cotangents are lists of numbers.
-    fn pull_numbers(&self, outputs: &[f64], inputs: &mut Vec<f64>) {
+    fn pull_numbers(&self, outputs: &[f64], inputs: &mut Vec<f64>, start: f64) {
         let (mut result, mut arguments) = (self.result.clone(), self.arguments.clone());
         let mut outputs = outputs.iter();
         let mut fill = |number: &mut f64| *number = *outputs.next().expect("one for each float");
         result.__each(&mut fill);
         arguments.each_at(self.unique, &mut fill);
+        if start != 0.0 {
+            self.shift(&mut arguments, start);
+        }
         if let Some(mut arguments) = self.pull(result, arguments, self.active) {
+            if start != 0.0 {
+                self.shift(&mut arguments, -start);
+            }
             arguments.each_at(self.active.or(self.unique), &mut |number| inputs.push(*number));
         }
+    }
+
+    /// Adds unequal multiples of `amount` to the cotangents that a pullback must add to.
+    #[cold]
+    fn shift(&self, arguments: &mut A, amount: f64) {
+        let mut factor = 1.0;
+        arguments.each_at(Positions(self.active.0 & !self.unique.0), &mut |number| {
+            *number += factor * amount;
+            factor = if factor < 2.0 { factor + 0.125 } else { 1.0 };
+        });
     }
 
     /// The record as a step of the tape.
@@ -115,9 +131,14 @@ impl<'s, A: Tangents, Y: Tangent> Record<'s, A, Y> {
     /// # Safety
     /// The step is not run after the shelf has been emptied.
     pub(super) unsafe fn step(&'s self) -> TapeStep {
-        unsafe fn pull<A: Tangents, Y: Tangent>(own: NonNull<()>, from: &[f64], to: &mut Vec<f64>) {
+        unsafe fn pull<A: Tangents, Y: Tangent>(
+            own: NonNull<()>,
+            from: &[f64],
+            to: &mut Vec<f64>,
+            start: f64,
+        ) {
             // SAFETY: the step was made from such a record, which is still on the shelf.
-            unsafe { own.cast::<Record<'_, A, Y>>().as_ref() }.pull_numbers(from, to);
+            unsafe { own.cast::<Record<'_, A, Y>>().as_ref() }.pull_numbers(from, to, start);
         }
         TapeStep { record: NonNull::from(self).cast(), pull: pull::<A, Y> }
     }
@@ -126,7 +147,7 @@ impl<'s, A: Tangents, Y: Tangent> Record<'s, A, Y> {
 /// A [`Record`] of any types.
 pub(crate) struct TapeStep {
     record: NonNull<()>,
-    pull: unsafe fn(NonNull<()>, &[f64], &mut Vec<f64>),
+    pull: unsafe fn(NonNull<()>, &[f64], &mut Vec<f64>, f64),
 }
 
 // SAFETY: a step is run only during its evaluation, on that one's thread. One that a panic left on
@@ -137,8 +158,11 @@ unsafe impl Sync for TapeStep {}
 
 impl TapeStep {
     /// Lists the cotangents of the inputs, given those of the outputs. If all are zero it may not.
-    pub(crate) fn pull(self, outputs: &[f64], inputs: &mut Vec<f64>) {
+    ///
+    /// The pullback finds numbers of the size of `start` where it is to add, which are taken off
+    /// afterwards. So `start` changes the answer only if it overwrites them.
+    pub(crate) fn pull(self, outputs: &[f64], inputs: &mut Vec<f64>, start: f64) {
         // SAFETY: the promise made to `Record::step`.
-        unsafe { (self.pull)(self.record, outputs, inputs) }
+        unsafe { (self.pull)(self.record, outputs, inputs, start) }
     }
 }

@@ -40,6 +40,11 @@ impl FunctionReport {
         self.site.name
     }
 
+    /// Where its derivative comes from, in words.
+    pub(crate) fn source(&self) -> &'static str {
+        self.site.rule
+    }
+
     /// The tier that it runs in.
     pub fn tier(&self) -> Tier {
         self.tier

@@ -4,6 +4,7 @@ mod explain;
 mod input;
 mod plan;
 mod prepared;
+mod probe;
 pub(crate) mod program;
 mod run;
 
@@ -14,7 +15,9 @@ pub use explain::{Explanation, FunctionReport, Tier};
 pub use input::{Input, Real};
 pub use plan::PlanCounts;
 pub use prepared::Prepared;
+pub(crate) use probe::Probe;
 pub use program::Program;
+pub(crate) use run::seeded_floats;
 
 use self::plan::{Cache, Pinned};
 use self::program::{Request, WIDTH};
@@ -75,6 +78,11 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
     /// and the line that kept it from the compiled tier.
     pub fn explain(&self) -> Explanation {
         self.plan(RuleKind::Reverse).plan.explanation.clone()
+    }
+
+    /// The value at `input`, from the code as it was written. No rule is looked up or run.
+    pub fn value(&self, input: impl Input<X>) -> Y {
+        run::plain(self.program(), input.__input())
     }
 
     /// The value and the gradient at `input`, by reverse mode.

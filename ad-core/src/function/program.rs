@@ -99,6 +99,8 @@ impl<X: Differentiable + Clone> Passing<X> for Cloned {
 
 /// What a program is asked to do.
 pub enum Request<'a, C, X: Pointee + ?Sized, Y: Differentiable> {
+    /// Run the user's code as it was written.
+    Plain(AsWritten<'a, C, X, Y>),
     /// Run in this mode.
     Narrow(General<'a, C, X, Y, Narrow>),
     /// Run in this mode.
@@ -107,6 +109,21 @@ pub enum Request<'a, C, X: Pointee + ?Sized, Y: Differentiable> {
     Taped(General<'a, C, X, Y, Taped>),
     /// Run or survey the compiled tier.
     Compiled(Compiled<'a, C, X, Y>),
+}
+
+/// A request for the value alone.
+pub struct AsWritten<'a, C, X: ?Sized, Y> {
+    pub(crate) input: &'a X,
+    pub(crate) output: &'a mut Option<Y>,
+    pub(crate) passing: PhantomData<C>,
+}
+
+impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y> AsWritten<'a, C, X, Y> {
+    /// Runs the body.
+    #[inline]
+    pub fn run(self, body: impl FnOnce(C::Argument<'a>) -> Y) {
+        *self.output = Some(body(C::value(self.input)));
+    }
 }
 
 /// A request to run the general tier.
@@ -181,6 +198,11 @@ impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y: Differentiable> Compiled<'a, C, 
 
 /// The parameter and result types of what `diff!` was given.
 pub fn signature<A, Y>(_function: impl FnOnce(A) -> Y) -> Key<(A, Y)> {
+    Key::NEW
+}
+
+/// The same for a closure whose parameter has the type of `input`.
+pub fn signature_at<A, Y>(_input: &A, _function: impl FnOnce(A) -> Y) -> Key<(A, Y)> {
     Key::NEW
 }
 

@@ -4,7 +4,7 @@
 use std::marker::PhantomData;
 
 use super::plan::Pinned;
-use super::program::{Compiled, General, Request, Task};
+use super::program::{AsWritten, Compiled, General, Narrow, Request, Task};
 use super::{Program, Tier};
 use crate::compiled::{Stack, Survey};
 use crate::custom::EmptyShelf;
@@ -22,8 +22,34 @@ where
     program.__run(Request::Compiled(Compiled(Task::Survey(survey), PhantomData)));
 }
 
+pub(super) fn plain<X, Y, P>(program: &P, input: &X) -> Y
+where
+    X: Pointee + ?Sized,
+    Y: Differentiable,
+    P: Program<X, Y>,
+{
+    let mut output = None;
+    program.__run(Request::Plain(AsWritten { input, output: &mut output, passing: PhantomData }));
+    output.expect(ANSWERED)
+}
+
+/// The floats of a value as an evaluation sees them, each with the position that it is seeded from.
+pub(crate) fn seeded_floats<T: Pointee + ?Sized>(value: &T) -> Result<Vec<(f64, usize)>, Error> {
+    let read = || {
+        let (mut positions, mut floats) = (0_usize.., Vec::new());
+        let mut seeds = || Lanes([positions.next().unwrap_or_default() as f64]);
+        let shadow = value.pointee_shadow::<Narrow>(&mut seeds);
+        value.pointee_read::<Narrow>(&shadow, &mut |float, seed| {
+            floats.push((float, seed.0[0] as usize));
+        });
+        floats
+    };
+    // SAFETY: the shadow is dropped above.
+    unsafe { evaluation::run(read) }
+}
+
 /// Runs the general tier, and gives the value and the shadow of each of its floats.
-fn general<X, Y, P, M>(
+pub(super) fn general<X, Y, P, M>(
     program: &P,
     input: &X,
     mut seeds: impl FnMut() -> M,
@@ -142,6 +168,6 @@ fn taped<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>>(
     seed.__each(&mut |number| seeds.push(*number));
     value.__reset(&mut seed).map_err(Error::SeedShape)?;
     let seeds = outputs.into_iter().zip(seeds);
-    evaluation::catch(|| fill(gradient, tape.sweep(seeds).iter().copied()))?;
+    evaluation::catch(|| fill(gradient, tape.sweep(seeds, 0.0).iter().copied()))?;
     Ok(value)
 }

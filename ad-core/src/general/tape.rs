@@ -67,8 +67,9 @@ impl LinearTape {
         evaluate()
     }
 
-    /// The cotangent of each input, given those of some outputs.
-    pub(crate) fn sweep(&mut self, seeds: impl Iterator<Item = (Slot, f64)>) -> &[f64] {
+    /// The cotangent of each input, given those of some outputs. `start` is zero outside tests:
+    /// see [`TapeStep::pull`].
+    pub(crate) fn sweep(&mut self, seeds: impl Iterator<Item = (Slot, f64)>, start: f64) -> &[f64] {
         let first = 1 + self.inputs as usize;
         self.adjoints.clear();
         self.adjoints.resize(first + self.nodes.len(), 0.0);
@@ -78,7 +79,7 @@ impl LinearTape {
         for Opaque { inputs, outputs, step } in self.opaque.drain(..).rev() {
             propagate(&self.nodes[outputs.end..end], first + outputs.end, adjoints);
             cotangents.clear();
-            step.pull(&adjoints[first..][outputs.clone()], &mut cotangents);
+            step.pull(&adjoints[first..][outputs.clone()], &mut cotangents, start);
             for (slot, &cotangent) in self.arguments[inputs].iter().zip(&cotangents) {
                 slot.add(cotangent, adjoints);
             }

@@ -13,7 +13,7 @@ use std::ops::{Deref, DerefMut};
 use crate::evaluation::{self, fail};
 use crate::general::{Carrier, Class, Constant, Mode, Reach, Seeds, Tracked, Zeros, out_of_step};
 use crate::rules::{FloatFree, Owned, Step};
-use crate::types::{Search, Shadow};
+use crate::types::{Halt, Search, Shadow, Writer};
 use crate::{Differentiable, Mismatch, Pointee, erased};
 
 /// The shadow of a cell whose value has the shadow `D`.
@@ -200,6 +200,9 @@ macro_rules! cells {
             }
             fn __read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
                 self.peek(|value| value.__read::<M>(&shadow.read::<M, T>(value), visit));
+            }
+            fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+                self.get_mut().__write(visit)
             }
             fn __shape(&self, shape: &mut Vec<usize>) {
                 if !evaluation::is_lending() {

@@ -14,8 +14,7 @@ use super::wrappers::holds;
 use crate::compiled::NotCompiled;
 use crate::general::*;
 use crate::rules::{FloatFree, FromRule, NoRule, name_key};
-use crate::types::Search;
-use crate::types::{Pair, Shadow};
+use crate::types::{Halt, Pair, Search, Shadow, Writer, write};
 use crate::{Differentiable, Mismatch};
 
 /// The key of a map that can hold active values.
@@ -27,7 +26,7 @@ pub trait MapKey: Differentiable + FloatFree + Ord + Clone {}
 impl<K: Differentiable + FloatFree + Ord + Clone> MapKey for K {}
 
 /// A map's entries, in an order that does not depend on a hasher.
-fn sorted<'a, K: Ord, V>(entries: impl Iterator<Item = (&'a K, &'a V)>) -> Vec<(&'a K, &'a V)> {
+fn sorted<'a, K: Ord, V>(entries: impl Iterator<Item = (&'a K, V)>) -> Vec<(&'a K, V)> {
     let mut entries: Vec<_> = entries.collect();
     entries.sort_unstable_by_key(|entry| entry.0);
     entries
@@ -74,6 +73,9 @@ pub(super) use by_entries;
 impl<T: Differentiable> Differentiable for VecDeque<T> {
     type Shadow<M: Mode> = VecDeque<T::Shadow<M>>;
     by_entries!(|self| self.iter());
+    fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+        write::entries(self, visit)
+    }
     fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M> {
         self.iter().map(|value| value.__shadow(seeds)).collect()
     }
@@ -153,6 +155,9 @@ macro_rules! maps {
         {
             type Shadow<M: Mode> = $Map<K, T::Shadow<M>>;
             by_entries!(|self| sorted(self.iter()).into_iter().map(|entry| entry.1));
+            fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+                write::entries(sorted(self.iter_mut()).into_iter().map(|entry| entry.1), visit)
+            }
             fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M> {
                 let entries = sorted(self.iter()).into_iter();
                 entries.map(|(key, value)| (key.clone(), value.__shadow(seeds))).collect()

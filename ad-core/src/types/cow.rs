@@ -6,8 +6,8 @@ use std::ops::Deref;
 use super::wrappers::{holds, makes};
 use crate::general::*;
 use crate::rules::{FloatFree, Owned, Step, name_key};
-use crate::types::{Search, Shadow};
-use crate::{Differentiable, Mismatch, Pointee};
+use crate::types::{Halt, Search, Shadow, Writer};
+use crate::{Differentiable, Mismatch, Pointee, Tangent};
 
 /// The shadow of a `Cow`, which cannot be one since a shadow need not be `Clone`.
 pub enum CowShadow<'a, D: ?Sized, O> {
@@ -74,6 +74,12 @@ macro_rules! cows {
             }
             fn __read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
                 <$Target>::pointee_read::<M>(self, shadow, visit);
+            }
+            fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+                if !<Self::Tangent as Tangent>::NUMBERS {
+                    return Ok(());
+                }
+                self.to_mut().__write(visit)
             }
             fn __digest(&self, in_derived: bool, digest: &mut u64) {
                 if let Cow::Owned(value) = self {

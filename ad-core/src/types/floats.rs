@@ -1,6 +1,7 @@
 //! `f32` and `f64`.
 
 use crate::general::{Float, Mode, Seeds};
+use crate::types::{Halt, Writer};
 use crate::{Differentiable, Mismatch};
 
 macro_rules! float {
@@ -29,6 +30,12 @@ macro_rules! float {
             #[inline(always)]
             fn __read<M: Mode>(&self, shadow: &Float<M>, visit: &mut impl FnMut(f64, M)) {
                 visit(f64::from(*self), shadow.0);
+            }
+            fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+                let mut wide = f64::from(*self);
+                visit(&mut wide)?;
+                *self = wide as $float;
+                Ok(())
             }
             #[inline(always)]
             fn __digest(&self, in_derived: bool, digest: &mut u64) {

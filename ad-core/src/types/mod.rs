@@ -17,6 +17,7 @@ mod sequences;
 mod sums;
 mod tuples;
 mod wrappers;
+mod write;
 
 pub use callables::no_derivative_of_function;
 pub use cells::{CellShadow, RefMutShadow, RefShadow, Shareable};
@@ -29,6 +30,7 @@ pub use gate::*;
 pub use heap::{ByValueOnly, Heap};
 pub(crate) use tuples::for_each_tuple;
 pub use wrappers::Ends;
+pub use write::{Halt, Writer};
 
 use crate::compiled::Lite;
 use crate::custom::Again;
@@ -85,6 +87,14 @@ pub trait Differentiable {
     where
         Self: Sized;
 
+    /// Lets `visit` change each float, in the same order. A type that cannot do that says so.
+    #[doc(hidden)]
+    fn __write(&mut self, _visit: &mut Writer<'_>) -> Result<(), Halt>
+    where
+        Self: Sized,
+    {
+        write::refuse(self, "gives no way to change its floats")
+    }
     /// Lists the lengths and variants that the type does not fix.
     #[doc(hidden)]
     #[inline]
@@ -185,6 +195,10 @@ pub trait Pointee {
     fn pointee_clone_shadow<M: Mode>(&self, shadow: &Self::Shadow<M>) -> Box<Self::Shadow<M>>;
     #[doc(hidden)]
     fn pointee_read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M));
+    #[doc(hidden)]
+    fn pointee_write(&mut self, _visit: &mut Writer<'_>) -> Result<(), Halt> {
+        write::refuse(self, "gives no way to change its floats")
+    }
     /// Makes the shadow anew, in place. A type with no size and no floats has nothing to do.
     #[doc(hidden)]
     fn pointee_reseed<M: Mode>(&self, _shadow: &mut Self::Shadow<M>, _seeds: &mut impl Seeds<M>) {}
@@ -232,6 +246,9 @@ impl<T: Differentiable> Pointee for T {
     }
     fn pointee_read<M: Mode>(&self, shadow: &T::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
         self.__read(shadow, visit);
+    }
+    fn pointee_write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+        self.__write(visit)
     }
     fn pointee_reseed<M: Mode>(&self, shadow: &mut T::Shadow<M>, seeds: &mut impl Seeds<M>) {
         *shadow = self.__shadow(seeds);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::custom::Again;
 use crate::evaluation::{self, fail};
 use crate::general::{Mode, Seeds, out_of_step};
-use crate::types::{Search, Sought};
+use crate::types::{Halt, Search, Sought, Writer, write};
 use crate::{Differentiable, Mismatch, Pointee};
 
 /// The methods that a pointer takes from its target.
@@ -63,6 +63,9 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a T {
     fn __clone_shadow<M: Mode>(&self, shadow: &Self::Shadow<M>) -> Self::Shadow<M> {
         shadow
     }
+    fn __write(&mut self, _: &mut Writer<'_>) -> Result<(), Halt> {
+        write::refuse(self, "is a shared reference")
+    }
     fn __holds(search: Search) -> bool {
         match search.sought {
             Sought::Code => search.depth > 0 && T::pointee_holds(search.deeper()),
@@ -89,6 +92,9 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a mut T {
     fn __clone_shadow<M: Mode>(&self, _: &Self::Shadow<M>) -> Self::Shadow<M> {
         out_of_step()
     }
+    fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+        T::pointee_write(self, visit)
+    }
     fn __holds(search: Search) -> bool {
         search.sought == Sought::Unique || search.depth > 0 && T::pointee_holds(search.deeper())
     }
@@ -104,7 +110,7 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a mut T {
 
 macro_rules! owner {
     ($($Pointer:ident, |$value:pat_param, $shadow:ident| $clone:expr, shared: $shared:literal,
-       $owners:expr;)*) => {$(
+       $owners:expr, $unshared:expr;)*) => {$(
         impl<T: Pointee + ?Sized> Differentiable for $Pointer<T> {
             type Tangent = Box<T::Tangent>;
             type Shadow<M: Mode> = $Pointer<T::Shadow<M>>;
@@ -128,6 +134,13 @@ macro_rules! owner {
                 let $value = self;
                 $clone
             }
+            fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+                let unshared: fn(&mut Self) -> Option<&mut T> = $unshared;
+                match unshared(self) {
+                    Some(target) => target.pointee_write(visit),
+                    None => write::refuse(self, "shares its target with another pointer"),
+                }
+            }
             fn __digest(&self, in_derived: bool, digest: &mut u64) {
                 // A shared target is not cloned, and a walk of a graph could take exponential time.
                 if !$shared {
@@ -141,7 +154,8 @@ macro_rules! owner {
     )*};
 }
 owner! {
-    Box, |value, shadow| T::pointee_clone_shadow::<M>(value, shadow), shared: false, |_| 1;
-    Rc, |_, shadow| Rc::clone(shadow), shared: true, Rc::strong_count;
-    Arc, |_, shadow| Arc::clone(shadow), shared: true, Arc::strong_count;
+    Box, |value, shadow| T::pointee_clone_shadow::<M>(value, shadow), shared: false, |_| 1,
+        |own| Some(own);
+    Rc, |_, shadow| Rc::clone(shadow), shared: true, Rc::strong_count, Rc::get_mut;
+    Arc, |_, shadow| Arc::clone(shadow), shared: true, Arc::strong_count, Arc::get_mut;
 }

@@ -1,7 +1,7 @@
 //! Slices, vectors and arrays.
 
 use crate::general::{Mode, Seeds, out_of_step};
-use crate::types::Search;
+use crate::types::{Halt, Search, Writer, write};
 use crate::{Differentiable, Mismatch, Pointee, evaluation};
 
 #[inline]
@@ -37,6 +37,9 @@ impl<T: Differentiable> Pointee for [T] {
         for (value, d) in self.iter().zip(shadow) {
             value.__read(d, visit);
         }
+    }
+    fn pointee_write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+        write::entries(self, visit)
     }
     fn pointee_reseed<M: Mode>(&self, shadow: &mut Self::Shadow<M>, seeds: &mut impl Seeds<M>) {
         self.iter().zip(shadow).for_each(|(value, d)| *d = value.__shadow(seeds));
@@ -77,6 +80,9 @@ macro_rules! like_a_slice {
         }
         fn __read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
             self[..].pointee_read(shadow, visit);
+        }
+        fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+            write::entries(self, visit)
         }
         #[inline]
         fn __digest(&self, in_derived: bool, digest: &mut u64) {

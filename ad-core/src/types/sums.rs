@@ -1,7 +1,7 @@
 //! `Option` and `Result`.
 
 use crate::general::{Mode, Seeds, out_of_step};
-use crate::types::Search;
+use crate::types::{Halt, Search, Writer};
 use crate::{Differentiable, Mismatch};
 
 impl<T: Differentiable> Differentiable for Option<T> {
@@ -31,6 +31,9 @@ impl<T: Differentiable> Differentiable for Option<T> {
         if let (Some(value), Some(d)) = (self, shadow) {
             value.__read(d, visit);
         }
+    }
+    fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+        self.iter_mut().try_for_each(|value| value.__write(visit))
     }
     fn __digest(&self, in_derived: bool, digest: &mut u64) {
         self.iter().for_each(|value| value.__digest(in_derived, digest));
@@ -86,6 +89,12 @@ impl<T: Differentiable, E: Differentiable> Differentiable for Result<T, E> {
             (Ok(value), Ok(d)) => value.__read(d, visit),
             (Err(value), Err(d)) => value.__read(d, visit),
             _ => out_of_step(),
+        }
+    }
+    fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+        match self {
+            Ok(value) => value.__write(visit),
+            Err(value) => value.__write(visit),
         }
     }
     fn __digest(&self, in_derived: bool, digest: &mut u64) {

@@ -1,7 +1,7 @@
 //! Tuples, of up to 12 fields like std's own trait impls.
 
 use crate::general::{Mode, Seeds};
-use crate::types::Search;
+use crate::types::{Halt, Search, Writer};
 use crate::{Differentiable, Mismatch};
 
 /// Calls a macro once for each length, with an index and two type names for each field.
@@ -50,6 +50,10 @@ macro_rules! tuple {
             }
             fn __read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
                 $(self.$index.__read(&shadow.$index, visit);)*
+            }
+            fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+                $(self.$index.__write(visit).map_err(|halt| halt.under(concat!(".", $index)))?;)*
+                Ok(())
             }
             #[inline]
             fn __digest(&self, in_derived: bool, digest: &mut u64) {

@@ -7,7 +7,7 @@ use std::ops::{ControlFlow, Range, RangeInclusive};
 
 use crate::general::*;
 use crate::rules::{FloatFree, name_key};
-use crate::types::{Search, Shadow};
+use crate::types::{Halt, Search, Shadow, Writer};
 use crate::{Differentiable, Mismatch};
 
 /// Lets a pattern take apart a shadow's variant of one field, or a struct of one if none is named.
@@ -85,6 +85,9 @@ macro_rules! newtypes {
             fn __read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
                 self.0.__read(&shadow.0, visit);
             }
+            fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+                self.0.__write(visit).map_err(|halt| halt.under(".0"))
+            }
             #[inline]
             fn __digest(&self, in_derived: bool, digest: &mut u64) {
                 self.0.__digest(in_derived, digest);
@@ -148,6 +151,12 @@ impl<B: Differentiable, C: Differentiable> Differentiable for ControlFlow<B, C> 
     fn __read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
         as_result(self).__read::<M>(&as_result(shadow), visit);
     }
+    fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+        match self {
+            Self::Continue(value) => value.__write(visit),
+            Self::Break(value) => value.__write(visit),
+        }
+    }
     fn __digest(&self, in_derived: bool, digest: &mut u64) {
         match self {
             Self::Continue(value) => value.__digest(in_derived, digest),
@@ -199,8 +208,8 @@ variant!([D, const KEY: u64] Ends<D>, KEY, Ends { start, end }, START start D EN
 
 macro_rules! ranges {
     ($($float:ty),*) => {$(
-        ranges!(@one $float, Range, |range| (range.start, range.end));
-        ranges!(@one $float, RangeInclusive, |range| (*range.start(), *range.end()));
+        ranges!(@one $float, Range, .., |range| (range.start, range.end));
+        ranges!(@one $float, RangeInclusive, ..=, |range| (*range.start(), *range.end()));
 
         #[diagnostic::do_not_recommend]
         impl<const KEY: u64, M: Mode> Construct<KEY, M, BothEnds<Float<M>>> for Range<$float> {
@@ -216,7 +225,7 @@ macro_rules! ranges {
             }
         }
     )*};
-    (@one $float:ty, $Range:ident, |$range:ident| $ends:expr) => {
+    (@one $float:ty, $Range:ident, $dots:tt, |$range:ident| $ends:expr) => {
         impl Differentiable for $Range<$float> {
             type Tangent = ($float, $float);
             type Shadow<M: Mode> = Ends<Float<M>>;
@@ -237,6 +246,14 @@ macro_rules! ranges {
             fn __read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
                 let $range = self;
                 $ends.__read(&(shadow.start, shadow.end), visit);
+            }
+            fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
+                let $range = &*self;
+                let (mut start, mut end) = $ends;
+                start.__write(visit).map_err(|halt| halt.under(".start"))?;
+                end.__write(visit).map_err(|halt| halt.under(".end"))?;
+                *self = start $dots end;
+                Ok(())
             }
             fn __digest(&self, in_derived: bool, digest: &mut u64) {
                 let $range = self;

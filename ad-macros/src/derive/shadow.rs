@@ -185,6 +185,13 @@ impl Shadow<'_> {
             );
             code!(#reset.map_err(|__mismatch| __mismatch.under(#step))?)
         });
+        let writes = each(&|field| {
+            let (write, step) = (
+                call(field, code!(__write), &|_| code!(__visit)),
+                format!(".{}", field.member.to_token_stream()),
+            );
+            code!(#write.map_err(|__halt| __halt.under(#step))?)
+        });
         let reads = each(&|field| call(field, code!(__read::<__M>), &|d| code!(#d, __visit)));
         let digests = each(&|field| call(field, code!(__digest), &|_| code!(true, __digest)));
         let shapes = each(&|field| call(field, code!(__shape), &|_| code!(__shape)));
@@ -227,6 +234,9 @@ impl Shadow<'_> {
                     match (self, __shadow) {
                         #((#values, #shadows) => { #reads })* _ => __ad::out_of_step()
                     }
+                }
+                fn __write(&mut self, __visit: &mut __ad::Writer<'_>) -> Result<(), __ad::Halt> {
+                    match self { #(#values => { #writes Ok(()) })* }
                 }
                 fn __shape(&self, __shape: &mut ::std::vec::Vec<usize>) {
                     match self { #(#values => { if !#is_struct { __shape.push(#positions); } #shapes })* }

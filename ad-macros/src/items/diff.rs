@@ -43,9 +43,20 @@ pub fn diff(tokens: TokenStream) -> syn::Result<TokenStream> {
             ));
         }
     };
-    let (arms, capture) = (program(&closure)?, &closure.capture);
-    let (allow, imports) = (allow_lints(), imports(&krate));
-    let make = code!(function.span()=> the_input_and_the_result_must_derive_differentiable);
+    expand(&krate, (&original, function.span()), &closure, false)
+}
+
+/// The `Function` of a closure of one parameter. `original` gives the key of its signature, and
+/// `is_open` lets its calls of free functions take their rules from the registry.
+pub(super) fn expand(
+    krate: &syn::Path,
+    (original, span): (&TokenStream, proc_macro2::Span),
+    closure: &ExprClosure,
+    is_open: bool,
+) -> syn::Result<TokenStream> {
+    let (arms, capture) = (program(closure, is_open)?, &closure.capture);
+    let (allow, imports) = (allow_lints(), imports(krate));
+    let make = code!(span=> the_input_and_the_result_must_derive_differentiable);
     Ok(code! {{
         #allow
         let __made = {
@@ -81,7 +92,7 @@ fn with_one_parameter(closure: &ExprClosure) -> syn::Result<ExprClosure> {
 }
 
 /// The arms that answer each request.
-fn program(closure: &ExprClosure) -> syn::Result<TokenStream> {
+fn program(closure: &ExprClosure, is_open: bool) -> syn::Result<TokenStream> {
     let (pattern, ty) = match &closure.inputs[0] {
         Pat::Type(typed) => ((*typed.pat).clone(), Some((*typed.ty).clone())),
         pattern => (pattern.clone(), None),
@@ -90,7 +101,8 @@ fn program(closure: &ExprClosure) -> syn::Result<TokenStream> {
         ReturnType::Type(_, ty) => Some(&**ty),
         ReturnType::Default => None,
     };
-    let (expr, context) = (&closure.body, Context { captures: true, ..Context::default() });
+    let (expr, context) =
+        (&closure.body, Context { captures: true, is_open, ..Context::default() });
     let mut body = lower(
         &[Parameter { pattern, ty, skip: false }],
         output,
@@ -115,7 +127,10 @@ fn program(closure: &ExprClosure) -> syn::Result<TokenStream> {
     );
     let modes = [code!(Narrow), code!(Wide), code!(Taped)];
     let phases = [code!(REVERSE), code!(GUARDED)];
+    // The program owns what a `move` closure captures, and lends it to each call.
+    let plain = ExprClosure { capture: None, ..closure.clone() };
     Ok(code! {
+        __ad::Request::Plain(__job) => __job.run(#plain),
         #(__ad::Request::#modes(__job) => {
             type __M = __ad::#modes;
             __job.run(|#pairs| #general)

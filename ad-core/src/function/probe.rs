@@ -1,0 +1,47 @@
+//! What the test tools ask of a function, beyond its public methods.
+
+use super::program::Request;
+use super::{Explanation, Function, Program, Tier, run};
+use crate::custom::EmptyShelf;
+use crate::general::{LinearTape, Mode, Slot};
+use crate::{Differentiable, Error, Fault, Pointee, RuleKind, evaluation};
+
+/// Conditions that a pullback meets only in a larger program.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Probe<'a> {
+    /// Whether each float of the input is a constant. Those beyond the end are not.
+    pub(crate) constant: &'a [bool],
+    /// The size of what the cotangents hold before a pullback adds to them.
+    pub(crate) start: f64,
+}
+
+impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P> {
+    /// The functions that one mode reaches, and the faults of their rules.
+    pub(crate) fn surveyed(&self, mode: RuleKind) -> (Explanation, Vec<Fault>) {
+        let plan = self.plan(mode).plan;
+        (plan.explanation.clone(), plan.faults.clone())
+    }
+
+    /// Taped reverse mode on lists of numbers. `between` runs after the call, before its pullback.
+    pub(crate) fn probe(
+        &self,
+        input: &mut X,
+        seed: &[f64],
+        Probe { constant, start }: Probe<'_>,
+        between: &mut dyn FnMut(&mut X),
+    ) -> Result<(Y, Vec<f64>), Error> {
+        let (plan, mut tape) = (self.plan(RuleKind::Reverse), LinearTape::default());
+        let mut constant = constant.iter();
+        let slots = || {
+            let slot = Slot::input();
+            if constant.next() == Some(&true) { Slot::ZERO } else { slot }
+        };
+        plan.run(Tier::General, &mut EmptyShelf::default(), || {
+            let record = || run::general(self.program(), input, slots, |job| Request::Taped(job));
+            let (value, outputs) = tape.record(record)?;
+            between(input);
+            let seeds = outputs.into_iter().zip(seed.iter().copied());
+            Ok((value, evaluation::catch(|| tape.sweep(seeds, start).to_vec())?))
+        })
+    }
+}
