@@ -16,6 +16,14 @@ pub fn to_flat<T: Tangent>(tangent: &T) -> Vec<f64> {
     numbers
 }
 
+/// The floats of a value, in the order in which [`to_flat`] lists the numbers of its tangent.
+///
+/// # Errors
+/// If the value could not be the input of a function.
+pub fn floats<T: Pointee + ?Sized>(value: &T) -> Result<Vec<f64>, Error> {
+    Ok(crate::function::seeded_floats(value)?.into_iter().map(|float| float.0).collect())
+}
+
 /// Sets the numbers of a tangent, in the order of [`to_flat`].
 ///
 /// # Errors
