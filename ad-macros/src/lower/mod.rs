@@ -6,6 +6,7 @@ mod conditional;
 mod control;
 mod expr;
 mod guard;
+mod inner_diff;
 mod local_macro;
 mod macros;
 mod pattern;
@@ -251,7 +252,7 @@ impl Lowering<'_> {
     /// The variables that `tokens` may name, directly or through one of the body's own macros.
     fn names_in(&self, tokens: TokenStream) -> Vec<VarId> {
         let mut names = Vec::new();
-        idents(tokens, &mut |ident| {
+        idents(inner_diff::without_own_names(tokens), &mut |ident| {
             names.extend(self.resolve(&ident));
             let macros = self.local_macros.iter().filter(|local| local.name == ident);
             names.extend(macros.flat_map(|local| &local.seen));

@@ -1,0 +1,81 @@
+//! A `diff!` inside differentiated code. It is a constant, so it may capture only constants.
+
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::visit::Visit;
+use syn::{ExprClosure, Ident, Macro};
+
+use super::{Lowering, hygiene};
+use crate::ir::{Op, Opaque, Operand};
+use crate::names;
+
+const REFUSAL: &str = "this `diff!` names a value that may be active, but what it captures is \
+    constant; pass the value as a parameter of its closure, or capture a copy from \
+    `stop_gradient`. If the closure declares a variable of that name, rename it";
+
+struct Bound(Vec<Ident>);
+
+impl Visit<'_> for Bound {
+    fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+        self.0.push(pattern.ident.clone());
+        syn::visit::visit_pat_ident(self, pattern);
+    }
+}
+
+fn closure(tokens: TokenStream) -> Option<ExprClosure> {
+    let with_comma = |input: syn::parse::ParseStream<'_>| {
+        let closure = input.parse()?;
+        input.parse::<Option<syn::Token![,]>>()?;
+        Ok(closure)
+    };
+    syn::parse::Parser::parse2(with_comma, tokens).ok()
+}
+
+fn is_sign(token: Option<&TokenTree>, sign: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(own)) if own.as_char() == sign)
+}
+
+/// `tokens`, without the names inside each `diff!` that are its parameters, fields or methods.
+pub(super) fn without_own_names(tokens: TokenStream) -> TokenStream {
+    without(tokens, None)
+}
+
+fn without(tokens: TokenStream, bound: Option<&[Ident]>) -> TokenStream {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let kept = tokens.iter().enumerate().filter_map(|(i, token)| {
+        let before = |distance| tokens.get(i.checked_sub(distance)?);
+        match (token, bound) {
+            (TokenTree::Ident(name), Some(bound)) => {
+                let is_member = is_sign(before(1), '.') && !is_sign(before(2), '.');
+                let is_bound = bound.iter().any(|own| own == name && hygiene(own) == hygiene(name));
+                (!is_member && !is_bound).then(|| token.clone())
+            }
+            (TokenTree::Group(group), _) => {
+                let is_diff = is_sign(before(1), '!')
+                    && matches!(before(2), Some(TokenTree::Ident(name)) if name == "diff");
+                let inner = is_diff.then(|| closure(group.stream())).flatten().map(|closure| {
+                    let mut inner = Bound(bound.unwrap_or_default().to_vec());
+                    closure.inputs.iter().for_each(|input| inner.visit_pat(input));
+                    inner.0
+                });
+                let stream = without(group.stream(), inner.as_deref().or(bound));
+                Some(Group::new(group.delimiter(), stream).into())
+            }
+            _ => Some(token.clone()),
+        }
+    });
+    kept.collect()
+}
+
+impl Lowering<'_> {
+    /// The call as it is written, if it is a `diff!` of a closure.
+    pub(super) fn inner_diff(&mut self, call: &Macro) -> Option<Operand> {
+        if names::last(&call.path) != "diff" || self.local_macro(call).is_some() {
+            return None;
+        }
+        closure(call.tokens.clone())?;
+        let tokens = call.to_token_stream();
+        let opaque = Opaque { names: self.names_in(tokens.clone()), refusal: REFUSAL.to_owned() };
+        Some(self.emit(names::last(&call.path).span(), Op::Opaque(tokens, opaque)).into())
+    }
+}
