@@ -6,7 +6,9 @@ pub use ad_core::{
     PlanCounts, Pointee, Prepared, Program, Real, Tangent, Tier, rules,
 };
 pub use ad_macros::{Differentiable, differentiable, frule, inactive, rrule};
-pub use ad_rules_std::{special, stop_gradient};
+pub use ad_rules_std::{
+    checkpointed_loop, implicit_fixed_point, implicit_root, special, stop_gradient,
+};
 
 /// Makes a [`Function`] from a closure, or from the path of a `#[differentiable]` function of one
 /// parameter.

@@ -5,6 +5,7 @@
 
 mod array;
 mod cell;
+mod checkpoint;
 mod compare;
 mod constants;
 mod cow;
@@ -17,8 +18,10 @@ mod from_fn;
 pub mod functions;
 mod growable;
 mod heap;
+mod implicit;
 mod iterator;
 mod map;
+mod nested;
 mod option;
 mod order;
 mod pair;
@@ -33,6 +36,9 @@ pub mod special;
 mod split;
 mod value;
 mod vec;
+
+pub use checkpoint::checkpointed_loop;
+pub use implicit::{implicit_fixed_point, implicit_root};
 
 /// Returns its argument as a constant: no derivative flows through the result.
 #[ad_macros::inactive(crate = ::ad_core)]

@@ -1,10 +1,13 @@
 //! The rules that `ad-rules-std` writes with the public macros.
 #![forbid(unsafe_code)]
 
+mod checkpoint;
+mod implicit;
 mod reference;
 mod scalar_rule;
 mod stable;
 
+use ad::testing::{Failure, Tested};
 use ad::{Function, Program};
 
 /// The gradient from every mode and tier, each with its name.
@@ -38,4 +41,20 @@ fn assert_gradient(
             "{mode}: {gradient:?}, expected {expected:?}"
         );
     }
+}
+
+/// Asserts that every mode and both tiers give an error that has `cause` in it.
+#[track_caller]
+fn assert_refused(f: &Function<[f64], f64, impl Program<[f64], f64>>, x: &[f64], cause: &str) {
+    for (mode, gradient) in gradients(f, x) {
+        let is_it = matches!(&gradient, Err(ad::Error::NoDerivative(own)) if own.contains(cause));
+        assert!(is_it, "{mode}: {gradient:?}");
+    }
+}
+
+/// Asserts that `test_rule!` found a right rule in each mode and tier.
+#[track_caller]
+fn assert_passed(name: &str, outcome: Result<Tested, Failure>) {
+    let tested = outcome.unwrap_or_else(|failure| panic!("{name}: {failure}"));
+    assert!(tested.forward && tested.reverse && tested.compiled, "{name}: {tested:?}");
 }

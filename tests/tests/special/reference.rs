@@ -54,6 +54,26 @@ macro_rules! suite {
     ) => {
         suite! {
             @module $module $F x n
+            [
+                $(libm::$unary(inside(stringify!($unary))),)*
+                $(libm::$binary(2.6, 0.7),)*
+                $(special::$wrapped(1.3),)*
+                libm::$fma(0.3, -2.5, 1.1),
+                libm::$ldexp(0.3, 3),
+                libm::$scalbn(0.3, -2),
+                libm::$jn(-3, 1.3),
+                libm::$yn(-3, 1.3),
+                special::$jn(2, 1.3),
+                special::$yn(2, 1.3),
+                libm::$sincos(0.3),
+                libm::$modf(2.3),
+                libm::$remquo(2.6, 0.7),
+                libm::$frexp(2.6),
+                libm::$lgamma_r(-0.3),
+                special::log_sum_exp(&vec![0.3, -2.5, 1.1 as $F]),
+                special::sigmoid(-0.3 as $F),
+                special::softplus(0.3 as $F),
+            ]
             $((stringify!($unary), libm::$unary(x[0])))*
             $((stringify!($binary), libm::$binary(x[0], x[1])))*
             $((concat!("special::", stringify!($wrapped)), special::$wrapped(x[0])))*
@@ -76,12 +96,18 @@ macro_rules! suite {
             ("special::softplus", special::softplus(x[0]))
         }
     };
-    (@module $module:ident $F:ident $x:ident $n:ident $(($name:expr, $($call:tt)*))*) => {
+    (
+        @module $module:ident $F:ident $x:ident $n:ident
+        [$($from:ident::$function:ident($($argument:tt)*),)*]
+        $(($name:expr, $($call:tt)*))*
+    ) => {
         mod $module {
             use ad::prelude::*;
             use ad::special;
+            use ad::testing::test_rule;
 
             use super::{MAX_ULPS, double, row_name, rows};
+            use crate::assert_passed;
 
             pub const NAMES: &[&str] = &[$($name),*];
 
@@ -112,6 +138,19 @@ macro_rules! suite {
             /// Each function, with the name of its rows.
             fn functions() -> impl Iterator<Item = (&'static str, &'static str)> {
                 NAMES.iter().zip(double::NAMES).map(|(&name, double)| (name, row_name(double)))
+            }
+
+            /// A point in the domain of a function of one float.
+            fn inside(function: &str) -> $F {
+                if function.starts_with("acosh") { 1.3 } else { 0.3 }
+            }
+
+            #[test]
+            fn every_rule_passes_the_rule_test() {
+                $({
+                    let outcome = test_rule!($from::$function($($argument)*));
+                    assert_passed(stringify!($function), outcome);
+                })*
             }
 
             #[test]
