@@ -6,7 +6,8 @@ const TOLERANCE: f64 = 5e-7;
 /// Asserts that, at `point`, every mode of `f` gives `plain`'s value bit for bit, and its gradient.
 ///
 /// The reference gradient is `expected`, or else finite differences of `plain`. Each entry must be
-/// within 5e-7 of it, relative to its largest finite entry. NaN is always wrong.
+/// within 5e-7 of it, relative to its largest finite entry. NaN is always wrong. With no
+/// `expected`, the function must be smooth, and pass the tighter `check_gradient` too.
 ///
 /// # Panics
 ///
@@ -18,7 +19,9 @@ pub fn assert_right(
     f: &ad::Function<[f64], f64, impl ad::Program<[f64], f64>>,
     expected: Option<Vec<f64>>,
 ) {
+    let is_given = expected.is_some();
     let reference = Reference::new(point, plain, expected);
+    reference.assert_value("the plain call", f.value(point));
 
     let mode = "reverse mode";
     let (value, gradient) = succeed(mode, f.value_and_gradient(point));
@@ -39,6 +42,11 @@ pub fn assert_right(
     let mode = "forward mode along all axes at once";
     let (value, slopes) = succeed(mode, f.value_and_jvps(point, &axes[..]));
     reference.assert_agrees(mode, value, &slopes);
+
+    if !is_given {
+        let outcome = ad::testing::check_gradient(f, point);
+        outcome.unwrap_or_else(|failure| panic!("the gradient check: {failure}"));
+    }
 
     // Later calls show whatever an earlier one left in the buffers.
     let mut prepared = succeed("prepare", f.prepare(point));

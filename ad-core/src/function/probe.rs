@@ -1,9 +1,10 @@
 //! What the test tools ask of a function, beyond its public methods.
 
-use super::program::Request;
+use super::program::{Closure, Request};
 use super::{Explanation, Function, Program, Tier, run};
 use crate::custom::EmptyShelf;
 use crate::general::{LinearTape, Mode, Slot};
+use crate::rules::Key;
 use crate::{Differentiable, Error, Fault, Pointee, RuleKind, evaluation};
 
 /// Conditions that a pullback meets only in a larger program.
@@ -15,7 +16,15 @@ pub(crate) struct Probe<'a> {
     pub(crate) start: f64,
 }
 
+/// A program whose type does not tell one `diff!` from another.
+pub(crate) type AnyProgram<'a, C, X, Y> = Closure<C, Box<dyn Fn(Request<'_, C, X, Y>) + 'a>>;
+
 impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P> {
+    /// The same function, so that code which takes it is compiled once for each signature.
+    pub(crate) fn erased(&self) -> Function<X, Y, AnyProgram<'_, P::Passing, X, Y>> {
+        Function::new(Closure(Box::new(|request| self.program().__run(request)), Key::NEW))
+    }
+
     /// The functions that one mode reaches, and the faults of their rules.
     pub(crate) fn surveyed(&self, mode: RuleKind) -> (Explanation, Vec<Fault>) {
         let plan = self.plan(mode).plan;

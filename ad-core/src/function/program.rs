@@ -36,7 +36,7 @@ mod sealed {
 }
 
 /// The program of a function that takes its input as `C` says.
-pub struct Closure<C, F>(F, Key<C>);
+pub struct Closure<C, F>(pub(super) F, pub(super) Key<C>);
 
 impl<X, Y, C, F> Program<X, Y> for Closure<C, F>
 where

@@ -269,6 +269,16 @@ pub fn test_call<X: Differentiable, Y: Differentiable, P: Program<X, Y>>(
     description: Description<X, Y>,
     tolerance: Option<f64>,
 ) -> Result<Tested, Failure> {
+    test_erased(function.erased(), input, names, description, tolerance)
+}
+
+fn test_erased<X: Differentiable, Y: Differentiable, P: Program<X, Y>>(
+    function: Function<X, Y, P>,
+    input: X,
+    names: Names,
+    description: Description<X, Y>,
+    tolerance: Option<f64>,
+) -> Result<Tested, Failure> {
     let arguments = (description.inputs)(&input);
     let outcome = caught(|| {
         let inputs = Side::new(&arguments, names.arguments.iter().map(|&n| n.into()).collect());

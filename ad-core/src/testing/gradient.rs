@@ -42,7 +42,7 @@ points! {
 }
 
 /// Checks the value and each entry of the gradient at `point`, against the plain function and its
-/// finite differences. That takes about a dozen plain calls for each float.
+/// finite differences. That takes some twenty plain calls for each float.
 ///
 /// The relative tolerance is 1e-8, or 1e-4 if the input or the result has an `f32`. The error of
 /// the finite differences is allowed on top of it.
@@ -54,7 +54,7 @@ pub fn check_gradient<X: Pointee + ?Sized, Y: Real>(
     function: &Function<X, Y, impl Program<X, Y>>,
     point: impl Point<X>,
 ) -> Result<(), Failure> {
-    point.__lend(|input| check(function, input, None))
+    point.__lend(|input| check(&function.erased(), input, None))
 }
 
 /// The same as [`check_gradient`], with another relative tolerance.
@@ -66,7 +66,7 @@ pub fn check_gradient_within<X: Pointee + ?Sized, Y: Real>(
     point: impl Point<X>,
     tolerance: f64,
 ) -> Result<(), Failure> {
-    point.__lend(|input| check(function, input, Some(tolerance)))
+    point.__lend(|input| check(&function.erased(), input, Some(tolerance)))
 }
 
 fn check<X: Pointee + ?Sized, Y: Real>(
@@ -121,9 +121,7 @@ fn entries(
     gradient: &[f64],
     precision: Precision,
 ) -> Vec<Entry> {
-    // A step with several bits set is no multiple of a round period.
-    const SHARE: f64 = 181.0 / 256.0;
-    let lengths: Vec<_> = point.iter().map(|&float| SHARE * unit_of(float)).collect();
+    let lengths: Vec<_> = point.iter().map(|&float| unit_of(float)).collect();
     let rounding = precision.rounding(largest(gradient.iter().zip(&lengths).map(|(g, l)| g * l)));
     let entry = |(i, &length): (usize, &f64)| {
         let mut direction = vec![0.0; point.len()];

@@ -3,6 +3,9 @@
 
 mod calls;
 mod faults;
+mod floats;
+mod gradient;
+mod tangents;
 
 use ad::testing::{Failure, FailureKind};
 
