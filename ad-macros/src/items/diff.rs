@@ -128,9 +128,9 @@ fn program(closure: &ExprClosure, is_open: bool) -> syn::Result<TokenStream> {
     let modes = [code!(Narrow), code!(Wide), code!(Taped)];
     let phases = [code!(REVERSE), code!(GUARDED)];
     // The program owns what a `move` closure captures, and lends it to each call.
-    let plain = ExprClosure { capture: None, ..closure.clone() };
+    let ExprClosure { inputs, output, .. } = closure;
     Ok(code! {
-        __ad::Request::Plain(__job) => __job.run(#plain),
+        __ad::Request::Plain(__job) => __job.run(|#inputs| #output { #expr }),
         #(__ad::Request::#modes(__job) => {
             type __M = __ad::#modes;
             __job.run(|#pairs| #general)
