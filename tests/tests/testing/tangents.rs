@@ -80,7 +80,8 @@ fn the_types_of_std_and_derived_ones_keep_the_laws() {
         VecDeque::from([1.0, 2.0]), BTreeMap::from_iter(entries()),
         HashMap::<_, _>::from_iter(entries()),
         Reverse(1.0), Wrapping(1.0), Saturating(1.0), 1.0_f64..2.0, 1.0_f32..=2.0,
-        [Shape::Point, Shape::Circle(1.0), triangle()], (f64::INFINITY, f64::NAN), ("text", &1, 2.0),
+        [Shape::Point, Shape::Circle(1.0), triangle()], (f64::INFINITY, f64::NAN),
+        ("text", &1, 2.0),
     }
     test_tangent(&[1.0, 2.0][..]).unwrap();
     test_tangent("text").unwrap();
