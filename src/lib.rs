@@ -121,3 +121,7 @@ mod usage {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rules.md")]
 mod rules_page {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/special.md")]
+mod special_page {}

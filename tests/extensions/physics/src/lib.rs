@@ -26,7 +26,7 @@ pub fn power(speed: f64) -> f64 {
 }
 
 /// A type whose method has no derivative here.
-#[derive(Differentiable)]
+#[derive(Clone, Debug, Differentiable)]
 pub struct Spring {
     /// Force over stretch.
     pub stiffness: f64,
