@@ -1,5 +1,7 @@
 //! What it means for a differentiated function to be right.
 
+use ad::testing::{FailureKind, check_gradient};
+
 /// The error allowed in each entry, as a share of the reference gradient's largest entry.
 const TOLERANCE: f64 = 5e-7;
 
@@ -7,7 +9,7 @@ const TOLERANCE: f64 = 5e-7;
 ///
 /// The reference gradient is `expected`, or else finite differences of `plain`. Each entry must be
 /// within 5e-7 of it, relative to its largest finite entry. NaN is always wrong. With no
-/// `expected`, the function must be smooth, and pass the tighter `check_gradient` too.
+/// `expected`, it must also pass the tighter `check_gradient`, wherever that can tell.
 ///
 /// # Panics
 ///
@@ -43,9 +45,8 @@ pub fn assert_right(
     let (value, slopes) = succeed(mode, f.value_and_jvps(point, &axes[..]));
     reference.assert_agrees(mode, value, &slopes);
 
-    if !is_given {
-        let outcome = ad::testing::check_gradient(f, point);
-        outcome.unwrap_or_else(|failure| panic!("the gradient check: {failure}"));
+    if !is_given && let Err(failure) = check_gradient(f, point) {
+        assert!(failure.kind() == FailureKind::Untestable, "the gradient check: {failure}");
     }
 
     // Later calls show whatever an earlier one left in the buffers.

@@ -1,5 +1,6 @@
 //! The test tools: each passes what is right and catches planted faults. Then the rules and the
 //! tangent types that the project ships go through them.
+#![allow(clippy::type_complexity, reason = "a rule returns a value and a closure")]
 
 mod calls;
 mod faults;

@@ -92,7 +92,7 @@ fn the_types_of_std_and_derived_ones_keep_the_laws() {
 #[test]
 fn a_step_moves_floats_and_nothing_else() {
     let mut shape = triangle();
-    let corners = vec![[2.0, 0.0], [0.0, 0.0], [0.0, -4.0]];
+    let corners = [[2.0, 0.0], [0.0, 0.0], [0.0, -4.0]];
     let mut direction = shape.zero_tangent();
     copy_from_flat(&mut direction, corners.as_flattened()).unwrap();
     step(&mut shape, &direction, 0.5).unwrap();
