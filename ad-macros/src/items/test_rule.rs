@@ -127,11 +127,7 @@ fn take(expr: &mut Expr, position: Option<usize>) -> Argument {
         (_, None) => "self".to_owned(),
     };
     let span = Span::mixed_site().located_at(expr.span());
-    let variable = match position {
-        Some(position) => format_ident!("__argument{position}", span = span),
-        // rustc shows the name if the method takes `&mut self`.
-        None => Ident::new("write_a_receiver_that_changes_as_a_mut_borrow", span),
-    };
+    let variable = format_ident!("__argument{}", position.map_or(0, |i| i + 1), span = span);
     // The method call looks through references, and turns a slice into a vector.
     let copy = match (borrow, position) {
         (Some(_), _) => code!(span=> (*#expr).to_owned()),
