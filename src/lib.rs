@@ -39,6 +39,11 @@ pub mod __private {
     pub use ad_core::__private::*;
     pub use ad_macros::diff;
     pub use ad_rules_std::functions;
+
+    /// Stands for this crate in an attribute that a macro adds.
+    pub mod facade {
+        pub use crate::{__private, differentiable};
+    }
 }
 
 #[cfg(doctest)]

@@ -13,6 +13,7 @@ mod names;
 mod options;
 #[cfg(test)]
 mod snapshots;
+mod source;
 mod std_functions;
 mod tables;
 mod transform;

@@ -97,10 +97,19 @@ impl<'a, 'b, T, D> Table<&'a mut [T], &'b mut [D]> {
 }
 
 #[rules]
-impl<T, D> Table<Vec<T>, Vec<D>> {
-    fn try_into<const N: usize>(
-        (values, shadows): (Vec<T>, Vec<D>),
-    ) -> Either<[T; N], [D; N], Vec<T>, Vec<D>> {
-        (values.try_into(), shadows.try_into())
+impl<T: Differentiable<Shadow<M> = D>, D> Table<Vec<T>, Vec<D>> {
+    fn try_into<A: TryFromRule<Vec<T>, M>>(
+        values: (Vec<T>, Vec<D>),
+    ) -> Pair<Result<A, A::Error>, M> {
+        A::general((values,))
+    }
+}
+
+#[rules]
+impl<T: Differentiable<Shadow<M> = D>, D, const N: usize> Table<[T; N], [D; N]> {
+    fn try_into<A: TryFromRule<[T; N], M>>(
+        values: ([T; N], [D; N]),
+    ) -> Pair<Result<A, A::Error>, M> {
+        A::general((values,))
     }
 }

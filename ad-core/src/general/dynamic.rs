@@ -5,7 +5,7 @@
 use std::any::TypeId;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Carrier, Shared, Tracked, Zeros, out_of_step};
+use super::{Carrier, Inert, Shared, Tracked, Zeros, out_of_step};
 use crate::Differentiable;
 use crate::function::program::{Narrow, Taped, Wide};
 
@@ -25,11 +25,19 @@ pub type ErasedPair<T> = (T, Erased<T>);
 /// The shadow of a trait object.
 pub trait AnyShadow: sealed::Sealed {}
 impl<D: Tracked> AnyShadow for D {}
+// An error with no tangent can become a `dyn Error`.
+impl<T: ?Sized> AnyShadow for Inert<T> {}
 
 mod sealed {
     pub trait Sealed {
         fn shadow_type(&self) -> super::TypeId;
     }
+    impl<T: ?Sized> Sealed for super::Inert<T> {
+        fn shadow_type(&self) -> super::TypeId {
+            typeid::of::<Self>()
+        }
+    }
+
     impl<D: super::Tracked> Sealed for D {
         fn shadow_type(&self) -> super::TypeId {
             typeid::of::<D>()

@@ -185,6 +185,14 @@ impl<'a, M: Mode, T: Differentiable + Copy, const N: usize> TryFromRule<&'a [T],
     }
 }
 
+#[diagnostic::do_not_recommend]
+impl<M: Mode, T: Differentiable, const N: usize> TryFromRule<Vec<T>, M> for [T; N] {
+    #[inline]
+    fn general(((values, shadows),): (Pair<Vec<T>, M>,)) -> Pair<Result<Self, Vec<T>>, M> {
+        (values.try_into(), shadows.try_into())
+    }
+}
+
 type Tried<A, M> = Pair<Result<A, TryFromSliceError>, M>;
 
 /// The rule of `try_into` on a `T`.

@@ -223,12 +223,4 @@ macro_rules! unsized_constants {
         }
     )*};
 }
-unsized_constants!(
-    str,
-    Path,
-    OsStr,
-    CStr,
-    dyn std::error::Error + Send + '_,
-    dyn std::error::Error + '_,
-    dyn std::error::Error + Send + Sync + '_
-);
+unsized_constants!(str, Path, OsStr, CStr);

@@ -8,6 +8,7 @@ mod collections;
 mod constants;
 mod conversions;
 mod cow;
+mod errors;
 mod floats;
 mod gate;
 mod heap;

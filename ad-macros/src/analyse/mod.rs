@@ -2,6 +2,7 @@
 
 mod fold;
 mod items;
+mod nested;
 mod ranges;
 mod receivers;
 mod useful;
@@ -25,6 +26,7 @@ pub fn analyse(body: &mut Body) -> syn::Result<()> {
     let called = mark_varied(body);
     varied::refuse_opaque(body)?;
     items::note_assumptions(body);
+    nested::annotate(body);
     receivers::settle(body);
     fold::constants(body, &called);
     useful::mark(body, &called);

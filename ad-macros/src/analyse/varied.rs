@@ -16,6 +16,7 @@ pub fn mark(body: &mut Body) -> HashSet<VarId> {
         called: HashSet::new(),
         cells: HashSet::new(),
         fresh: HashSet::new(),
+        opened: HashSet::new(),
         changed: true,
     };
     for &parameter in &body.parameters {
@@ -89,6 +90,8 @@ struct Analysis<'a> {
     cells: HashSet<VarId>,
     /// Those that are a new cell, which nothing else points to.
     fresh: HashSet<VarId>,
+    /// Those that are used as cells, or that such a variable comes from.
+    opened: HashSet<VarId>,
     changed: bool,
 }
 
@@ -151,9 +154,21 @@ impl Analysis<'_> {
         }
     }
 
+    /// The same, where a cell in `target` can only be one in `source`.
+    fn hand_over(&mut self, source: VarId, target: VarId) {
+        if self.opened.contains(&target) {
+            self.open(source);
+        }
+        self.carry(source, target);
+    }
+
+    fn open(&mut self, id: VarId) {
+        self.changed |= self.cells.insert(id) | self.opened.insert(id);
+    }
+
     fn flow(&mut self, operand: &Operand, target: VarId) {
         self.operand(operand, None);
-        operand.sources().into_iter().for_each(|source| self.carry(source, target));
+        operand.sources().into_iter().for_each(|source| self.hand_over(source, target));
         self.lenders(operand).into_iter().for_each(|lender| self.lend(lender, target));
         if let Some(source) = operand.variable().filter(|_| self.called.contains(&target)) {
             self.call_value(source);
@@ -214,7 +229,7 @@ impl Analysis<'_> {
         for binding in pattern.shape.bindings() {
             let part = self.parts.get(&binding);
             for source in part.map_or(vec![place.root], |part| part.sources.clone()) {
-                self.carry(source, binding);
+                self.hand_over(source, binding);
             }
             if self.variables[place.root].holds_mut || pattern.by_reference == Some(true) {
                 self.lend(place.root, binding);
@@ -286,11 +301,20 @@ impl Analysis<'_> {
         match &call.callee {
             Callee::Method(receiver, name, _) if names::writes_cell(name, arity) => {
                 let root = receiver.place.root;
-                if !self.variables[root].mutable {
+                if name == "borrow_mut" {
+                    self.open(root);
+                } else if !self.variables[root].mutable {
                     self.changed |= self.cells.insert(root);
                 }
             }
-            Callee::Method(_, name, _) => return names::reads_cell(name, arity),
+            Callee::Method(receiver, name, _) => {
+                let items = call.arguments.iter().flat_map(Operand::closures);
+                let mut parts = items.flat_map(|closure| &closure.parameters).chain([&target]);
+                if name == "borrow" && arity == 0 || parts.any(|part| self.opened.contains(part)) {
+                    self.open(receiver.place.root);
+                }
+                return names::reads_cell(name, arity);
+            }
             _ => {}
         }
         false

@@ -25,7 +25,7 @@ impl Emitter<'_> {
         let head = head.unwrap_or(&own);
         match &call.callee {
             Callee::Method(Receiver { path: Some(path), .. }, ..) => {
-                code!(self.span=> #path(#head))
+                code!(self.span=> #path(#head #(, #arguments)*))
             }
             Callee::Method(_, name, generics) => {
                 code!(self.span=> #head.#name #generics(#(#arguments),*))

@@ -74,8 +74,7 @@ impl Emitter<'_> {
         let pair_type = |ty: &Option<&syn::Type>| match ty {
             // With no bound to go by, the shadow's type must be spelled out.
             Some(ty) if matches!(position, Position::Bound | Position::Returned) => {
-                let shadow = types::Shadows::in_body().of(ty);
-                code!((#ty, #shadow))
+                types::Shadows::in_body().parameter(ty)
             }
             Some(ty) => code!((#ty, _)),
             None => code!((_, _)),

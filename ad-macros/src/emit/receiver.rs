@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::{Emitter, code};
 use crate::ir::*;
-use crate::names;
+use crate::{names, source};
 
 /// How a receiver's shadow is reached.
 pub(super) enum ReceiverShadow {
@@ -69,7 +69,10 @@ impl Emitter<'_> {
         let is_unique = match receiver.known {
             Some(known) => known == Access::Unique,
             None if !root.writable() || names::is_reader(name, call.arguments.len()) => false,
-            None if names::is_writer(name) => true,
+            None if let Some(declared) = source::declared_access(name) => {
+                declared == Access::Unique || names::is_writer(name) && call.discarded
+            }
+            None if names::is_writer(name) => call.arguments.is_empty() || name != "next",
             None if !can_borrow => false,
             None if self.only_changes_receiver(call) => true,
             None => self.writes_elsewhere(name).unwrap_or(may_mutate && !receiver.contended),

@@ -252,7 +252,7 @@ pub struct Receiver {
     pub known: Option<Access>,
     /// Whether the enclosing statement names the receiver's variable outside this closure too.
     pub contended: bool,
-    /// The call is written `path(receiver)`, as `T::from(x)` is for `x.into()`.
+    /// The call is written `path(receiver, ..)`, as `T::from(x)` is for `x.into()`.
     pub path: Option<ExprPath>,
 }
 

@@ -84,7 +84,7 @@ impl Function {
             forward: code! {
                 #[inline(always)]
                 pub fn forward #generics(
-                    self, _: &mut __ad::Stack, _: __ad::Flags, (#(#values,)*): (#(#types,)*)
+                    self, _: *mut __ad::Stack, _: __ad::Flags, (#(#values,)*): (#(#types,)*)
                 ) -> (#output, #saved) #clause {
                     (#call, __Saved)
                 }

@@ -38,6 +38,12 @@ pub use self::trait_block::finder_name;
 use crate::emit::{allow_lints, code};
 use crate::options::{Options, Treatment, is_skipped};
 
+/// The analysed body of a free function, unless it is refused.
+pub fn body_of(function: &ItemFn) -> Option<crate::ir::Body> {
+    let signature = signature::Signature::new(&function.sig).ok()?;
+    rule::analysed(&signature, &function.block, &crate::lower::Context::default()).ok()
+}
+
 /// The user's item, then its rules or one error.
 pub fn attribute(treatment: Treatment, arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     // rustc reports an item that does not parse, and an editor still gets to see it.

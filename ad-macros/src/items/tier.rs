@@ -155,9 +155,10 @@ impl Function {
     }
 
     /// A `forward` that is never run. It keeps the signature, which settles the types of closures.
+    /// The stack is a pointer, whose lifetime an `impl Trait` result cannot capture.
     fn typed_stub(&self, saved: &TokenStream) -> TokenStream {
         let (signature, first) =
-            (&self.signature, code!(self, _: &mut __ad::Stack, _: __ad::Flags));
+            (&self.signature, code!(self, _: *mut __ad::Stack, _: __ad::Flags));
         let (generics, clause, output) =
             (&signature.generics, &signature.generics.where_clause, &signature.output);
         let values: Vec<_> =

@@ -26,6 +26,11 @@ fn values(signature: &Signature) -> Vec<Ident> {
         .collect()
 }
 
+/// An `impl Trait` result would capture a reference's lifetime. Its method does not use the stack.
+fn stack_borrow(signature: &Signature) -> TokenStream {
+    if signature.returns_opaque() { code!(*mut) } else { code!(&mut) }
+}
+
 fn own_arguments(signature: &Signature) -> Vec<TokenStream> {
     parameter_names(
         signature.generics.params.iter().filter(|own| !matches!(own, GenericParam::Lifetime(_))),
@@ -66,6 +71,7 @@ pub fn twin(
     let generics = with_mode(&signature.bounded_generics(&ad), &ad);
     let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
     let (values, types, output) = (values(&signature), signature.types(), &signature.output);
+    let stack = stack_borrow(&signature);
     let body = match halves(function, has_body, &values) {
         Ok(body) => body,
         Err(obstacle) => {
@@ -103,7 +109,7 @@ pub fn twin(
         #[allow(refining_impl_trait)]
         #[inline(always)]
         fn #name #generics(
-            __stack: &mut #ad::Stack, __flags: #ad::Flags, (#(#values,)*): (#(#types,)*)
+            __stack: #stack #ad::Stack, __flags: #ad::Flags, (#(#values,)*): (#(#types,)*)
         ) -> (#output, impl #ad::Reverse) where #(#predicates,)* #extra Self: ::core::marker::Sized {
             #imports
             #first
@@ -148,10 +154,11 @@ pub fn dispatch(function: &Function, path: &TokenStream) -> Compiled {
     let generics = signature.bounded_generics(&code!(__ad));
     let (own, types, output, clause) =
         (own_arguments(signature), signature.types(), &signature.output, &generics.where_clause);
+    let stack = stack_borrow(signature);
     let forward = code! {
         #[inline(always)]
         pub fn forward #generics(
-            self, __stack: &mut __ad::Stack, __flags: __ad::Flags, __values: (#(#types,)*)
+            self, __stack: #stack __ad::Stack, __flags: __ad::Flags, __values: (#(#types,)*)
         ) -> (#output, impl __ad::Reverse) #clause {
             <__Self as #path>::#twin::<#(#own,)* __M>(__stack, __flags, __values)
         }

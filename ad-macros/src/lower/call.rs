@@ -179,6 +179,33 @@ impl Lowering<'_> {
         self.finish_call(name.span(), Callee::Method(receiver, method, None), Vec::new())
     }
 
+    /// A bitwise operator as a call of its trait `name`, if a type of this file may have that. It is
+    /// otherwise taken to give no floats, which costs less to compile.
+    pub(super) fn overloaded(
+        &mut self,
+        name: &str,
+        span: Span,
+        operands: &[&Expr],
+    ) -> Option<Operand> {
+        let (first, rest) = operands.split_first()?;
+        if matches!(bare(first), Expr::Lit(_))
+            || !crate::source::implements(span, name)
+            || !self.is_open(quote::quote!(#(#operands)*))
+        {
+            return None;
+        }
+        let [owner, method] = [name, &name.to_lowercase()].map(|word| syn::Ident::new(word, span));
+        let first = self.operand(first);
+        let receiver = Receiver {
+            place: self.emit(span, Op::Use(first)).into(),
+            known: None,
+            contended: false,
+            path: Some(parse_quote_spanned!(span=> ::core::ops::#owner::#method)),
+        };
+        let arguments = self.operands(rest);
+        Some(self.finish_call(span, Callee::Method(receiver, method, None), arguments))
+    }
+
     fn finish_call(&mut self, span: Span, callee: Callee, arguments: Vec<Operand>) -> Operand {
         let call = Call { callee, arguments, discarded: false, assumes_std: false };
         self.emit(span, Op::Call(call)).into()

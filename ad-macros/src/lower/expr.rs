@@ -334,6 +334,7 @@ impl Lowering<'_> {
                 let operand = self.simple(&unary.expr);
                 self.emit(span, Op::Negate(operand)).into()
             }
+            _ if let Some(call) = self.overloaded("Not", span, &[&unary.expr]) => call,
             _ => {
                 let operand = self.simple(&unary.expr);
                 self.observe(span, Observed::Not, vec![operand.into()]).into()
@@ -375,6 +376,16 @@ impl Lowering<'_> {
                 | BinOp::Shr(_),
                 _,
             ) => {
+                let name = match binary.op {
+                    BinOp::BitXor(_) => "BitXor",
+                    BinOp::BitAnd(_) => "BitAnd",
+                    BinOp::BitOr(_) => "BitOr",
+                    BinOp::Shl(_) => "Shl",
+                    _ => "Shr",
+                };
+                if let Some(call) = self.overloaded(name, span, &[left, right]) {
+                    return call;
+                }
                 let places = vec![self.simple(left).into(), self.simple(right).into()];
                 self.observe(span, Observed::Bitwise(binary.op), places).into()
             }

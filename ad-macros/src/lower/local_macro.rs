@@ -1,11 +1,13 @@
-//! The body's own `macro_rules!`, which are expanded where they name an active value.
+//! The `macro_rules!` of the body and of its file, which are expanded where they name an active
+//! value.
 
 use std::rc::Rc;
 
 use proc_macro2::{Span, TokenTree};
+use quote::ToTokens;
 use syn::parse::Parser;
 use syn::visit::Visit;
-use syn::{Block, Ident, ItemMacro, Macro};
+use syn::{Block, Expr, Ident, ItemMacro, Macro};
 
 use super::{Lowering, hygiene, idents, rules};
 use crate::ir::VarId;
@@ -14,6 +16,7 @@ use crate::names;
 /// A macro that never ends is left for rustc to report.
 const RECURSION_LIMIT: usize = 32;
 
+#[derive(Clone)]
 pub(super) struct LocalMacro {
     pub name: Ident,
     /// The variables that it can see by name.
@@ -21,6 +24,39 @@ pub(super) struct LocalMacro {
     rules: Option<Rc<[rules::Rule]>>,
     /// The length of the scope at its definition.
     scope: usize,
+    /// It is defined outside the body.
+    is_outer: bool,
+}
+
+impl LocalMacro {
+    /// Those of the modules around the body.
+    pub(super) fn outside(body: &Block) -> Vec<Self> {
+        let outer = |(name, tokens)| {
+            let rules = rules::parse(tokens).map(Rc::from);
+            Self { name, seen: Vec::new(), rules, scope: 0, is_outer: true }
+        };
+        let found = super::outer_macro::in_scope(body.to_token_stream());
+        found.into_iter().flatten().map(outer).collect()
+    }
+}
+
+/// Whether statements could do more than print, check or panic.
+#[derive(Default)]
+struct Acts(bool);
+
+impl Visit<'_> for Acts {
+    fn visit_expr(&mut self, expr: &Expr) {
+        self.0 |= super::call::writes(expr)
+            || matches!(expr, Expr::Break(_) | Expr::Continue(_) | Expr::Return(_) | Expr::Try(_))
+            || matches!(expr, Expr::MethodCall(call)
+                if !names::is_reader(&call.method, call.args.len()));
+        syn::visit::visit_expr(self, expr);
+    }
+
+    fn visit_macro(&mut self, call: &Macro) {
+        let name = names::last(&call.path);
+        self.0 |= !(names::is_observer_macro(name) || names::is_literal_macro(name));
+    }
 }
 
 /// The names that patterns bind, and the labels.
@@ -54,6 +90,7 @@ impl Lowering<'_> {
             seen: self.names_in(tokens.clone()),
             rules: rules::parse(tokens.clone()).filter(|_| is_certain).map(Rc::from),
             scope: self.scope.len(),
+            is_outer: false,
         });
     }
 
@@ -67,6 +104,15 @@ impl Lowering<'_> {
         let lowered = lower(self);
         self.expansions -= 1;
         lowered
+    }
+
+    /// The same for a statement. An outer macro that only reports is left whole, since it may then
+    /// give active values to plain functions.
+    pub(super) fn statement_expansion(&self, call: &Macro) -> Option<Block> {
+        let (block, mut acts) = (self.expansion(call)?, Acts::default());
+        acts.visit_block(&block);
+        let declares = block.stmts.iter().any(|statement| matches!(statement, syn::Stmt::Local(_)));
+        (acts.0 || declares || !self.local_macro(call)?.is_outer).then_some(block)
     }
 
     /// The expansion of a call, if every name in it keeps the meaning that hygiene gives it.

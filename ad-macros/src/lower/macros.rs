@@ -1,5 +1,5 @@
-//! Macro calls. Those of std are lowered; the body's own are expanded, and any other may
-//! only read active values.
+//! Macro calls. Those of std are lowered; those of the body and of its file are expanded, and any
+//! other may only read active values.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -123,7 +123,7 @@ impl Lowering<'_> {
     pub(super) fn is_watched(&mut self, call: &Macro) -> bool {
         self.std_macro(call).is_none()
             && self.is_open_macro(call, true)
-            && self.expansion(call).is_none()
+            && self.statement_expansion(call).is_none()
     }
 
     /// The call as a block. What it declares ends there, so it must not hide a variable.
@@ -173,7 +173,7 @@ impl Lowering<'_> {
             return self.effect(&parse_quote_spanned!(call.span()=> (#call)));
         }
         if self.is_open_macro(call, true) {
-            let Some(expansion) = self.expansion(call) else {
+            let Some(expansion) = self.statement_expansion(call) else {
                 self.watch(call, &self.enclosed(call), Some(&unit()));
                 return false;
             };

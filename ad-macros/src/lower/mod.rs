@@ -8,6 +8,7 @@ mod expr;
 mod guard;
 mod local_macro;
 mod macros;
+mod outer_macro;
 mod pattern;
 mod precedence;
 mod rules;
@@ -56,9 +57,9 @@ pub fn lower(
     statics::refuse_changing(parameters, body)?;
     // Some syntax is best left as written unless it names a varied value, which only the analysis
     // can tell. Opening one such piece may make another varied.
-    let mut open = HashSet::new();
+    let (mut open, macros) = (HashSet::new(), LocalMacro::outside(body));
     loop {
-        let (mut lowered, closed) = attempt(parameters, output, body, context, &open)?;
+        let (mut lowered, closed) = attempt(parameters, output, body, context, &open, &macros)?;
         if !closed.is_empty() {
             crate::analyse::mark_varied(&mut lowered);
         }
@@ -81,6 +82,7 @@ fn attempt(
     body: &syn::Block,
     context: &Context,
     open: &HashSet<String>,
+    macros: &[LocalMacro],
 ) -> syn::Result<(Body, Closed)> {
     let mut lowering = Lowering {
         context,
@@ -93,7 +95,7 @@ fn attempt(
         output: output.and_then(expectation),
         closures: Vec::new(),
         enclosing: TokenStream::new(),
-        local_macros: Vec::new(),
+        local_macros: macros.to_vec(),
         expansions: 0,
         has_items: false,
         latest: None,
@@ -142,12 +144,11 @@ fn hygiene(name: &Ident) -> String {
 fn resolve(scope: &[(Ident, VarId)], name: &Ident) -> Option<VarId> {
     let candidates = || scope.iter().rev().filter(|(bound, _)| bound == name);
     let innermost = candidates().next()?;
-    if candidates().nth(1).is_none() {
-        return Some(innermost.1);
-    }
     let context = hygiene(name);
     let same_origin = candidates().find(|(bound, _)| hygiene(bound) == context);
-    Some(same_origin.unwrap_or(innermost).1)
+    // A name from a template that is expanded here never means a variable of the body's.
+    let is_own = || context == hygiene(&Ident::new("_", Span::mixed_site()));
+    Some(same_origin.or_else(|| (!is_own()).then_some(innermost))?.1)
 }
 
 /// A loop or labelled block that a jump can leave.

@@ -6,30 +6,36 @@ use ad::prelude::*;
 
 check!(renamed, formatting, failures, expanded, hygienic, places, repetitions);
 
-macro_rules! log {
-    ($($part:tt)*) => {
-        eprintln!("note: {}", format_args!($($part)*));
-    };
-}
-
-macro_rules! close {
-    ($a:expr, $b:expr) => {
-        ($a - $b).abs() < 1.0
-    };
-}
-
-macro_rules! bail {
-    ($($part:tt)*) => {
-        return Err(format!($($part)*).into())
-    };
-}
-
-macro_rules! require {
-    ($holds:expr, $error:expr) => {
-        if !$holds {
-            return Err($error);
-        }
-    };
+/// Like those of another file, these are not expanded.
+#[macro_use]
+mod unseen {
+    macro_rules! log {
+        ($($part:tt)*) => {
+            eprintln!("note: {}", format_args!($($part)*));
+        };
+    }
+    macro_rules! close {
+        ($a:expr, $b:expr) => {
+            ($a - $b).abs() < 1.0
+        };
+    }
+    macro_rules! bail {
+        ($($part:tt)*) => {
+            return Err(format!($($part)*).into())
+        };
+    }
+    macro_rules! require {
+        ($holds:expr, $error:expr) => {
+            if !$holds {
+                return Err($error);
+            }
+        };
+    }
+    macro_rules! rebind {
+        ($name:ident, $value:expr) => {
+            let $name = $name * $value;
+        };
+    }
 }
 
 #[differentiable]
@@ -104,12 +110,6 @@ fn a_float_in_a_hidden_error_is_refused() {
     });
     assert_eq!(f.value_and_gradient(0.5).unwrap(), (0.5, 1.0));
     assert!(f.value_and_gradient(2.0).unwrap_err().to_string().contains("holds a float"));
-}
-
-macro_rules! rebind {
-    ($name:ident, $value:expr) => {
-        let $name = $name * $value;
-    };
 }
 
 #[differentiable]

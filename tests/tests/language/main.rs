@@ -23,10 +23,14 @@ mod captures;
 mod cells;
 mod closures;
 mod constants;
+mod conversions;
 mod expressions;
 mod items;
 mod labels;
 mod macros;
+mod nested;
+mod outer_macros;
+mod own_methods;
 mod paths;
 mod patterns;
 mod ranges;
@@ -34,5 +38,7 @@ mod ranges;
 ad_host_tests::corpus! {
     refcell: "../../corpus/idioms/refcell.rs",
     local_macro: "../../corpus/traps/local_macro.rs",
+    outer_macro: "../../corpus/traps/outer_macro.rs",
+    macro_writes: "../../corpus/traps/macro_writes.rs",
     through_cell: "../../corpus/traps/through_cell.rs",
 }

@@ -2,20 +2,24 @@
 
 use ad::prelude::*;
 
-macro_rules! twice {
-    ($x:expr) => {
-        2.0 * $x
-    };
-}
-macro_rules! double {
-    ($x:ident) => {
-        $x *= 2.0
-    };
-}
-macro_rules! first {
-    ($x:ident) => {
-        ($x, _)
-    };
+/// Like those of another file, these are not expanded.
+#[macro_use]
+mod unseen {
+    macro_rules! twice {
+        ($x:expr) => {
+            2.0 * $x
+        };
+    }
+    macro_rules! double {
+        ($x:ident) => {
+            $x *= 2.0
+        };
+    }
+    macro_rules! first {
+        ($x:ident) => {
+            ($x, _)
+        };
+    }
 }
 
 #[differentiable]
@@ -34,9 +38,6 @@ fn macro_pattern(x: (f64, f64)) -> f64 {
     let first!(y) = x;
     y
 }
-
-
-
 
 #[differentiable]
 fn conditional(x: f64) -> f64 {

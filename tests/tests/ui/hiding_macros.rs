@@ -2,17 +2,21 @@
 
 use ad::prelude::*;
 
-macro_rules! add {
-    ($total:ident, $x:expr) => {
-        $total += $x
-    };
-}
-macro_rules! finish {
-    ($x:expr) => {
-        if $x > 0.0 {
-            return Some($x);
-        }
-    };
+/// Like those of another file, these are not expanded.
+#[macro_use]
+mod unseen {
+    macro_rules! add {
+        ($total:ident, $x:expr) => {
+            $total += $x
+        };
+    }
+    macro_rules! finish {
+        ($x:expr) => {
+            if $x > 0.0 {
+                return Some($x);
+            }
+        };
+    }
 }
 
 #[differentiable]
@@ -30,4 +34,21 @@ fn leaves(x: f64) -> Option<f64> {
 
 fn main() {
     let _ = (stores(1.0), leaves(1.0));
+}
+
+#[allow(unused_macros)]
+macro_rules! scale {
+    ($x:expr) => {
+        $x * 2.0
+    };
+}
+macro_rules! scale {
+    ($x:expr) => {
+        $x * 3.0
+    };
+}
+
+#[differentiable]
+fn defined_twice(x: f64) -> f64 {
+    scale!(x) + scale!(1.0)
 }

@@ -1,9 +1,5 @@
 //! The corpus's traps that are refused at compile time, one error each.
 
-#[path = "../../corpus/traps/macro_writes.rs"]
-mod macro_writes;
-#[path = "../../corpus/traps/outer_macro.rs"]
-mod outer_macro;
 #[path = "../../corpus/traps/plain_helper.rs"]
 mod plain_helper;
 #[path = "../../corpus/traps/underived_struct.rs"]
