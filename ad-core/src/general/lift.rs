@@ -101,6 +101,12 @@ impl<T: ?Sized> Lifter<T> for Opaque {
 
 impl<T> OwnedLifter<T> for Opaque {}
 
+/// The shadow of a value whose type was taken to have no tangent.
+#[inline(always)]
+pub fn inert<T>(_value: &T, _shadow: impl Carrier<Class = Constant>) -> Inert<T> {
+    Inert::NEW
+}
+
 /// The value is a constant `T`, whose shadow `L` makes.
 pub struct Lift<L, T: ?Sized>(Key<(L, Key<T>)>);
 

@@ -12,6 +12,7 @@ mod errors;
 mod floats;
 mod gate;
 mod heap;
+mod lazy;
 mod operators;
 mod pointers;
 mod sequences;

@@ -6,16 +6,18 @@ use std::collections::{HashMap, HashSet};
 use super::items::{self, Part};
 use crate::ir::*;
 use crate::names;
+use crate::source::File;
 
 /// Marks the variables, and gives those whose values are called with varied arguments.
 pub fn mark(body: &mut Body) -> HashSet<VarId> {
+    let cells = declared_cells(body);
     let mut analysis = Analysis {
         parts: items::parts(body),
         variables: &mut body.variables,
         code: HashSet::new(),
         called: HashSet::new(),
-        cells: HashSet::new(),
-        fresh: HashSet::new(),
+        fresh: cells.clone(),
+        cells,
         opened: HashSet::new(),
         changed: true,
     };
@@ -76,6 +78,24 @@ pub fn constant_item(call: &Call, variables: &Variables) -> Option<VarId> {
 
 fn makes_cell(call: &Call) -> bool {
     matches!(&call.callee, Callee::Path(path) if names::makes_cell(path))
+}
+
+/// The variables that a constructor or a function of the file gives a value with a cell in it.
+fn declared_cells(body: &Body) -> HashSet<VarId> {
+    let (mut cells, mut file) = (HashSet::new(), None);
+    body.block.walk(&mut |statement| {
+        if let StatementKind::Let(
+            target,
+            Op::Construct(Construct { path, .. })
+            | Op::Call(Call { callee: Callee::Path(path), .. }),
+        ) = &statement.kind
+        {
+            let file = file.get_or_insert_with(|| File::of(names::last(&path.path)));
+            let mut names = path.path.segments.iter().map(|segment| &segment.ident);
+            cells.extend(names.any(|name| file.has_cell(name)).then_some(*target));
+        }
+    });
+    cells
 }
 
 struct Analysis<'a> {

@@ -72,6 +72,7 @@ impl Emitter<'_> {
         }
 
         let pair_type = |ty: &Option<&syn::Type>| match ty {
+            Some(ty) if crate::items::is_plain_data(ty) => code!((#ty, _)),
             // With no bound to go by, the shadow's type must be spelled out.
             Some(ty) if matches!(position, Position::Bound | Position::Returned) => {
                 types::Shadows::in_body().parameter(ty)

@@ -284,7 +284,7 @@ impl Emitter<'_> {
             _ => None,
         };
         let keep = move |result| match &relived {
-            Some(keep) => code!({ let (__value, #saved) = #result; #keep __value }),
+            Some(keep) => code!(match (#result) { (__value, #saved) => { #keep __value } }),
             None => code!(__ad::keep(&mut #slot, #result)),
         };
         (code!(__ad::Flags::new(#active, 0 #(| #stable)*)), keep)
@@ -379,17 +379,26 @@ impl Emitter<'_> {
                 code!(span=> __ad::live(__w).plain(#plain))
             }
         };
-        keep(code! {span=>
+        let mut ruled = code! {span=>
+            __ad::live(__rule).forward #generics(&mut *__stack, #flags, (#receiver #(#values,)*))
+        };
+        // A closure that is borrowed in the call ends with the arm, as may the type of the record.
+        let lends =
+            |argument: &Operand| matches!(argument, Operand::Aggregate(Aggregate::Borrowed(_), _));
+        let is_kept = is_exact && call.arguments.iter().any(lends);
+        if is_kept {
+            ruled = keep(ruled);
+        }
+        let routed = code! {span=>
             {
                 let __found = #found;
                 #verify
                 match __found.route() {
-                    ::core::result::Result::Ok(__rule) => __ad::live(__rule).forward #generics(
-                        &mut *__stack, #flags, (#receiver #(#values,)*)
-                    ),
+                    ::core::result::Result::Ok(__rule) => #ruled,
                     ::core::result::Result::Err(__w) => #plain,
                 }
             }
-        })
+        };
+        if is_kept { routed } else { keep(routed) }
     }
 }

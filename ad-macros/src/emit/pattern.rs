@@ -168,6 +168,14 @@ impl Emitter<'_> {
     /// The pattern and the first statements of a closure's parameter.
     pub(super) fn closure_parameter(&self, id: VarId) -> (TokenStream, TokenStream) {
         let (binding, shadow) = (self.binding(id), self.shadow_name(id));
-        (code!((#binding, #shadow)), self.settle(id, &shadow, true))
+        // Only a call shows the shadow's type, and that comes after the body.
+        let first = match self.variable(id).ty.as_ref().is_some_and(crate::items::is_plain_data) {
+            true => {
+                let value = self.value(id);
+                code!(self.span=> let mut #shadow = __ad::inert(&#value, #shadow);)
+            }
+            false => self.settle(id, &shadow, true),
+        };
+        (code!((#binding, #shadow)), first)
     }
 }

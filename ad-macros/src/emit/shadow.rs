@@ -348,7 +348,9 @@ impl Emitter<'_> {
             Op::Call(call) => {
                 let (call, settle) =
                     (self.general_call(call, &mut prelude), self.settle(target, &shadow, false));
-                code!(span=> let (#binding, #shadow) = #call; #settle)
+                // The shadow's type may follow from the value's, and is looked at at once.
+                let ty = self.variable(target).ty.iter();
+                code!(span=> let (#binding, #shadow) #(: (#ty, _))* = #call; #settle)
             }
             _ => unreachable!("no other operation is active"),
         };

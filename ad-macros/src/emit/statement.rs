@@ -92,7 +92,15 @@ impl Emitter<'_> {
             (Sink::Value, Operand::Unit) => prelude,
             (Sink::Value, _) | (_, Operand::Never) => self.operand(operand),
             (Sink::Into(target), _) => {
-                let (value, shadow) = self.pair(operand, Position::Stored, &mut prelude);
+                let (value, mut shadow) = self.pair(operand, Position::Stored, &mut prelude);
+                // The closures of two branches have one type only as pointers.
+                if matches!(operand, Operand::Closure(closure) if !closure.captures
+                    && self.has_shadow(closure.id)
+                    && closure.parameters.iter().all(|&id| self.variable(id).form.reference.is_none()))
+                    && self.variable(target).ty.is_none()
+                {
+                    shadow = code!(self.span=> (#shadow) as fn(_) -> _);
+                }
                 let name = self.shadow_name(target);
                 code!(self.span=> #prelude #name = #shadow; #value)
             }

@@ -10,7 +10,9 @@ use super::receiver::{RenameReceiver, ReplaceSelf};
 pub use super::registration::method_rule;
 use super::rule::{Function, Home};
 use super::signature::{Signature, access, is_operator, name_lifetimes};
-use super::{collection_rule, guards, place_rule, std_traits, trait_block, unsized_impl};
+use super::{
+    collection_rule, extension, guards, place_rule, std_traits, trait_block, unsized_impl,
+};
 use crate::emit::{code, types};
 use crate::lower::Context;
 use crate::names;
@@ -88,6 +90,9 @@ impl Header {
     ) -> syn::Result<Function> {
         let (mut signature, mut block) = (Signature::new(&method.sig)?, method.block.clone());
         signature.visit(&mut self.replace);
+        if self.trait_path.is_none() {
+            signature = signature.informed();
+        }
         signature.outer = Some(types::parameters_of(&self.generics));
         RenameReceiver.visit_block_mut(&mut block);
         self.replace.visit_block_mut(&mut block);
@@ -161,6 +166,7 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
     if trait_name.is_some() && !is_of_std(block) {
         return match unsized_impl::applies(block) {
             true => unsized_impl::rules(block, options),
+            false if extension::applies(block) => extension::rules(block, options),
             false => trait_block::implementation(block, options),
         };
     }

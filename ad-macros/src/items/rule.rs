@@ -105,7 +105,10 @@ impl Function {
             title: name.to_string(),
             path: name.to_token_stream(),
             outer: Generics::default(),
-            signature: Signature { outer: Some(Vec::new()), ..Signature::new(&item.sig)? },
+            signature: Signature {
+                outer: Some(Vec::new()),
+                ..Signature::new(&item.sig)?.informed()
+            },
             block: (*item.block).clone(),
             context: Context::default(),
             options: options.clone(),
@@ -120,7 +123,9 @@ impl Function {
         if is_inactive {
             return with_mode(&self.outer, &ad);
         }
-        let bounded = with_bounds(&self.outer, &ad, true, |_| false);
+        let bounded = with_bounds(&self.outer, &ad, true, |name| {
+            self.signature.is_phantom(name, &self.outer)
+        });
         let members = self.signature.inherited_by_members(&self.outer, &ad);
         with_mode(&with_predicates(&bounded, members), &ad)
     }

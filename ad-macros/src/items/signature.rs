@@ -14,6 +14,7 @@ use syn::{
 
 use super::abilities;
 use super::receiver::renamed;
+use super::spelling::{self, ShowLifetimes};
 use crate::emit::code;
 use crate::emit::types::{self, NameLifetimes, Shadows};
 use crate::ir::Access;
@@ -29,6 +30,8 @@ pub struct Signature {
     pub receiver: Option<Access>,
     /// The type and const parameters of the enclosing item, if they are known.
     pub outer: Option<Vec<Ident>>,
+    /// The positions of the parameters that are skipped because their types seem to have no tangent.
+    pub presumed: Vec<usize>,
 }
 
 pub fn access(signature: &syn::Signature) -> Option<Access> {
@@ -120,25 +123,53 @@ impl Signature {
         }
         let mut generics = signature.generics.clone();
         let mut parameters = signature.inputs.iter().map(parameter).collect::<Vec<_>>();
+        let mut output = match &signature.output {
+            ReturnType::Type(_, ty) => (**ty).clone(),
+            ReturnType::Default => parse_quote!(()),
+        };
+        ShowLifetimes.visit_type_mut(&mut output);
+        let may_borrow = output.to_token_stream().to_string().contains(['&', '\'']);
         // A value and its shadow must share their lifetimes, which elision would keep apart.
         for parameter in &mut parameters {
             let ty = parameter.ty.as_mut().expect("a function's parameter has a type");
             parameter.skip |= super::label::is_label(ty, signature);
+            if may_borrow {
+                ShowLifetimes.visit_type_mut(ty);
+            }
             name_lifetimes(ty, &mut generics, "in");
             if !parameter.skip {
                 NameOpaque(&mut generics).visit_type_mut(ty);
             }
         }
-        let mut output = match &signature.output {
-            ReturnType::Type(_, ty) => (**ty).clone(),
-            ReturnType::Default => parse_quote!(()),
-        };
         if let Some(source) =
             parameters.iter().find_map(|parameter| first_lifetime(parameter.ty.as_ref()?))
         {
             NameLifetimes(&mut |_| source.clone(), 0).apply(&mut output);
         }
-        Ok(Self { generics, parameters, output, receiver: access(signature), outer: None })
+        let receiver = access(signature);
+        Ok(Self { generics, parameters, output, receiver, outer: None, presumed: Vec::new() })
+    }
+
+    /// Uses what the file shows of the types. A trait and its impls may be in different files, and
+    /// must agree, so this is not for their methods.
+    pub fn informed(mut self) -> Self {
+        let receivers = usize::from(self.receiver.is_some());
+        for (i, parameter) in self.parameters.iter_mut().enumerate().skip(receivers) {
+            if !parameter.skip && parameter.ty.as_ref().is_some_and(spelling::is_plain_data) {
+                parameter.skip = true;
+                self.presumed.push(i);
+            }
+        }
+        self.output = spelling::as_opaque_iterator(&self.output).unwrap_or(self.output);
+        self
+    }
+
+    /// Whether the type parameter is only a marker, and so needs no tangent.
+    pub fn is_phantom(&self, name: &Ident, generics: &Generics) -> bool {
+        self.outer.is_some()
+            && spelling::is_phantom(name, self.types().chain([&self.output]))
+            && types::trait_bounds(&bounds_of(generics, name))
+                .all(|bound| super::companion::has_no_companion(names::last(&bound.path)))
     }
 
     pub fn visit(&mut self, visitor: &mut impl VisitMut) {
@@ -176,7 +207,9 @@ impl Signature {
                 .into_iter()
                 .any(|parameter| count(parameter.ty.to_token_stream(), &name.to_string()) > 0)
         };
-        let is_constant = |name: &Ident| mentions(true, name) && !mentions(false, name);
+        let is_constant = |name: &Ident| {
+            mentions(true, name) && !mentions(false, name) || self.is_phantom(name, &self.generics)
+        };
         let mut members = self.inherited_by_members(&self.generics, ad);
         // A method's where clause may bound a parameter of its impl block.
         members.extend(self.outer.iter().flatten().filter_map(|name| {
@@ -201,9 +234,14 @@ impl Signature {
     pub fn pairs(&self, ad: &TokenStream) -> TokenStream {
         let shadows = self.shadows(ad);
         let pairs =
-            self.parameters.iter().zip(self.types()).map(|(parameter, ty)| match parameter.skip {
-                true => code!((#ty, impl ::core::marker::Sized)),
-                false => shadows.parameter(ty),
+            self.parameters.iter().zip(self.types()).enumerate().map(|(i, (parameter, ty))| {
+                match parameter.skip {
+                    true if self.presumed.contains(&i) => {
+                        code!((#ty, impl #ad::Carrier<Class = #ad::Constant>))
+                    }
+                    true => code!((#ty, impl ::core::marker::Sized)),
+                    false => shadows.parameter(ty),
+                }
             });
         code!((#(#pairs,)*))
     }
@@ -261,7 +299,7 @@ fn predicates(
     inline.chain(clauses).collect()
 }
 
-fn bounds_of(generics: &Generics, name: &Ident) -> Vec<TypeParamBound> {
+pub fn bounds_of(generics: &Generics, name: &Ident) -> Vec<TypeParamBound> {
     let own = predicates(generics)
         .into_iter()
         .filter(|(_, ty, _)| matches!(ty, Type::Path(path) if path.path.is_ident(name)));

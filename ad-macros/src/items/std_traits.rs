@@ -80,7 +80,10 @@ pub fn is_lookalike(block: &ItemImpl, name: &syn::Ident) -> bool {
 /// the trait's companion picks one.
 pub fn by_identity(block: &ItemImpl, options: &Options) -> Option<TokenStream> {
     let path = &block.trait_.as_ref()?.0;
-    if impl_block::is_of_std(block) || has_no_companion(names::last(path)) {
+    if impl_block::is_of_std(block)
+        || super::extension::applies(block)
+        || has_no_companion(names::last(path))
+    {
         return None;
     }
     let otherwise = if signatures(block)

@@ -90,6 +90,14 @@ fn twin(
 
 pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStream> {
     let (ad, name) = (private(options), block.ident.clone());
+    if super::extension::is_extension(&name) {
+        for item in &mut block.items {
+            if let TraitItem::Fn(method) = item {
+                options.for_method(&mut method.attrs)?;
+            }
+        }
+        return Ok(TokenStream::new());
+    }
     let (objects, mut methods) = (trait_object::objects(block, options)?, Vec::new());
     let arguments = parameter_names(&block.generics.params);
     let path = code!(#name<#(#arguments),*>);
@@ -175,7 +183,7 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
             outer: outer.clone(),
             signature,
             block: default
-                .map_or(parse_quote!({}), |body| trait_halves::lifted(body, &mut replace)),
+                .map_or(parse_quote!({}), |body| trait_halves::lifted(body, &mut replace, &outer)),
             context: context.clone(),
             options,
             home: Home::Trait(name.clone()),

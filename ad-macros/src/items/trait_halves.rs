@@ -8,10 +8,11 @@ use syn::visit_mut::VisitMut;
 use syn::{GenericParam, Ident};
 
 use super::instance::Instance;
-use super::receiver::ReplaceSelf;
+use super::receiver::{QualifyParameters, ReplaceSelf};
 use super::rule::{Compiled, Function, analysed, report};
 use super::signature::{Signature, parameter_names, with_mode};
 use super::trait_block::private;
+use crate::emit::types::parameters_of;
 use crate::emit::{allow_lints, code, imports};
 use crate::options::Treatment;
 use crate::transform::Obstacle;
@@ -140,10 +141,15 @@ fn halves(function: &Function, has_body: bool, values: &[Ident]) -> Result<Token
 }
 
 /// A trait's default body, as part of a free function that is generic over `__Self`.
-pub fn lifted(default: &syn::Block, replace: &mut ReplaceSelf) -> syn::Block {
+pub fn lifted(
+    default: &syn::Block,
+    replace: &mut ReplaceSelf,
+    outer: &syn::Generics,
+) -> syn::Block {
     let mut block = default.clone();
     super::receiver::RenameReceiver.visit_block_mut(&mut block);
     replace.visit_block_mut(&mut block);
+    QualifyParameters(parameters_of(outer)).visit_block_mut(&mut block);
     block
 }
 

@@ -12,7 +12,7 @@ use super::rule::{Function, Home};
 use crate::lower::count;
 use crate::names;
 use crate::options::Options;
-use crate::source::{self, is_braced, is_word};
+use crate::source::{self, is_word};
 
 pub fn applies(block: &ItemImpl) -> bool {
     match names::bare_type(&block.self_ty) {
@@ -21,25 +21,27 @@ pub fn applies(block: &ItemImpl) -> bool {
     }
 }
 
-/// The trait's default methods, if it is declared beside the impl. Only there do the names in their
-/// bodies keep their meanings.
-fn defaults(path: &syn::Path) -> Option<Vec<ImplItemFn>> {
-    let name = path.get_ident()?;
-    let level = source::levels(&source::text(name.span())?, name)?.pop()?;
-    let items = [level.before, level.after].concat();
-    let is_head =
-        |&at: &usize| is_word(&items[at - 1], "trait") && is_word(&items[at], &name.to_string());
-    let [at] = (1..items.len()).filter(is_head).collect::<Vec<_>>()[..] else { return None };
-    let declaration = &items[at - 1..=at + items[at..].iter().position(is_braced)?];
-    let declaration: ItemTrait = syn::parse2(declaration.iter().cloned().collect()).ok()?;
-    let default = |item| match item {
-        TraitItem::Fn(method) if count(method.sig.to_token_stream(), "Sized") == 0 => {
+/// The default methods that `block` inherits, if its trait is declared beside it. Only there do the
+/// names in their bodies keep their meanings.
+pub fn defaults(path: &syn::Path, block: &mut ItemImpl, is_sized: bool) -> Vec<ImplItemFn> {
+    let Some(name) = path.get_ident() else { return Vec::new() };
+    let items = source::siblings(name).into_iter().flatten();
+    let traits = items.filter(|item| item.iter().any(|token| is_word(token, "trait")));
+    let traits = traits.filter_map(|item| syn::parse2(item.into_iter().collect()).ok());
+    let traits: Vec<ItemTrait> = traits.filter(|own: &ItemTrait| own.ident == *name).collect();
+    let default = |item: &TraitItem| match item {
+        TraitItem::Fn(method)
+            if (is_sized || count(method.sig.to_token_stream(), "Sized") == 0)
+                && methods(block).all(|own| own.sig.ident != method.sig.ident) =>
+        {
             syn::parse2(method.default.as_ref().map(|_| method.to_token_stream())?).ok()
         }
         _ => None,
     };
-    let is_plain = declaration.generics.params.is_empty();
-    is_plain.then(|| declaration.items.into_iter().filter_map(default).collect())
+    match &traits[..] {
+        [own] if own.generics.params.is_empty() => own.items.iter().filter_map(default).collect(),
+        _ => Vec::new(),
+    }
 }
 
 pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream> {
@@ -47,8 +49,7 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
     let path = header.trait_path.clone().expect("it implements a trait");
     let is_generic = path.segments.last().is_some_and(|last| !last.arguments.is_none());
     let owner = owner_beside(&path).into_token_stream();
-    let mut defaults = defaults(&path).unwrap_or_default();
-    defaults.retain(|default| methods(block).all(|own| own.sig.ident != default.sig.ident));
+    let mut defaults = defaults(&path, block, false);
     let context = context(methods(block).chain(&mut defaults).map(|method| &method.sig));
     for method in methods(block).chain(&mut defaults) {
         let options = options.for_method(&mut method.attrs)?;

@@ -7,7 +7,7 @@ use syn::visit::Visit;
 use syn::{Expr, ExprPath, Pat, ReturnType, parse_quote_spanned};
 
 use super::expr::arithmetic;
-use super::trait_path::{arity, without_path};
+use super::trait_path::{arity, constructor, without_path};
 use super::{Lowering, Parameter, count, expectation};
 use crate::ir::*;
 use crate::names::{self, bare};
@@ -82,6 +82,29 @@ fn calling(path: &ExprPath, arity: usize) -> syn::ExprClosure {
     let parameter = |i| format_ident!("__a{i}", span = Span::mixed_site());
     let parameters: Vec<_> = (0..arity).map(parameter).collect();
     parse_quote_spanned!(path.span()=> |#(#parameters),*| #path(#(#parameters),*))
+}
+
+/// `map(|..| ..).collect()` into a `Vec` of trait objects, with the closure's result declared. A
+/// cast to `_` would otherwise have no type to go by.
+pub(super) fn with_entry_type(
+    call: &syn::ExprMethodCall,
+    expected: Option<&syn::Type>,
+) -> Option<syn::ExprMethodCall> {
+    let syn::Type::Path(list) = names::bare_type(expected?) else { return None };
+    let [entry] = names::type_arguments(&list.path)[..] else { return None };
+    if call.method != "collect" || names::last(&list.path) != "Vec" {
+        return None;
+    }
+    let mut call = call.clone();
+    let Expr::MethodCall(map) = &mut *call.receiver else { return None };
+    let Expr::Closure(closure) = map.args.first_mut()? else { return None };
+    let has_cast = count(closure.body.to_token_stream(), "as") > 0;
+    if map.method != "map" || count(entry.to_token_stream(), "dyn") == 0 || !has_cast {
+        return None;
+    }
+    let body = &closure.body;
+    (*closure.body, closure.output) = (syn::parse_quote!({ #body }), syn::parse_quote!(-> #entry));
+    Some(call)
 }
 
 impl Lowering<'_> {
@@ -320,7 +343,7 @@ impl Lowering<'_> {
 
     /// A function as a value. One whose rule only a call can find becomes a closure.
     pub(super) fn function(&mut self, path: &ExprPath) -> Operand {
-        match arity(path) {
+        match constructor(path).or(arity(path)) {
             Some(arity) => self.closure(&calling(path, arity), false),
             None => Operand::Function(self.temporary(path.span()), path.clone()),
         }

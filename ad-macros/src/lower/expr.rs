@@ -6,6 +6,7 @@ use syn::{BinOp, Expr, RangeLimits, Type, UnOp};
 
 use super::Lowering;
 use super::conditional::has_conditional_part;
+use super::trait_path::constructor;
 use crate::ir::*;
 use crate::names::{self, bare};
 
@@ -50,6 +51,12 @@ fn is_constant(expr: &Expr) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether it is `Box::new(..)` or the like.
+fn is_pointer(expr: &Expr) -> bool {
+    matches!(bare(expr), Expr::Call(call) if matches!(bare(&call.func), Expr::Path(path)
+        if path.path.segments.iter().any(|part| names::is_one_of("Box Rc Arc", &part.ident))))
 }
 
 impl Lowering<'_> {
@@ -261,7 +268,7 @@ impl Lowering<'_> {
                 result.into()
             }
             Expr::Path(path) if self.local(path).is_none() && !self.is_capture(path) => {
-                if names::is_capitalised(names::last(&path.path)) {
+                if names::is_capitalised(names::last(&path.path)) && constructor(path).is_none() {
                     let global = self.path_variable(path);
                     self.emit(span, Op::Use(global.into())).into()
                 } else {
@@ -283,7 +290,7 @@ impl Lowering<'_> {
             Expr::Unary(unary) => self.unary(unary),
             Expr::Binary(binary) => self.binary(binary),
             Expr::Assign(assign) => self.assign(&assign.left, &assign.right),
-            Expr::Cast(cast) => self.cast(cast),
+            Expr::Cast(cast) => self.cast(cast, expected),
             Expr::Range(range) => self.range(range, true).into(),
             Expr::Tuple(tuple) if tuple.elems.is_empty() => Operand::Unit,
             Expr::Tuple(tuple) => self.aggregate(Aggregate::Tuple, &tuple.elems),
@@ -299,7 +306,8 @@ impl Lowering<'_> {
             Expr::Struct(literal) => self.struct_literal(literal),
             Expr::Call(call) => self.call(call),
             Expr::MethodCall(call) => {
-                let result = self.method_call(call);
+                let typed = super::call::with_entry_type(call, expected);
+                let result = self.method_call(typed.as_ref().unwrap_or(call));
                 // The compiled tier looks at the result's type before its context could settle it.
                 if let (true, Some(id)) =
                     (names::is_one_of("collect sum", &call.method), result.variable())
@@ -399,7 +407,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn cast(&mut self, cast: &syn::ExprCast) -> Operand {
+    fn cast(&mut self, cast: &syn::ExprCast, expected: Option<&Type>) -> Operand {
         let (span, ty) = (cast.span(), (*cast.ty).clone());
         // A literal takes its type from the cast.
         if matches!(bare(&cast.expr), Expr::Lit(_)) {
@@ -413,6 +421,10 @@ impl Lowering<'_> {
             Type::Path(path) if names::type_arguments(&path.path).is_empty() => {
                 let value = self.simple(&cast.expr);
                 self.emit(span, Op::Cast(value, ty)).into()
+            }
+            // The context's type coerces it all the same.
+            Type::Infer(_) if is_pointer(&cast.expr) && expected.is_some() => {
+                self.expect(&cast.expr, expected)
             }
             Type::Infer(_) if !matches!(bare(&cast.expr), Expr::Reference(_)) => {
                 let value = self.simple(&cast.expr);

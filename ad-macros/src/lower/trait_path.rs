@@ -4,6 +4,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, ExprPath, parse_quote_spanned};
 
 use crate::names;
+use crate::source::File;
 
 /// The names of the trait and of the method.
 fn parts(path: &ExprPath) -> Option<(String, String)> {
@@ -28,7 +29,7 @@ fn operator(path: &ExprPath) -> Option<&'static str> {
 pub(super) fn arity(path: &ExprPath) -> Option<usize> {
     let (owner, method) = parts(path)?;
     match (&*owner, &*method) {
-        ("f64", "from") => Some(1),
+        ("f64", "from") | ("Box", "new") => Some(1),
         (_, "neg") => names::is_associated(path).then_some(1),
         (_, "add" | "sub" | "mul" | "div" | "rem") => names::is_associated(path).then_some(2),
         ("Clone", "clone")
@@ -64,4 +65,14 @@ pub(super) fn without_path(path: &ExprPath, arguments: &[&Expr]) -> Option<Expr>
         }
         _ => return None,
     })
+}
+
+/// The number of fields, if this is a constructor that is used as a function.
+pub(super) fn constructor(path: &ExprPath) -> Option<usize> {
+    let name = names::last(&path.path);
+    if names::is_one_of("Some Ok Err", name) {
+        return Some(1);
+    }
+    let is_constant = name.to_string().contains('_') || name == "None";
+    (names::is_capitalised(name) && !is_constant).then(|| File::of(name).arity(&path.path))?
 }

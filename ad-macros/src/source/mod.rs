@@ -2,8 +2,11 @@
 //!
 //! The file may be missing, as in an editor. Then the code that needed it does not compile.
 
+mod declared;
+
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
+pub use self::declared::File;
 use crate::ir::Access;
 use crate::names;
 
@@ -93,4 +96,12 @@ pub fn implements(span: Span, name: &str) -> bool {
     let is_header =
         |line: &str| line.contains("impl") && forms.iter().any(|form| line.contains(form));
     text(span).is_some_and(|text| text.lines().any(is_header))
+}
+
+/// The items beside the one whose header has `name` in it, each with its attributes.
+pub fn siblings(name: &Ident) -> Option<Vec<Vec<TokenTree>>> {
+    let level = levels(&text(name.span())?, name)?.pop()?;
+    let tokens = [level.before, level.after].concat();
+    let items = tokens.split_inclusive(|token| is_braced(token) || is_sign(token, ';'));
+    Some(items.map(<[_]>::to_vec).collect())
 }
