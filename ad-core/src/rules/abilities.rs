@@ -6,7 +6,7 @@
 use std::ops;
 
 use super::operators::*;
-use super::{FoldRule, FromRule, never};
+use super::{AsMutRule, AsRefRule, FoldRule, FromRule, never};
 use crate::Differentiable;
 use crate::compiled::{Flags, Nothing, Stack};
 use crate::function::program::{Narrow, Taped, Wide};
@@ -105,6 +105,8 @@ abilities! {
     From: [FromRule<B, M>];
     Sum: [FoldRule<false, B, M>];
     Product: [FoldRule<true, B, M>];
+    AsRef: [Differentiable + AsRefRule<B, M, Shadow<Self, M>>];
+    AsMut: [Differentiable + AsMutRule<B, M, Shadow<Self, M>>];
     Copy: [Differentiable<Shadow<M>: std::marker::Copy>];
 }
 
@@ -194,3 +196,23 @@ impl<const PRODUCT: bool, M: Mode> FoldRule<PRODUCT, Self, M> for Able {
         never()
     }
 }
+
+macro_rules! views {
+    ($($Trait:ident $name:ident $Rule:ident $($mut:ident)?;)*) => {$(
+        impl $Trait<[f64]> for Able {
+            fn $name(&$($mut)? self) -> &$($mut)? [f64] {
+                never()
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<M: Mode> $Rule<f64, M, Flat> for Able {
+            fn general<'a>(
+                _: (&'a $($mut)? Self, &'a $($mut)? Flat),
+            ) -> Pair<&'a $($mut)? [f64], M> {
+                never()
+            }
+        }
+    )*};
+}
+views!(AsRef as_ref AsRefRule; AsMut as_mut AsMutRule mut;);

@@ -68,4 +68,5 @@ groups! {
     Inherits2: 0 Add f64, 1 Sub f64, 2 Mul f64, 3 Div f64, 4 From f64, 5 Rem own;
     Inherits3: 0 AddAssign f64, 1 SubAssign f64, 2 MulAssign f64, 3 DivAssign f64, 4 Rem f64,
         5 RemAssign own;
+    Inherits4: 0 AsRef f64, 1 AsMut f64;
 }

@@ -8,7 +8,9 @@ use super::receiver::ReceiverShadow;
 use super::{Emitter, Target, code, name};
 use crate::ir::*;
 use crate::names;
+use crate::source::declared_access;
 use crate::std_functions::{is_guessed, std_function};
+use crate::transform::takes_closure;
 
 impl Emitter<'_> {
     /// The call as the user wrote it. `function` replaces a path, and `receiver` a receiver.
@@ -82,11 +84,19 @@ impl Emitter<'_> {
             // Nothing here would settle the parameters of a type whose path leaves them out.
             Op::Call(call) if !matches!(&call.callee, Callee::Path(path) if names::is_associated(path)) =>
             {
-                let position = argument_position(call);
+                // A method of the user's may take a function pointer, as a function may.
+                let takes_pointer = matches!(&call.callee, Callee::Method(_, name, _)
+                    if call.arguments.iter().any(Operand::has_code)
+                        && (!takes_closure(name) || declared_access(name).is_some()));
                 let arguments: Vec<_> = call
                     .arguments
                     .iter()
-                    .map(|argument| self.looked_into(argument, position))
+                    .map(|argument| match argument {
+                        Operand::Closure(own) if takes_pointer && !own.captures => {
+                            self.operand(argument)
+                        }
+                        _ => self.looked_into(argument, argument_position(call)),
+                    })
                     .collect();
                 let plain = self.plain_call(call, None, &arguments);
                 let (key, found) = (name("k", self.lookups), self.find_unshadowed(call));

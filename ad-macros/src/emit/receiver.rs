@@ -105,32 +105,49 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let span = self.span;
         if let Some(access) = self.captured_access(call, place) {
-            let passed = pass(self, access);
-            return code!(span=> { let __arm = __found.borrowing(); #passed });
+            let (passed, peel) = (pass(self, access), self.peel(call, place, access));
+            return code!(span=> { let __arm = __found.borrowing() #peel; #passed });
         }
         let (choose, value) = match place.steps.last() {
             None | Some(Step::Field(_)) => (code!(span=> arm), pass(self, Access::Value)),
             _ => (code!(span=> borrowed_arm), code!(match __arm {})),
         };
+        let [peel_shared, peel_unique] = [Access::Shared, Access::Unique].map(|access| {
+            self.peel(call, place, access)
+                .filter(|_| matches!(place.steps.last(), Some(Step::Index(_))))
+        });
         let (shared, unique) = (pass(self, Access::Shared), pass(self, Access::Unique));
         code! {span=>
             match __found.#choose() {
                 __ad::Arm::Value(__arm) => { let __arm = __ad::live(__arm); #value }
-                __ad::Arm::Shared(__arm) => { let __arm = __ad::live(__arm); #shared }
-                __ad::Arm::Unique(__arm) => { let __arm = __ad::live(__arm); #unique }
+                __ad::Arm::Shared(__arm) => { let __arm = __ad::live(__arm) #peel_shared; #shared }
+                __ad::Arm::Unique(__arm) => { let __arm = __ad::live(__arm) #peel_unique; #unique }
             }
         }
     }
 
+    /// Lets a borrowed receiver be a reference to a trait object, which no coercion looks through.
+    fn peel(&self, call: &Call, place: &Place, access: Access) -> Option<TokenStream> {
+        let Callee::Method(_, name, _) = &call.callee else { return None };
+        let is_std = names::is_observer(name, call.arguments.len())
+            || self.variable(place.root).form.numeric;
+        let is_through = access == Access::Unique && self.is_through(place);
+        (!is_std && !is_through && place.steps.last() != Some(&Step::Deref))
+            .then(|| code!(self.span=> .__peel()))
+    }
+
+    /// A variable that is not `mut` and is yet written through must be a `&mut`.
+    fn is_through(&self, place: &Place) -> bool {
+        self.is_captured(place.root) && place.steps.is_empty() && !self.variable(place.root).mutable
+    }
+
     /// What goes before a receiver.
     pub(super) fn borrow(&self, place: &Place, access: Access) -> TokenStream {
-        let (span, root) = (self.span, self.variable(place.root));
-        // A variable that is not `mut` and is yet written through must be a `&mut`.
-        let is_through = self.is_captured(place.root) && place.steps.is_empty() && !root.mutable;
+        let span = self.span;
         match access {
             Access::Value => TokenStream::new(),
             Access::Shared => code!(span=> &),
-            Access::Unique if is_through => code!(span=> &mut *),
+            Access::Unique if self.is_through(place) => code!(span=> &mut *),
             Access::Unique => code!(span=> &mut),
         }
     }

@@ -14,7 +14,8 @@ use crate::names::{self, name_key};
 const INHERITED: &str = "Add Sub Mul Div Neg Copy
     AddAssign SubAssign MulAssign DivAssign Sum Product
     Add<f64> Sub<f64> Mul<f64> Div<f64> From<f64> Rem
-    AddAssign<f64> SubAssign<f64> MulAssign<f64> DivAssign<f64> Rem<f64> RemAssign";
+    AddAssign<f64> SubAssign<f64> MulAssign<f64> DivAssign<f64> Rem<f64> RemAssign
+    AsRef<[f64]> AsMut<[f64]>";
 const GROUP: usize = 6;
 
 /// Std's traits that are common in bounds, and pass nothing on.
@@ -65,7 +66,7 @@ pub fn inherited(
     ad: &TokenStream,
 ) -> Option<TokenStream> {
     let bits = asked(bounds, &member.map_or(0, name_key).to_token_stream(), ad);
-    let groups = (0..INHERITED.split_whitespace().count() / GROUP).map(|group| {
+    let groups = (0..INHERITED.split_whitespace().count().div_ceil(GROUP)).map(|group| {
         let (name, shift, group) = (format_ident!("Inherits{group}"), group * GROUP, group as u8);
         code!(#ad::#name<#ad::Bits<#group, { (#(#bits)|*) >> #shift & 63 }>, __M>)
     });
@@ -88,7 +89,12 @@ fn strengthen(
             _ => name.to_string(),
         };
         if let Some(bit) = INHERITED.split_whitespace().position(|own| own == spelling) {
-            let always = counterpart(ty, bound, None, ad);
+            let always = match counterpart(ty, bound, None, ad) {
+                Some(always) => always,
+                // A view's rule needs a size, which would cost the trait its `dyn` type.
+                None if *ty == parse_quote!(Self) => continue,
+                None => code!(#ad::ability::#name::Always<f64>),
+            };
             bounds.push(parse_quote!(#always));
             terms.push((1_u32 << bit).to_token_stream());
         }

@@ -349,6 +349,25 @@ impl Lowering<'_> {
         }
     }
 
+    fn may_capture(&self, closure: &syn::ExprClosure, body: &Block) -> bool {
+        let mut has_macro = false;
+        body.walk(&mut |statement| {
+            has_macro |= matches!(
+                statement.kind,
+                StatementKind::Let(_, Op::Macro(..) | Op::Opaque(..)) | StatementKind::Verbatim(..)
+            );
+        });
+        let is_outer = |id: VarId| match self.variables[id].origin {
+            Origin::Global(_) => false,
+            Origin::Capture(_) => true,
+            _ => self.variables[id].depth <= self.closures.len(),
+        };
+        // What a macro names is known only by its spelling.
+        let is_named =
+            || self.context.captures || !self.names_in(closure.to_token_stream()).is_empty();
+        body.mentions().into_iter().any(is_outer) || has_macro && is_named()
+    }
+
     pub(super) fn closure(&mut self, closure: &syn::ExprClosure, immutable: bool) -> Operand {
         let id = self.temporary(closure.span());
         let declared = match &closure.output {
@@ -372,12 +391,13 @@ impl Lowering<'_> {
         });
         self.closures.pop();
         (self.output, self.targets) = (output, targets);
+        let captures = self.may_capture(closure, &body);
         Operand::Closure(Box::new(Closure {
             id,
             source: closure.clone(),
             parameters,
             body,
-            captures: self.context.captures || !self.names_in(closure.to_token_stream()).is_empty(),
+            captures,
             immutable,
         }))
     }

@@ -253,3 +253,15 @@ impl<B, E, C, D> Attempt<ControlFlow<E, D>> for ControlFlow<B, C> {
         (Self::Continue(value), ControlFlow::Continue(shadow))
     }
 }
+
+// A plain call could not tell what a type parameter's shadow carries.
+#[rules]
+impl<I: ExactSizeIterator, D: IterShadow<M, I>> Table<I, D> {
+    fn len((iter, _): (&I, &D)) -> Plain<usize> {
+        (iter.len(), Flat)
+    }
+    #[forward]
+    fn len(iter: &I) -> (usize, Nothing) {
+        (iter.len(), Nothing)
+    }
+}
