@@ -4,9 +4,12 @@
 //! them to be equal. The comparison is a constant once the code is monomorphised.
 #![allow(unsafe_code)]
 
+use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
-use crate::Tangent;
+use crate::general::Mode;
+use crate::types::Pair;
+use crate::{Differentiable, Tangent};
 
 /// Whether `A` and `B` are the same type, lifetimes aside.
 #[inline(always)]
@@ -69,4 +72,15 @@ pub unsafe fn cast_entries<'a, A: Tangent, B: Tangent>(place: NonNull<[A]>) -> O
     // SAFETY: as for `cast_whole`.
     same::<A, B>()
         .then(|| unsafe { NonNull::slice_from_raw_parts(place.cast(), place.len()).as_mut() })
+}
+
+/// A pair, where its value's type is behind an `impl Trait`.
+///
+/// # Safety
+/// `D` is the shadow of that opaque type, and so that of `T`.
+#[inline(always)]
+pub unsafe fn opaque<M: Mode, T: Differentiable, D>((value, shadow): Pair<T, M>) -> (T, D) {
+    assert!(same::<T::Shadow<M>, D>());
+    // SAFETY: the caller's promise. The original is not dropped.
+    (value, unsafe { std::mem::transmute_copy(&ManuallyDrop::new(shadow)) })
 }

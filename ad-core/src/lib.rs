@@ -20,7 +20,7 @@ pub use types::{Differentiable, Pointee};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::compiled::*;
-    pub use crate::erased::{cast_entries, cast_whole, relive, same as same_type};
+    pub use crate::erased::{cast_entries, cast_whole, opaque, relive, same as same_type};
     pub use crate::evaluation::fail;
     pub use crate::function::program::*;
     pub use crate::general::*;

@@ -106,8 +106,10 @@ pub fn item_parameter(name: &Ident) -> Option<usize> {
 
 /// The number of parameters of the function that is a method's last argument.
 pub fn callback_arity(name: &Ident) -> Option<usize> {
-    let binary = "fold reduce try_fold scan max_by min_by sort_by sort_unstable_by";
-    let unary = "map map_or map_err for_each filter filter_map flat_map and_then any all position";
+    let binary = "fold rfold reduce try_fold scan max_by min_by sort_by sort_unstable_by dedup_by";
+    let unary = "map map_or map_or_else map_err for_each try_for_each filter filter_map flat_map
+        and_then any all position find find_map take_while skip_while map_while inspect partition
+        is_some_and is_ok_and is_none_or max_by_key min_by_key sort_by_key retain and_modify";
     (listed(binary, name).then_some(2)).or(listed(unary, name).then_some(1))
 }
 

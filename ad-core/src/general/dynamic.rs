@@ -171,6 +171,14 @@ macro_rules! __trait_object {
                 fn pointee_shape(&self, shape: &mut ::std::vec::Vec<usize>) {
                     Object::__object_shape(self, shape);
                 }
+                fn pointee_erase<__M: Mode>(shadow: &Self::Shadow<__M>) -> &(dyn AnyShadow + '_) {
+                    shadow
+                }
+                fn pointee_erase_mut<__M: Mode>(
+                    shadow: &mut Self::Shadow<__M>,
+                ) -> &mut (dyn AnyShadow + '_) {
+                    shadow
+                }
             }
         };
     };

@@ -7,6 +7,7 @@ use std::ops::Deref;
 
 use super::{Absent, Lift, Mode, Opaque, Tracked, Void, Zero, ZeroItems};
 use crate::rules::{Dead, Key};
+use crate::types::{Call, CallMut};
 use crate::{Differentiable, Pointee};
 
 /// A value of type `T` whose shadow expression has type `D`.
@@ -145,17 +146,17 @@ impl<D: ?Sized> Live<D> {
     #[inline(always)]
     pub fn call<A, R>(self, shadow: &D, pairs: A) -> R
     where
-        D: Fn(A) -> R,
+        D: Call<A, R>,
     {
-        shadow(pairs)
+        shadow.call_shared(pairs)
     }
     /// The same, for one that may change its state.
     #[inline(always)]
     pub fn call_mut<A, R>(self, shadow: &mut D, pairs: A) -> R
     where
-        D: FnMut(A) -> R,
+        D: CallMut<A, R>,
     {
-        shadow(pairs)
+        shadow.call_unique(pairs)
     }
     /// Stores the shadow of an assigned value.
     #[inline(always)]

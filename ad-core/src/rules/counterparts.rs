@@ -5,13 +5,13 @@ use std::ops;
 
 use super::operators::*;
 use super::{
-    ByMut, ByValue, Counterpart, Dead, Found, Key, MayBeHidden, Name, NoRule, OwnMethod, Rule,
+    ByMut, ByRef, ByValue, Counterpart, Dead, Found, Key, MayBeHidden, Name, NoRule, OwnMethod, Rule,
     Sees, name_key, never,
 };
 use crate::Differentiable;
 use crate::compiled::{Flags, NotCompiled, Stack, Survey};
 use crate::evaluation::fail;
-use crate::general::{Carrier, Flat, Mode, Shared};
+use crate::general::{Carrier, Flat, IterShadow, Mode, Shared};
 use crate::types::{Pair, Shadow};
 
 /// Has an operator's method only if that operator's trait is in scope.
@@ -222,6 +222,35 @@ impl<M: Mode, T: Differentiable> TryIntoRule<M, T> {
     }
     /// See [`Rule`].
     pub fn forward<A, V>(self, _: &mut Stack, _: Flags, _: A) -> (V, NotCompiled<NoRule>) {
+        never()
+    }
+}
+
+/// The rule of `clone` on an iterator whose type is a parameter.
+pub struct CloneItems<I, D>(Key<(I, D)>);
+
+impl<K, M, I: Iterator + Clone, D: IterShadow<M, I> + Clone>
+    OwnMethod<(), Counterpart<K>, ByRef, M, I, D> for Name<{ name_key("clone") }>
+{
+    type Rule = CloneItems<I, D>;
+}
+
+impl<I, D> Rule for CloneItems<I, D> {
+    const NEW: Self = Self(Key::NEW);
+    const STD: bool = true;
+    type Echo = Dead;
+    fn survey(_: &mut Survey) {}
+}
+
+impl<I: Clone, D: Clone> CloneItems<I, D> {
+    /// See [`Rule`].
+    #[inline]
+    pub fn general(self, ((items, shadow),): ((&I, &D),)) -> (I, D) {
+        (items.clone(), shadow.clone())
+    }
+
+    /// See [`Rule`].
+    pub fn forward(self, _: &mut Stack, _: Flags, _: (&I,)) -> (I, NotCompiled<NoRule>) {
         never()
     }
 }

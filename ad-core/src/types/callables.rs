@@ -2,6 +2,9 @@
 //!
 //! The shadow of a callable does all of the work: it maps a tuple of pairs to a pair.
 
+use std::rc::Rc;
+use std::sync::Arc;
+
 use crate::evaluation::fail;
 use crate::general::{Carrier, Mode, Seeds, Shared, Tracked};
 use crate::types::Pair;
@@ -89,3 +92,25 @@ shadows! {
     dyn FnMut(A) -> R + '_;
     dyn FnOnce(A) -> R + '_;
 }
+
+macro_rules! calls {
+    ($($Call:ident $call:ident $Fn:ident $($mut:ident)?;)*) => {$(
+        /// A function, or a shared pointer to one, which a call looks through.
+        pub trait $Call<A, R> {
+            /// Calls it.
+            fn $call(&$($mut)? self, pairs: A) -> R;
+        }
+        calls!(@for $Call $call $Fn [$($mut)?] F);
+        calls!(@for $Call $call Fn [$($mut)?] Rc<F>);
+        calls!(@for $Call $call Fn [$($mut)?] Arc<F>);
+    )*};
+    (@for $Call:ident $call:ident $Fn:ident [$($mut:ident)?] $type:ty) => {
+        impl<A, R, F: $Fn(A) -> R + ?Sized> $Call<A, R> for $type {
+            #[inline(always)]
+            fn $call(&$($mut)? self, pairs: A) -> R {
+                self(pairs)
+            }
+        }
+    };
+}
+calls!(Call call_shared Fn; CallMut call_unique FnMut mut;);

@@ -20,7 +20,7 @@ mod sums;
 mod tuples;
 mod wrappers;
 
-pub use callables::no_derivative_of_function;
+pub use callables::{Call, CallMut, no_derivative_of_function};
 pub use cells::{CellShadow, RefMutShadow, RefShadow, Shareable};
 pub use clones::{Held, Moved, Originals, Single, checked_repeats, single};
 pub use collect::Grown;
@@ -33,7 +33,7 @@ pub(crate) use tuples::for_each_tuple;
 pub use wrappers::Ends;
 
 use crate::compiled::Lite;
-use crate::general::{Carrier, Mode, Seeds, Tracked, Zeros};
+use crate::general::{AnyShadow, Carrier, Mode, Seeds, Tracked, Zeros};
 use crate::{Mismatch, Tangent, evaluation};
 
 /// A type that has a tangent. Derive it for your own structs and enums.
@@ -193,6 +193,16 @@ pub trait Pointee {
     fn pointee_zero_ref<M: Mode>(&self) -> &Self::Shadow<M> {
         evaluation::shared_zero::<Self, M>(self)
     }
+
+    /// The shadow, as that of a trait object.
+    #[doc(hidden)]
+    fn pointee_erase<M: Mode>(_shadow: &Self::Shadow<M>) -> &(dyn AnyShadow + '_) {
+        no_object::<Self>()
+    }
+    #[doc(hidden)]
+    fn pointee_erase_mut<M: Mode>(_shadow: &mut Self::Shadow<M>) -> &mut (dyn AnyShadow + '_) {
+        no_object::<Self>()
+    }
 }
 
 impl<T: Differentiable> Pointee for T {
@@ -236,6 +246,20 @@ impl<T: Differentiable> Pointee for T {
     fn pointee_zero_ref<M: Mode>(&self) -> &T::Shadow<M> {
         self.__zero_ref()
     }
+    fn pointee_erase<M: Mode>(shadow: &T::Shadow<M>) -> &(dyn AnyShadow + '_) {
+        shadow
+    }
+    fn pointee_erase_mut<M: Mode>(shadow: &mut T::Shadow<M>) -> &mut (dyn AnyShadow + '_) {
+        shadow
+    }
+}
+
+#[cold]
+fn no_object<T: ?Sized>() -> ! {
+    evaluation::fail(format!(
+        "a trait's method is called on a `?Sized` parameter that is a `{}`; pass a type with a size",
+        std::any::type_name::<T>()
+    ))
 }
 
 /// A search of a type for references.

@@ -69,6 +69,8 @@ pub enum Returns {
     InSome,
     /// It returns `impl Iterator`, so any iterator must become a `Paired` one.
     Iterator,
+    /// It returns `impl Trait`, whose shadow's type rustc does not see through.
+    Opaque,
 }
 
 /// The general tier: a pattern for the tuple of argument pairs, and the body, in mode `__M`.

@@ -108,6 +108,9 @@ impl Emitter<'_> {
                 let (value, shadow) = self.pair(operand, Position::Returned, &mut prelude);
                 if self.returns == Returns::Iterator && self.closures.is_empty() {
                     code!(self.span=> #prelude __ad::paired(__ad::pairs::<__M, _, _>((#value, #shadow))))
+                } else if self.returns == Returns::Opaque && self.closures.is_empty() {
+                    // The result's type is a `Pair` of the type that this value settles.
+                    code!(self.span=> #prelude let __pair = (#value, #shadow); unsafe { __ad::opaque::<__M, _, _>(__pair) })
                 } else {
                     code!(self.span=> #prelude (#value, #shadow))
                 }

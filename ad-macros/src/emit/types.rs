@@ -30,6 +30,11 @@ pub fn iterator_bound<'a>(
     trait_bounds(bounds).find(|bound| names::is_one_of(traits, names::last(&bound.path)))
 }
 
+/// Whether it stands for neither a closure nor an iterator.
+pub fn is_own_trait(opaque: &syn::TypeImplTrait) -> bool {
+    call_bound(&opaque.bounds).or(iterator_bound(&opaque.bounds)).is_none()
+}
+
 pub fn trait_bounds<'a>(
     bounds: impl IntoIterator<Item = &'a TypeParamBound>,
 ) -> impl Iterator<Item = &'a TraitBound> {
@@ -166,7 +171,7 @@ impl Shadows {
 
     fn is_special(&self, ty: &Type) -> bool {
         let tokens = ty.to_token_stream();
-        let names = ["Fn", "FnMut", "FnOnce", "fn", "dyn"].map(str::to_owned).into_iter();
+        let names = ["Fn", "FnMut", "FnOnce", "fn", "dyn", "impl"].map(str::to_owned).into_iter();
         let mut names = names.chain(self.callables.keys().map(Ident::to_string));
         names.any(|name| count(tokens.clone(), &name) > 0)
     }
@@ -200,6 +205,7 @@ impl Shadows {
             Type::ImplTrait(opaque) if call_bound(&opaque.bounds).is_some() => {
                 self.callable(code!(impl), opaque.bounds.iter())
             }
+            Type::ImplTrait(opaque) if iterator_bound(&opaque.bounds).is_some() => code!(#ad::Carried),
             Type::Path(path)
                 if let Some((name, bounds)) =
                     path.path.get_ident().and_then(|name| self.callables.get_key_value(name)) =>
@@ -328,7 +334,9 @@ impl Shadows {
             .any(|ability| *ability == "Clone")
             .then(|| code!(+ ::core::clone::Clone));
         if names::last(&bound.path) == "IntoIterator" {
-            return code!((impl #ad::IntoPairs<__M, #name, Item = #item> #is_clone));
+            let abilities = abilities.iter().filter(|ability| **ability != "Clone");
+            let pairs = code!(Pairs: #(#abilities +)* ::core::marker::Sized);
+            return code!((impl #ad::IntoPairs<__M, #name, Item = #item, #pairs> #is_clone));
         }
         code! {
             (
@@ -339,14 +347,27 @@ impl Shadows {
 
     /// The pair that a function with this result type returns.
     pub fn returned(&self, ty: &Type) -> TokenStream {
-        let (ad, Type::ImplTrait(opaque)) = (&self.ad, bare_type(ty)) else {
-            return self.pair(ty);
-        };
-        let Some(item) = iterator_bound(&opaque.bounds).and_then(item_type) else {
-            return self.pair(ty);
-        };
-        let (item, abilities) = (self.pair(item), Self::abilities(&opaque.bounds));
-        code!((#ad::Paired<impl ::core::iter::Iterator<Item = #item> #(+ #abilities)*>, #ad::Carried))
+        struct Carry<'s>(&'s Shadows);
+        impl VisitMut for Carry<'_> {
+            fn visit_type_mut(&mut self, ty: &mut Type) {
+                let Type::ImplTrait(opaque) = ty else {
+                    return syn::visit_mut::visit_type_mut(self, ty);
+                };
+                if let Some(item) = iterator_bound(&opaque.bounds).and_then(item_type) {
+                    let (ad, item, abilities) =
+                        (&self.0.ad, self.0.pair(item), Shadows::abilities(&opaque.bounds));
+                    let pairs = code!(impl ::core::iter::Iterator<Item = #item> #(+ #abilities)*);
+                    *ty = Type::Verbatim(code!(#ad::Paired<#pairs>));
+                }
+            }
+        }
+        let ad = &self.ad;
+        if matches!(bare_type(ty), Type::ImplTrait(opaque) if is_own_trait(opaque)) {
+            return code!(#ad::Pair<#ty, __M>);
+        }
+        let (mut value, shadow) = (ty.clone(), self.of(ty));
+        Carry(self).visit_type_mut(&mut value);
+        code!((#value, #shadow))
     }
 }
 

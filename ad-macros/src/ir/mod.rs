@@ -315,7 +315,7 @@ pub enum Aggregate {
     Vec,
     /// `Some`, `Ok`, `Err` or `Box::new`, which wrap a shadow as they wrap a value.
     Wrapper(ExprPath),
-    /// `&` or `&mut` of a closure, which must stand in its call to get a signature.
+    /// `&` or `&mut` of a closure or an array, which must stand in its call to get its type.
     Borrowed(bool),
 }
 

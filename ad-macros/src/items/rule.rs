@@ -49,7 +49,11 @@ pub fn general_parts(
     signature: &Signature,
     body: &syn::Result<Body>,
 ) -> (TokenStream, TokenStream) {
-    let returns = if signature.returns_iterator() { Returns::Iterator } else { Returns::Directly };
+    let returns = match (signature.returns_iterator(), signature.returns_own_trait()) {
+        (true, _) => Returns::Iterator,
+        (_, true) => Returns::Opaque,
+        _ => Returns::Directly,
+    };
     match body {
         Ok(body) => emit::general(body, returns),
         Err(error) => {

@@ -190,7 +190,9 @@ impl Signature {
             types::call_bound(bounds).or(types::iterator_bound(bounds)).is_some()
         };
         let parameters = self.generics.type_params().map(|parameter| {
-            (parameter.ident.clone(), bounds_of(&self.generics, &parameter.ident))
+            let (name, mut bounds) = (&parameter.ident, bounds_of(&self.generics, &parameter.ident));
+            bounds.extend(bounds_of_iterator(&self.generics, name, &bounds));
+            (name.clone(), bounds)
         });
         let callables: HashMap<_, _> =
             parameters.filter(|(_, bounds)| is_callable(bounds)).collect();
@@ -268,6 +270,11 @@ impl Signature {
         matches!(bare_type(&self.output), Type::ImplTrait(opaque) if types::iterator_bound(&opaque.bounds).is_some())
     }
 
+    /// Whether it returns `impl Trait` for a trait that may be the user's.
+    pub fn returns_own_trait(&self) -> bool {
+        matches!(bare_type(&self.output), Type::ImplTrait(opaque) if types::is_own_trait(opaque))
+    }
+
     pub fn returns_opaque(&self) -> bool {
         count(self.output.to_token_stream(), "impl") > 0
     }
@@ -304,6 +311,21 @@ pub fn bounds_of(generics: &Generics, name: &Ident) -> Vec<TypeParamBound> {
         .into_iter()
         .filter(|(_, ty, _)| matches!(ty, Type::Path(path) if path.path.is_ident(name)));
     own.flat_map(|predicate| predicate.2).collect()
+}
+
+/// The iterator traits that the `IntoIter` of the parameter `name` is given.
+fn bounds_of_iterator(generics: &Generics, name: &Ident, own: &[TypeParamBound]) -> Vec<TypeParamBound> {
+    let is_about = |ty: &Type| {
+        let has = |word: &str| count(ty.to_token_stream(), word) > 0;
+        has("IntoIter") && has(&name.to_string())
+    };
+    let apart = predicates(generics).into_iter().filter(|(_, ty, _)| is_about(ty));
+    let apart = apart.flat_map(|predicate| predicate.2);
+    let inside = types::iterator_bound(own).filter(|bound| names::last(&bound.path) == "IntoIterator");
+    let tokens = quote::quote!(#inside #(#apart)*);
+    let listed: [Ident; 2] = [parse_quote!(DoubleEndedIterator), parse_quote!(ExactSizeIterator)];
+    let given = listed.into_iter().filter(|name| count(tokens.clone(), &name.to_string()) > 0);
+    given.filter(|_| inside.is_some()).map(|name| parse_quote!(#name)).collect()
 }
 
 /// The bounds that make the type parameters differentiable, and the parameters that need none.

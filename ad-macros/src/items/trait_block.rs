@@ -66,6 +66,18 @@ fn twin(
             QualifyParameters(types::parameters_of(outer)).visit_block_mut(&mut block);
             general_parts(&signature, &analysed(&signature, &block, context))
         }
+        // An `impl Trait` needs a type to stand for, even in code that is never run.
+        None if signature.returns_iterator() => {
+            (code!(_), code!(__ad::never(); __ad::paired(::core::iter::empty())))
+        }
+        None if signature.returns_opaque() => {
+            let values = signature.parameters.iter().map(|_| code!(__ad::never()));
+            let value = code!(Self::#name(#(#values),*));
+            match signature.returns_own_trait() {
+                true => (code!(_), code!((#value, __ad::never()))),
+                false => (code!(_), code!((#value, |_| __ad::never()))),
+            }
+        }
         None => (code!(_), code!(__ad::never())),
     };
     let generics = with_mode(&signature.bounded_generics(&ad), &ad);

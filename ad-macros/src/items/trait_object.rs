@@ -7,7 +7,6 @@ use syn::{ItemTrait, TraitItem, parse_quote};
 
 use super::companion::{has_no_companion, if_has_objects};
 use super::receiver::ReplaceSelf;
-use super::registration::method_rule;
 use super::rule::{Function, Home};
 use super::signature::{Signature, merged};
 use super::trait_block::{private, twin_name};
@@ -92,12 +91,9 @@ pub fn rules(
     let (ad, name, visibility) = (private(options), &block.ident, &block.vis);
     let vtable = format_ident!("__{name}Object", span = Span::mixed_site());
     let object: syn::Type = parse_quote!(__Object);
-    // The rules are for any `dyn` type that has the trait, and so for those of its subtraits.
-    let mut outer: syn::Generics =
-        parse_quote!(<'__object, __Object: ?::core::marker::Sized + #name>);
-    outer.where_clause = Some(parse_quote! {
-        where __Object: #ad::Pointee<Shadow<__M> = dyn #ad::AnyShadow + '__object>
-    });
+    // The rules are for any type that has the trait: the `dyn` types of its subtraits too, and a
+    // parameter that may have no size.
+    let outer: syn::Generics = parse_quote!(<__Object: ?::core::marker::Sized + #name>);
     let (mut declarations, mut definitions, mut rules) =
         (Vec::new(), Vec::new(), TokenStream::new());
     for (method, options) in methods.iter().filter(|(method, _)| !needs_size(method)) {
@@ -120,8 +116,7 @@ pub fn rules(
             options: options.clone(),
             home: Home::Object(name.clone()),
         };
-        let registration =
-            [method_rule(&object, &function), pointer_rule(&function)].into_iter().collect();
+        let registration = registration(&function);
         rules.extend(if options.treatment == Treatment::Inactive {
             function.rule(&registration)
         } else {
@@ -211,8 +206,10 @@ fn entry(
             (__value, #ad::Erased::#mode(__shadow))
         }
     });
+    let erase = if mutability.is_some() { code!(pointee_erase_mut) } else { code!(pointee_erase) };
     let call = code!({
         let __pair = ((#(#active,)*), __M::erase((#(#shadows,)*)));
+        let __own = <__Object as #ad::Pointee>::#erase::<__M>(__own);
         let (__value, __shadow) = __self.#name(__own, __pair, #(#values),*);
         (__value, __M::recover(__shadow))
     });
@@ -223,26 +220,43 @@ fn entry(
     )
 }
 
-/// Lets a call find the rule from a pointer to the object.
-fn pointer_rule(function: &Function) -> TokenStream {
+/// Lets a call find the rule from the object, from a pointer to it, and last of all from a type
+/// parameter that may have no size.
+fn registration(function: &Function) -> TokenStream {
     let (key, rule) = (names::name_key(&function.name), function.rule_type());
-    let form = if function.signature.receiver == Some(Access::Unique) {
-        code!(ByMut)
-    } else {
-        code!(ByRef)
-    };
-    let mut generics = merged(&function.impl_generics(), &parse_quote!(<'__shadow, __P, __Q>));
-    generics.make_where_clause().predicates.extend::<[syn::WherePredicate; 2]>([
-        parse_quote!(__P: ::core::ops::Deref<Target = __Object>),
-        parse_quote!(__Q: ::core::ops::Deref<Target = dyn __ad::AnyShadow + '__shadow>),
-    ]);
-    let (parameters, _, clause) = generics.split_for_impl();
+    let is_unique = function.signature.receiver == Some(Access::Unique);
+    let form = if is_unique { code!(__ad::ByMut) } else { code!(__ad::ByRef) };
+    let generics = function.impl_generics();
+    let (parameters, predicates) =
+        (&generics.params, generics.where_clause.iter().flat_map(|clause| &clause.predicates));
+    let (bounds, erased) = (code!(#(#predicates,)*), code!(dyn __ad::AnyShadow + '__object));
     code! {
-        pub struct __PointerOwner;
+        pub struct __Owner<__Object: ?::core::marker::Sized>(__ad::Key<__Object>);
 
-        impl #parameters __ad::OwnMethod<
-            __PointerOwner, __ad::ObjectPointer, __ad::Through<__ad::#form>, __M, __P, __Q
-        > for __ad::Name<#key> #clause {
+        impl<'__object, #parameters>
+            __ad::OwnMethod<__Owner<__Object>, __ad::Inherent, #form, __M, __Object, #erased>
+            for __ad::Name<#key>
+        where #bounds
+        {
+            type Rule = #rule;
+        }
+
+        impl<'__object, #parameters, __P, __Q> __ad::OwnMethod<
+            __Owner<()>, __ad::ObjectPointer, __ad::Through<#form>, __M, __P, __Q
+        > for __ad::Name<#key>
+        where
+            #bounds
+            __P: ::core::ops::Deref<Target = __Object>,
+            __Q: ::core::ops::Deref<Target = #erased>,
+        {
+            type Rule = #rule;
+        }
+
+        impl<#parameters, __K: __ad::Sees<false>, __D: ?::core::marker::Sized> __ad::OwnMethod<
+            __Owner<__Object>, __ad::Counterpart<__K>, #form, __M, __Object, __D
+        > for __ad::Name<#key>
+        where #bounds __Object: __ad::Pointee<Shadow<__M> = __D>
+        {
             type Rule = #rule;
         }
     }

@@ -77,6 +77,23 @@ pub(super) fn is_pure(expr: &Expr) -> bool {
     }
 }
 
+/// Whether it is a closure whose parameters have no types, or an array of pointers that may each
+/// become a trait object.
+fn needs_context(expr: &Expr) -> bool {
+    let is_pointer = |entry: &Expr| match bare(entry) {
+        Expr::Tuple(tuple) => tuple.elems.iter().any(|part| matches!(part, Expr::Reference(_))),
+        entry => matches!(entry, Expr::Reference(_)) || super::expr::is_pointer(entry),
+    };
+    match bare(expr) {
+        Expr::Closure(closure) => closure.inputs.iter().any(|input| !matches!(input, Pat::Type(_))),
+        Expr::Array(array) => {
+            array.elems.iter().any(is_pointer)
+                && crate::source::text(expr.span()).is_some_and(|text| text.contains("dyn "))
+        }
+        _ => false,
+    }
+}
+
 /// A closure that calls the path.
 fn calling(path: &ExprPath, arity: usize) -> syn::ExprClosure {
     let parameter = |i| format_ident!("__a{i}", span = Span::mixed_site());
@@ -170,13 +187,12 @@ impl Lowering<'_> {
         self.finish_call(span, callee, arguments)
     }
 
-    /// A borrowed closure whose parameters have no types goes back into its call.
+    /// A borrowed value that takes its type from the parameter goes back into its call.
     fn arguments(&mut self, exprs: &[&Expr]) -> Vec<Operand> {
         let mut operands = self.operands(exprs);
         for (operand, expr) in operands.iter_mut().zip(exprs) {
             if let Expr::Reference(reference) = bare(expr)
-                && let Expr::Closure(closure) = bare(&reference.expr)
-                && closure.inputs.iter().any(|input| !matches!(input, Pat::Type(_)))
+                && needs_context(&reference.expr)
                 && let Operand::Borrow(mutable, Place { root, .. }) = *operand
                 && let Some(at) = self.statements.iter().rposition(|s| s.definitions() == [root])
                 && let StatementKind::Let(_, Op::Use(held)) = self.statements.remove(at).kind
@@ -338,7 +354,11 @@ impl Lowering<'_> {
         if self.local(path).is_some() || !name.contains(char::is_lowercase) {
             return None;
         }
-        Some(Expr::Closure(calling(path, names::callback_arity(method)?)))
+        let arity = names::callback_arity(method)?;
+        // A method of the user's may call it with any number of arguments.
+        let is_std = names::item_parameter(method).is_some()
+            || crate::source::declared_access(method).is_none();
+        is_std.then(|| Expr::Closure(calling(path, arity)))
     }
 
     /// A function as a value. One whose rule only a call can find becomes a closure.

@@ -54,7 +54,7 @@ fn is_constant(expr: &Expr) -> bool {
 }
 
 /// Whether it is `Box::new(..)` or the like.
-fn is_pointer(expr: &Expr) -> bool {
+pub(super) fn is_pointer(expr: &Expr) -> bool {
     matches!(bare(expr), Expr::Call(call) if matches!(bare(&call.func), Expr::Path(path)
         if path.path.segments.iter().any(|part| names::is_one_of("Box Rc Arc", &part.ident))))
 }
@@ -283,6 +283,17 @@ impl Lowering<'_> {
                 code if self.is_code(code) => {
                     let closure = self.operand(&reference.expr);
                     let held = self.emit(span, Op::Use(closure));
+                    Operand::Borrow(reference.mutability.is_some(), held.into())
+                }
+                // Each entry is coerced to the type that the slice is declared to have.
+                array @ Expr::Array(syn::ExprArray { elems, .. })
+                    if let Some(Type::Reference(to)) = expected.map(names::bare_type)
+                        && let Type::Slice(syn::TypeSlice { elem, .. }) = &*to.elem
+                        && super::count(elem.to_token_stream(), "dyn") > 0 =>
+                {
+                    let (entries, len) = (self.operand(array), elems.len());
+                    let held = self.emit(span, Op::Use(entries));
+                    self.variables[held].ty = Some(syn::parse_quote!([#elem; #len]));
                     Operand::Borrow(reference.mutability.is_some(), held.into())
                 }
                 target => Operand::Borrow(reference.mutability.is_some(), self.place(target)),

@@ -334,7 +334,9 @@ impl<'a> Builder<'a> {
                     let hop = match kind {
                         Aggregate::Tuple => Some(Hop::Member(0, i as u64)),
                         Aggregate::Array | Aggregate::Vec => Some(Hop::Nth(i)),
-                        Aggregate::Borrowed(_) => None,
+                        Aggregate::Borrowed(_) => {
+                            return obstacle(self.span, "entries may become trait objects");
+                        }
                         // A box has no step of its own.
                         Aggregate::Wrapper(path) => Some(names::last(&path.path))
                             .filter(|name| *name != "new")

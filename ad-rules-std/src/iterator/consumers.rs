@@ -265,3 +265,10 @@ impl<I: ExactSizeIterator, D: IterShadow<M, I>> Table<I, D> {
         (iter.len(), Nothing)
     }
 }
+
+#[rules]
+impl<I: Iterator, D: IterShadow<M, I>> Table<I, D> {
+    fn size_hint((iter, _): (&I, &D)) -> Pair<(usize, Option<usize>), M> {
+        constant::<_, M>(iter.size_hint())
+    }
+}
