@@ -74,13 +74,21 @@ pub unsafe fn cast_entries<'a, A: Tangent, B: Tangent>(place: NonNull<[A]>) -> O
         .then(|| unsafe { NonNull::slice_from_raw_parts(place.cast(), place.len()).as_mut() })
 }
 
-/// A pair, where its value's type is behind an `impl Trait`.
+/// A function's result, with the type that its `impl Trait` has for the caller.
 ///
 /// # Safety
-/// `D` is the shadow of that opaque type, and so that of `T`.
+/// `Opaque` is the result of the plain function, on the same arguments.
 #[inline(always)]
-pub unsafe fn opaque<M: Mode, T: Differentiable, D>((value, shadow): Pair<T, M>) -> (T, D) {
-    assert!(same::<T::Shadow<M>, D>());
-    // SAFETY: the caller's promise. The original is not dropped.
-    (value, unsafe { std::mem::transmute_copy(&ManuallyDrop::new(shadow)) })
+pub unsafe fn opaque<M: Mode, T: Differentiable, Opaque: Differentiable>(
+    pair: Pair<T, M>,
+) -> Pair<Opaque, M> {
+    if !same::<T, Opaque>() {
+        crate::evaluation::fail(format!(
+            "an `impl Trait` that stands for `{}` has no derivative; return a `Box<dyn Trait>`",
+            std::any::type_name::<Opaque>()
+        ));
+    }
+    // SAFETY: the types differ in lifetimes at most, and by the caller's promise those of `Opaque`
+    // are the ones that the value has. The original is not dropped.
+    unsafe { std::mem::transmute_copy(&ManuallyDrop::new(pair)) }
 }

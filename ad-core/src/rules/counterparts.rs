@@ -5,8 +5,8 @@ use std::ops;
 
 use super::operators::*;
 use super::{
-    ByMut, ByRef, ByValue, Counterpart, Dead, Found, Key, MayBeHidden, Name, NoRule, OwnMethod, Rule,
-    Sees, name_key, never,
+    ByMut, ByRef, ByValue, Counterpart, Dead, Found, Key, MayBeHidden, Name, NoRule, OwnMethod,
+    Rule, Sees, name_key, never,
 };
 use crate::Differentiable;
 use crate::compiled::{Flags, NotCompiled, Stack, Survey};

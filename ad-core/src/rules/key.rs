@@ -142,6 +142,18 @@ accept! {
     plain<V, R>(V) -> R;
 }
 
+/// The same, where the compiled tier's result alone has another type.
+#[derive(Clone, Copy)]
+pub enum Tied {}
+
+accept! { Tied:
+    pass<A, R>(A) -> R;
+    given<A>(A) -> Dead;
+    inspect<A>(A) -> Result<Dead, Dead>;
+    finish<V, D>(Key<V>, V) -> (V, D);
+    plain<V, R>(V) -> R;
+}
+
 macro_rules! beside_a_rule {
     ($($type:ty: [$($generics:tt)*] $mirrored:ty;)*) => {$(
         impl $type {
@@ -158,6 +170,7 @@ macro_rules! beside_a_rule {
 }
 beside_a_rule! {
     Dead: [V] V;
+    Tied: [V] V;
     Loose: [V: Iterator, P: Iterator<Item = V::Item>] P;
     Apart: [V, P] P;
 }

@@ -69,7 +69,7 @@ pub enum Returns {
     InSome,
     /// It returns `impl Iterator`, so any iterator must become a `Paired` one.
     Iterator,
-    /// It returns `impl Trait`, whose shadow's type rustc does not see through.
+    /// It returns another `impl Trait`, which is the type parameter `__Opaque`.
     Opaque,
 }
 

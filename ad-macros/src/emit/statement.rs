@@ -109,8 +109,11 @@ impl Emitter<'_> {
                 if self.returns == Returns::Iterator && self.closures.is_empty() {
                     code!(self.span=> #prelude __ad::paired(__ad::pairs::<__M, _, _>((#value, #shadow))))
                 } else if self.returns == Returns::Opaque && self.closures.is_empty() {
-                    // The result's type is a `Pair` of the type that this value settles.
-                    code!(self.span=> #prelude let __pair = (#value, #shadow); unsafe { __ad::opaque::<__M, _, _>(__pair) })
+                    // The caller's type is the one that the plain function hides.
+                    code! {self.span=>
+                        #prelude let __pair = (#value, #shadow);
+                        (unsafe { __ad::opaque::<__M, _, __Opaque>(__pair) })
+                    }
                 } else {
                     code!(self.span=> #prelude (#value, #shadow))
                 }

@@ -205,7 +205,9 @@ impl Shadows {
             Type::ImplTrait(opaque) if call_bound(&opaque.bounds).is_some() => {
                 self.callable(code!(impl), opaque.bounds.iter())
             }
-            Type::ImplTrait(opaque) if iterator_bound(&opaque.bounds).is_some() => code!(#ad::Carried),
+            Type::ImplTrait(opaque) if iterator_bound(&opaque.bounds).is_some() => {
+                code!(#ad::Carried)
+            }
             Type::Path(path)
                 if let Some((name, bounds)) =
                     path.path.get_ident().and_then(|name| self.callables.get_key_value(name)) =>
@@ -360,10 +362,6 @@ impl Shadows {
                     *ty = Type::Verbatim(code!(#ad::Paired<#pairs>));
                 }
             }
-        }
-        let ad = &self.ad;
-        if matches!(bare_type(ty), Type::ImplTrait(opaque) if is_own_trait(opaque)) {
-            return code!(#ad::Pair<#ty, __M>);
         }
         let (mut value, shadow) = (ty.clone(), self.of(ty));
         Carry(self).visit_type_mut(&mut value);

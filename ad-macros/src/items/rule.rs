@@ -49,7 +49,7 @@ pub fn general_parts(
     signature: &Signature,
     body: &syn::Result<Body>,
 ) -> (TokenStream, TokenStream) {
-    let returns = match (signature.returns_iterator(), signature.returns_own_trait()) {
+    let returns = match (signature.returns_iterator(), signature.returns_own_trait) {
         (true, _) => Returns::Iterator,
         (_, true) => Returns::Opaque,
         _ => Returns::Directly,
@@ -178,10 +178,15 @@ impl Function {
         adjust: impl Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let (ad, signature) = (code!(__ad), &self.signature);
-        let generics = signature.bounded_generics(&ad);
+        let (mut generics, mut output) =
+            (signature.bounded_generics(&ad), signature.output.clone());
+        if signature.returns_own_trait {
+            generics.params.push(syn::parse_quote!(__Opaque: #ad::Differentiable));
+            output = syn::parse_quote!(__Opaque);
+        }
         let (pairs, output, clause) = (
             adjust(signature.pairs(&ad)),
-            adjust(signature.shadows(&ad).returned(&signature.output)),
+            adjust(signature.shadows(&ad).returned(&output)),
             &generics.where_clause,
         );
         code!(#[inline] pub fn general #generics(self, #pattern: #pairs) -> #output #clause #block)
@@ -202,9 +207,14 @@ impl Function {
         let consts = Self::consts(&self.outer);
         let (const_parameters, const_names) =
             (bare_parameters(consts.iter().copied()), parameter_names(consts));
-        let is_loose =
-            self.signature.returns_opaque() && self.options.treatment != Treatment::Inactive;
-        let echo = if is_loose { code!(Apart) } else { code!(Dead) };
+        let is_loose = self.signature.returns_opaque()
+            && !self.signature.returns_own_trait
+            && self.options.treatment != Treatment::Inactive;
+        let echo = match is_loose {
+            true => code!(Apart),
+            false if self.signature.returns_own_trait => code!(Tied),
+            false => code!(Dead),
+        };
         let name = &self.name;
         let identity = match &self.home {
             Home::Module if self.options.namesake => {

@@ -32,6 +32,8 @@ pub struct Signature {
     pub outer: Option<Vec<Ident>>,
     /// The positions of the parameters that are skipped because their types seem to have no tangent.
     pub presumed: Vec<usize>,
+    /// It returns `impl Trait` of the user's. The rule takes that type from the plain call.
+    pub returns_own_trait: bool,
 }
 
 pub fn access(signature: &syn::Signature) -> Option<Access> {
@@ -147,7 +149,15 @@ impl Signature {
             NameLifetimes(&mut |_| source.clone(), 0).apply(&mut output);
         }
         let receiver = access(signature);
-        Ok(Self { generics, parameters, output, receiver, outer: None, presumed: Vec::new() })
+        Ok(Self {
+            generics,
+            parameters,
+            output,
+            receiver,
+            outer: None,
+            presumed: Vec::new(),
+            returns_own_trait: false,
+        })
     }
 
     /// Uses what the file shows of the types. A trait and its impls may be in different files, and
@@ -160,6 +170,7 @@ impl Signature {
                 self.presumed.push(i);
             }
         }
+        self.returns_own_trait = matches!(bare_type(&self.output), Type::ImplTrait(opaque) if types::is_own_trait(opaque));
         self.output = spelling::as_opaque_iterator(&self.output).unwrap_or(self.output);
         self
     }
@@ -190,7 +201,8 @@ impl Signature {
             types::call_bound(bounds).or(types::iterator_bound(bounds)).is_some()
         };
         let parameters = self.generics.type_params().map(|parameter| {
-            let (name, mut bounds) = (&parameter.ident, bounds_of(&self.generics, &parameter.ident));
+            let (name, mut bounds) =
+                (&parameter.ident, bounds_of(&self.generics, &parameter.ident));
             bounds.extend(bounds_of_iterator(&self.generics, name, &bounds));
             (name.clone(), bounds)
         });
@@ -270,11 +282,6 @@ impl Signature {
         matches!(bare_type(&self.output), Type::ImplTrait(opaque) if types::iterator_bound(&opaque.bounds).is_some())
     }
 
-    /// Whether it returns `impl Trait` for a trait that may be the user's.
-    pub fn returns_own_trait(&self) -> bool {
-        matches!(bare_type(&self.output), Type::ImplTrait(opaque) if types::is_own_trait(opaque))
-    }
-
     pub fn returns_opaque(&self) -> bool {
         count(self.output.to_token_stream(), "impl") > 0
     }
@@ -314,14 +321,19 @@ pub fn bounds_of(generics: &Generics, name: &Ident) -> Vec<TypeParamBound> {
 }
 
 /// The iterator traits that the `IntoIter` of the parameter `name` is given.
-fn bounds_of_iterator(generics: &Generics, name: &Ident, own: &[TypeParamBound]) -> Vec<TypeParamBound> {
+fn bounds_of_iterator(
+    generics: &Generics,
+    name: &Ident,
+    own: &[TypeParamBound],
+) -> Vec<TypeParamBound> {
     let is_about = |ty: &Type| {
         let has = |word: &str| count(ty.to_token_stream(), word) > 0;
         has("IntoIter") && has(&name.to_string())
     };
     let apart = predicates(generics).into_iter().filter(|(_, ty, _)| is_about(ty));
     let apart = apart.flat_map(|predicate| predicate.2);
-    let inside = types::iterator_bound(own).filter(|bound| names::last(&bound.path) == "IntoIterator");
+    let inside =
+        types::iterator_bound(own).filter(|bound| names::last(&bound.path) == "IntoIterator");
     let tokens = quote::quote!(#inside #(#apart)*);
     let listed: [Ident; 2] = [parse_quote!(DoubleEndedIterator), parse_quote!(ExactSizeIterator)];
     let given = listed.into_iter().filter(|name| count(tokens.clone(), &name.to_string()) > 0);

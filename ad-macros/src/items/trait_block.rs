@@ -72,11 +72,7 @@ fn twin(
         }
         None if signature.returns_opaque() => {
             let values = signature.parameters.iter().map(|_| code!(__ad::never()));
-            let value = code!(Self::#name(#(#values),*));
-            match signature.returns_own_trait() {
-                true => (code!(_), code!((#value, __ad::never()))),
-                false => (code!(_), code!((#value, |_| __ad::never()))),
-            }
+            (code!(_), code!((Self::#name(#(#values),*), |_| __ad::never())))
         }
         None => (code!(_), code!(__ad::never())),
     };

@@ -30,7 +30,10 @@ pub(super) fn arity(path: &ExprPath) -> Option<usize> {
     let (owner, method) = parts(path)?;
     match (&*owner, &*method) {
         ("f64", "from") | ("Box", "new") => Some(1),
-        ("Vec" | "VecDeque" | "String" | "HashMap" | "HashSet" | "BTreeMap" | "BTreeSet", "new")
+        (
+            "Vec" | "VecDeque" | "String" | "HashMap" | "HashSet" | "BTreeMap" | "BTreeSet",
+            "new",
+        )
         | (_, "default") => names::is_associated(path).then_some(0),
         (_, "neg") => names::is_associated(path).then_some(1),
         (_, "add" | "sub" | "mul" | "div" | "rem") => names::is_associated(path).then_some(2),
