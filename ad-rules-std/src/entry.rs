@@ -8,9 +8,9 @@ use ad_macros::rules;
 use crate::pair::{Unit, mirrored};
 
 macro_rules! entries {
-    ($($module:ident),*) => {$(
+    ($($module:ident: $Key:ident),*) => {$(
         #[rules]
-        impl<'a, 'b, K: MapKey, T, D> Table<$module::Entry<'a, K, T>, $module::Entry<'b, K, D>> {
+        impl<'a, 'b, K: MapKey + $Key, T, D> Table<$module::Entry<'a, K, T>, $module::Entry<'b, K, D>> {
             fn or_insert(
                 (entry, d): ($module::Entry<'a, K, T>, $module::Entry<'b, K, D>),
                 (value, shadow): (T, D),
@@ -62,21 +62,21 @@ macro_rules! entries {
             }
         }
 
-        mirrored! { ['e, 'f, K: MapKey, T, D]
+        mirrored! { ['e, 'f, K: MapKey + $Key, T, D]
             $module::OccupiedEntry<'e, K, T>, $module::OccupiedEntry<'f, K, D>, []
             into_mut() -> &'e mut T, &'f mut D;
             remove() -> T, D;
         }
-        mirrored! { ['e, 'f, K: MapKey, T, D]
+        mirrored! { ['e, 'f, K: MapKey + $Key, T, D]
             $module::OccupiedEntry<'e, K, T>, $module::OccupiedEntry<'f, K, D>, [&]
             get() -> &'a T, &'b D;
         }
-        mirrored! { ['e, 'f, K: MapKey, T, D]
+        mirrored! { ['e, 'f, K: MapKey + $Key, T, D]
             $module::OccupiedEntry<'e, K, T>, $module::OccupiedEntry<'f, K, D>, [&mut]
             get_mut() -> &'a mut T, &'b mut D;
             insert(; new: (T, D)) -> T, D;
         }
-        mirrored! { ['e, 'f, K: MapKey, T, D]
+        mirrored! { ['e, 'f, K: MapKey + $Key, T, D]
             $module::VacantEntry<'e, K, T>, $module::VacantEntry<'f, K, D>, []
             insert(; new: (T, D)) -> &'e mut T, &'f mut D;
             insert_entry(; new: (T, D))
@@ -84,7 +84,7 @@ macro_rules! entries {
         }
 
         #[rules]
-        impl<'a, 'b, K: MapKey, T, D>
+        impl<'a, 'b, K: MapKey + $Key, T, D>
             Table<$module::OccupiedEntry<'a, K, T>, $module::OccupiedEntry<'b, K, D>>
         {
             fn remove_entry(
@@ -95,7 +95,7 @@ macro_rules! entries {
         }
 
         #[rules]
-        impl<'a, 'b, K: MapKey, T, D>
+        impl<'a, 'b, K: MapKey + $Key, T, D>
             Table<$module::VacantEntry<'a, K, T>, $module::VacantEntry<'b, K, D>>
         {
             fn into_key(
@@ -115,4 +115,4 @@ macro_rules! entries {
         (value, $entry.1.or_insert_with(|| made.unwrap_or_else(|| out_of_step())))
     }};
 }
-entries!(btree_map, hash_map);
+entries!(btree_map: Ord, hash_map: Eq);

@@ -165,7 +165,7 @@ macro_rules! map {
         }
     };
 }
-map!([K: MapKey, T, D] btree_map, BTreeMap<K, T>, BTreeMap<K, D>, [Ord]);
+map!([K: MapKey + Ord, T, D] btree_map, BTreeMap<K, T>, BTreeMap<K, D>, [Ord]);
 map! {
     [K: MapKey + Hash, T, D, S: BuildHasher] hash_map, HashMap<K, T, S>, HashMap<K, D>, [Hash + Eq]
 }
@@ -183,7 +183,7 @@ fn maybe_entry<M: Mode, K: Differentiable, T, D>(
 macro_rules! ends {
     ($($name:ident(&$($mut:ident)?) -> $K:ty, $T:ty, $D:ty;)*) => {$(
         #[rules]
-        impl<K: MapKey, T, D> Table<BTreeMap<K, T>, BTreeMap<K, D>> {
+        impl<K: MapKey + Ord, T, D> Table<BTreeMap<K, T>, BTreeMap<K, D>> {
             fn $name<'a, 'b>(
                 (map, shadows): (&'a $($mut)? BTreeMap<K, T>, &'b $($mut)? BTreeMap<K, D>),
             ) -> MaybeEntry<$K, $T, $D, M> {
@@ -199,7 +199,7 @@ ends! {
     pop_last(&mut) -> K, T, D;
 }
 
-mirrored! { [K: MapKey, T, D] BTreeMap<K, T>, BTreeMap<K, D>, [&mut]
+mirrored! { [K: MapKey + Ord, T, D] BTreeMap<K, T>, BTreeMap<K, D>, [&mut]
     append(; other: (&mut BTreeMap<K, T>, &mut BTreeMap<K, D>));
     first_entry() -> Option<OccupiedEntry<'a, K, T>>, Option<OccupiedEntry<'b, K, D>>;
     last_entry() -> Option<OccupiedEntry<'a, K, T>>, Option<OccupiedEntry<'b, K, D>>;
@@ -211,7 +211,7 @@ mirrored! { [K: MapKey + Hash, T, D, S: BuildHasher] HashMap<K, T, S>, HashMap<K
 }
 
 #[rules]
-impl<K: MapKey, T, D> Table<BTreeMap<K, T>, BTreeMap<K, D>> {
+impl<K: MapKey + Ord, T, D> Table<BTreeMap<K, T>, BTreeMap<K, D>> {
     fn range<'a, 'b, Q: Ord + ?Sized, R: RangeBounds<Q>>(
         (map, shadows): (&'a BTreeMap<K, T>, &'b BTreeMap<K, D>),
         (range, _): (R, impl Sized),

@@ -3,7 +3,7 @@
 use super::{Dead, Key};
 use crate::compiled::Nothing;
 use crate::general::{Carrier, Class, Constant, Shaped, Shared, Unique, Void};
-use crate::types::for_each_tuple;
+use crate::types::{Spelling, for_each_tuple};
 
 /// The outcome of a lookup that found no rule.
 #[derive(Clone, Copy)]
@@ -107,21 +107,44 @@ impl<V: FloatFree> Allows<V> for Given<Shared> {}
     message = "this was taken to carry no derivative, but its type is `{Self}`",
     note = "give the operation a method of another name in a `#[differentiable]` impl block"
 )]
-pub trait FloatFree {}
+pub trait FloatFree {
+    /// Spells the value out, as a part of a map's key.
+    fn __spell(&self, spelling: &mut Spelling) {
+        spelling.gap();
+    }
+}
 
-impl<T: FloatFree + ?Sized> FloatFree for &T {}
-impl<T: FloatFree + ?Sized> FloatFree for Box<T> {}
-impl<T: FloatFree> FloatFree for [T] {}
-impl<T: FloatFree> FloatFree for Vec<T> {}
-impl<T: FloatFree, const N: usize> FloatFree for [T; N] {}
-impl<T: FloatFree> FloatFree for Option<T> {}
+macro_rules! holders {
+    ($([$($generics:tt)*] $type:ty, |$value:ident, $spelling:ident| $spell:expr;)*) => {$(
+        impl<$($generics)*> FloatFree for $type {
+            fn __spell(&self, $spelling: &mut Spelling) {
+                let $value = self;
+                $spell
+            }
+        }
+    )*};
+}
+holders! {
+    [T: FloatFree + ?Sized] &T, |target, spelling| spelling.borrowed::<T>(target);
+    [T: FloatFree + ?Sized] Box<T>, |target, spelling| T::__spell(target, spelling);
+    [T: FloatFree + ?Sized] std::rc::Rc<T>, |target, spelling| T::__spell(target, spelling);
+    [T: FloatFree + ?Sized] std::sync::Arc<T>, |target, spelling| T::__spell(target, spelling);
+    [T: FloatFree] [T], |entries, spelling| spelling.entries(entries);
+    [T: FloatFree] Vec<T>, |entries, spelling| spelling.entries(entries);
+    [T: FloatFree, const N: usize] [T; N], |entries, spelling| spelling.entries(entries);
+    [T: FloatFree] Option<T>, |entries, spelling| spelling.entries(entries);
+}
 impl<T: FloatFree, E: FloatFree> FloatFree for Result<T, E> {}
 impl<E: FloatFree> FloatFree for Result<(), E> {}
 
 macro_rules! tuple {
     () => {};
-    ($($_index:tt $T:ident $_D:ident)*) => {
-        impl<$($T: FloatFree),*> FloatFree for ($($T,)*) {}
+    ($($index:tt $T:ident $_D:ident)*) => {
+        impl<$($T: FloatFree),*> FloatFree for ($($T,)*) {
+            fn __spell(&self, spelling: &mut Spelling) {
+                $(self.$index.__spell(spelling);)*
+            }
+        }
     };
 }
 for_each_tuple!(tuple);

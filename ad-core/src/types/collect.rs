@@ -115,7 +115,7 @@ macro_rules! maps {
     )*};
 }
 maps! {
-    BTreeMap, [], [];
+    BTreeMap, [Ord], [];
     HashMap, [Hash], [S];
 }
 

@@ -10,6 +10,7 @@ use std::iter::{Map, Zip, zip};
 use std::ops::{Index, IndexMut};
 use std::vec;
 
+use super::Spelling;
 use super::wrappers::holds;
 use crate::compiled::NotCompiled;
 use crate::general::*;
@@ -21,21 +22,33 @@ use crate::{Differentiable, Mismatch};
 /// The key of a map that can hold active values.
 #[diagnostic::on_unimplemented(
     message = "a map with keys of type `{Self}` has no tangent type",
-    note = "a key must be `Ord`, `Clone` and `Differentiable`, and hold no floats"
+    note = "a key must be `Clone` and `Differentiable`, and hold no floats"
 )]
-pub trait MapKey: Differentiable + FloatFree + Ord + Clone {}
-impl<K: Differentiable + FloatFree + Ord + Clone> MapKey for K {}
+pub trait MapKey: Differentiable + FloatFree + Eq + Clone {}
+impl<K: Differentiable + FloatFree + Eq + Clone> MapKey for K {}
 
 /// A map's entries, in an order that does not depend on a hasher.
-fn sorted<'a, K: Ord, V>(entries: impl Iterator<Item = (&'a K, &'a V)>) -> Vec<(&'a K, &'a V)> {
-    let mut entries: Vec<_> = entries.collect();
-    entries.sort_unstable_by_key(|entry| entry.0);
-    entries
+trait Sorted<K, V> {
+    fn sorted(&self) -> Vec<(&K, &V)>;
+}
+
+impl<K, V> Sorted<K, V> for BTreeMap<K, V> {
+    fn sorted(&self) -> Vec<(&K, &V)> {
+        self.iter().collect()
+    }
+}
+
+impl<K: FloatFree + Hash, V, S> Sorted<K, V> for HashMap<K, V, S> {
+    fn sorted(&self) -> Vec<(&K, &V)> {
+        let mut entries: Vec<_> = self.iter().collect();
+        entries.sort_by_cached_key(|entry| Spelling::order(entry.0));
+        entries
+    }
 }
 
 /// The items that depend only on a collection's entries of type `T`, in their fixed order.
 macro_rules! by_entries {
-    (|$self:ident| $entries:expr) => {
+    (|$self:ident| $entries:expr $(, keys: $keys:expr)?) => {
         type Tangent = Vec<T::Tangent>;
         type Lite = ();
         fn zero_tangent(&$self) -> Self::Tangent {
@@ -54,6 +67,10 @@ macro_rules! by_entries {
         }
         fn __shape(&$self, shape: &mut Vec<usize>) {
             shape.push($self.len());
+            // A zero that is lent has the keys of the map that it was made for.
+            $(if crate::evaluation::is_lending() {
+                Spelling::identify($keys, shape);
+            })?
             if !T::__fixed_shape() {
                 $entries.for_each(|value| T::__shape(value, shape));
             }
@@ -152,9 +169,9 @@ macro_rules! maps {
             for $Map<K, T, $($S)?>
         {
             type Shadow<M: Mode> = $Map<K, T::Shadow<M>>;
-            by_entries!(|self| sorted(self.iter()).into_iter().map(|entry| entry.1));
+            by_entries!(|self| self.sorted().into_iter().map(|entry| entry.1), keys: self.keys());
             fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M> {
-                let entries = sorted(self.iter()).into_iter();
+                let entries = self.sorted().into_iter();
                 entries.map(|(key, value)| (key.clone(), value.__shadow(seeds))).collect()
             }
             fn __clone_shadow<M: Mode>(&self, shadow: &Self::Shadow<M>) -> Self::Shadow<M> {
@@ -162,7 +179,7 @@ macro_rules! maps {
                 entries.map(|(key, value, d)| (key.clone(), value.__clone_shadow(d))).collect()
             }
             fn __read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
-                for (key, value) in sorted(self.iter()) {
+                for (key, value) in self.sorted() {
                     value.__read(found(shadow.get(key)), visit);
                 }
             }
@@ -178,8 +195,8 @@ macro_rules! maps {
 
         impl<K, Q, D, B: ?Sized> Index<At<'_, B, &Q>> for $Map<K, D>
         where
-            K: Borrow<Q> + Ord $(+ $Bound)*,
-            Q: Ord $(+ $Bound)* + ?Sized,
+            K: Borrow<Q> + Eq $(+ $Bound)*,
+            Q: Eq $(+ $Bound)* + ?Sized,
         {
             type Output = D;
             fn index(&self, at: At<'_, B, &Q>) -> &D {
@@ -202,7 +219,7 @@ macro_rules! maps {
     )*};
 }
 maps! {
-    btree_map::BTreeMap, [], [];
+    btree_map::BTreeMap, [Ord], [];
     hash_map::HashMap, [Hash], [S];
 }
 

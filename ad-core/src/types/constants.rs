@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 use std::path::Path;
 use std::{io, ops, sync};
 
+use super::Spelling;
 use crate::general::{Construct, Flat, Mode, Seeds, Skipped};
 use crate::rules::FloatFree;
 use crate::{Mismatch, NoTangent, Pointee};
@@ -25,8 +26,19 @@ pub struct FlatRange {
 #[macro_export]
 macro_rules! __constant_type {
     ([$($generics:tt)*] $type:ty, $shadow:ty, $lite:ty, $($items:tt)*) => {
-        impl<$($generics)*> $crate::__private::FloatFree for $type {}
-
+        impl<$($generics)*> $crate::__private::FloatFree for $type {
+            fn __spell(&self, spelling: &mut $crate::__private::Spelling) {
+                #[allow(unused_imports)]
+                use $crate::__private::Unhashed as _;
+                if !::core::stringify!($($generics)*).is_empty() {
+                    spelling.may_borrow();
+                }
+                $crate::__private::ByHash(self).spell(spelling);
+            }
+        }
+        $crate::__constant_type!(@tangent [$($generics)*] $type, $shadow, $lite, $($items)*);
+    };
+    (@tangent [$($generics:tt)*] $type:ty, $shadow:ty, $lite:ty, $($items:tt)*) => {
         impl<$($generics)*> $crate::__private::Differentiable for $type {
             type Tangent = $crate::__private::NoTangent;
             type Shadow<__M: $crate::__private::Mode> = $shadow;
@@ -180,9 +192,6 @@ others! {
     [T: FloatFree] for sync::mpsc::Receiver<T>;
 }
 
-impl<T: FloatFree + ?Sized> FloatFree for std::rc::Rc<T> {}
-impl<T: FloatFree + ?Sized> FloatFree for sync::Arc<T> {}
-
 __constant_type!([T: FloatFree] ops::Range<T>, FlatRange, (),);
 
 #[diagnostic::do_not_recommend]
@@ -198,7 +207,11 @@ __constant_type!([T: FloatFree] ops::RangeTo<T>, FlatRange, (),);
 
 macro_rules! unsized_constants {
     ($($type:ty),*) => {$(
-        impl FloatFree for $type {}
+        impl FloatFree for $type {
+            fn __spell(&self, spelling: &mut Spelling) {
+                std::hash::Hash::hash(self, spelling);
+            }
+        }
 
         impl Pointee for $type {
             type Tangent = NoTangent;

@@ -12,6 +12,7 @@ mod errors;
 mod floats;
 mod gate;
 mod heap;
+mod keys;
 mod lazy;
 mod operators;
 mod pointers;
@@ -29,6 +30,7 @@ pub use constants::FlatRange;
 pub use cow::CowShadow;
 pub use gate::*;
 pub use heap::{ByValueOnly, Heap};
+pub use keys::{ByHash, Spelling, Unhashed};
 pub(crate) use tuples::for_each_tuple;
 pub use wrappers::Ends;
 

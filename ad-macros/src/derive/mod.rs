@@ -1,5 +1,6 @@
 //! `#[derive(Differentiable)]`: a public tangent type, a hidden shadow type, and their impls.
 
+mod float_free;
 mod model;
 mod shadow;
 mod tangent;
@@ -11,16 +12,19 @@ use crate::emit::{allow_lints, code};
 
 pub fn derive(input: &syn::DeriveInput) -> syn::Result<TokenStream> {
     let model = Model::new(input)?;
-    let (allow, ad) = (allow_lints(), &model.ad);
+    let (allow, ad, float_free) = (allow_lints(), &model.ad, float_free::implementation(&model));
     if model.variants.iter().all(|variant| variant.fields.is_empty()) {
         // With no fields to use them, the only parameters that a type can have are constants.
         let (parameters, ty) = (&model.generics.params, &model.ty);
-        return Ok(code!(#ad::constant_type!([#parameters] #ty, #ad::Flat, (),);));
+        return Ok(
+            code!(#float_free #ad::constant_type!(@tangent [#parameters] #ty, #ad::Flat, (),);),
+        );
     }
     let (declaration, tangent, shadow) =
         (tangent::declaration(&model), tangent::impls(&model), shadow::items(&model));
     Ok(code! {
         #declaration
+        #float_free
         #allow
         const _: () = {
             use #ad as __ad;

@@ -1,6 +1,7 @@
 //! The items that the attributes go on, and the rules that are made for them.
 
 mod abilities;
+mod adopt;
 mod collection_rule;
 pub mod companion;
 mod diff;
@@ -68,7 +69,8 @@ pub fn attribute(treatment: Treatment, arguments: TokenStream, tokens: TokenStre
         _ => None,
     };
     let expanded = expanded.unwrap_or_else(|| expand(item, &options));
-    quote::quote!(#expanded #parsed #misplaced)
+    let derives = adopt::derives(tokens, &options);
+    quote::quote!(#expanded #derives #parsed #misplaced)
 }
 
 fn expand(mut item: Item, options: &Options) -> TokenStream {

@@ -180,13 +180,15 @@ impl Function {
         let (ad, signature) = (code!(__ad), &self.signature);
         let (mut generics, mut output) =
             (signature.bounded_generics(&ad), signature.output.clone());
+        let mut shadows = signature.shadows(&ad);
         if signature.returns_own_trait {
             generics.params.push(syn::parse_quote!(__Opaque: #ad::Differentiable));
             output = syn::parse_quote!(__Opaque);
+            shadows.parameters = None;
         }
         let (pairs, output, clause) = (
             adjust(signature.pairs(&ad)),
-            adjust(signature.shadows(&ad).returned(&output)),
+            adjust(shadows.returned(&output)),
             &generics.where_clause,
         );
         code!(#[inline] pub fn general #generics(self, #pattern: #pairs) -> #output #clause #block)

@@ -40,8 +40,8 @@ impl VisitMut for ShowLifetimes {
     fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
 }
 
-/// Whether it is a shared reference to a type with no tangent, or to a sequence of them. Such a
-/// value is constant, and nothing can be stored in it.
+/// Whether it is a reference to a type with no tangent, or to a sequence of them, through which no
+/// float can be stored.
 pub fn is_plain_data(ty: &Type) -> bool {
     fn is_underived(ty: &Type) -> bool {
         match bare_type(ty) {
@@ -56,7 +56,12 @@ pub fn is_plain_data(ty: &Type) -> bool {
             _ => false,
         }
     }
-    matches!(bare_type(ty), Type::Reference(to) if to.mutability.is_none() && is_underived(&to.elem))
+    let Type::Reference(to) = bare_type(ty) else { return false };
+    let lacks_floats = || match bare_type(&to.elem) {
+        Type::Path(ty) => File::of(names::last(&ty.path)).is_float_free(&to.elem),
+        _ => false,
+    };
+    is_underived(&to.elem) && (to.mutability.is_none() || lacks_floats())
 }
 
 /// Whether `types` name the parameter, and only as one that a `PhantomData` holds.

@@ -35,24 +35,6 @@ pub(super) fn is_place(expr: &Expr) -> bool {
     }
 }
 
-/// Whether it is made of literals and constants alone, so that a borrow of it may be `'static`.
-fn is_constant(expr: &Expr) -> bool {
-    match bare(expr) {
-        Expr::Lit(_) => true,
-        Expr::Path(path) => names::is_capitalised(names::last(&path.path)),
-        Expr::Unary(unary) => is_constant(&unary.expr),
-        Expr::Reference(reference) => is_constant(&reference.expr),
-        Expr::Binary(binary) => is_constant(&binary.left) && is_constant(&binary.right),
-        Expr::Array(array) => array.elems.iter().all(is_constant),
-        Expr::Tuple(tuple) => tuple.elems.iter().all(is_constant),
-        Expr::Repeat(repeat) => is_constant(&repeat.expr),
-        Expr::Struct(literal) => {
-            literal.rest.is_none() && literal.fields.iter().all(|field| is_constant(&field.expr))
-        }
-        _ => false,
-    }
-}
-
 /// Whether it is `Box::new(..)` or the like.
 pub(super) fn is_pointer(expr: &Expr) -> bool {
     matches!(bare(expr), Expr::Call(call) if matches!(bare(&call.func), Expr::Path(path)
@@ -60,6 +42,31 @@ pub(super) fn is_pointer(expr: &Expr) -> bool {
 }
 
 impl Lowering<'_> {
+    /// Whether it is made of literals and constants alone, so that a borrow of it may be `'static`.
+    fn is_constant(&self, expr: &Expr) -> bool {
+        let is_constant = |part: &Expr| self.is_constant(part);
+        match bare(expr) {
+            Expr::Lit(_) => true,
+            // A variable may have a capital, as in a formula.
+            Expr::Path(path) => {
+                names::is_capitalised(names::last(&path.path))
+                    && self.local(path).is_none()
+                    && constructor(path).is_none()
+            }
+            Expr::Unary(unary) => is_constant(&unary.expr),
+            Expr::Reference(reference) => is_constant(&reference.expr),
+            Expr::Binary(binary) => is_constant(&binary.left) && is_constant(&binary.right),
+            Expr::Array(array) => array.elems.iter().all(is_constant),
+            Expr::Tuple(tuple) => tuple.elems.iter().all(is_constant),
+            Expr::Repeat(repeat) => is_constant(&repeat.expr),
+            Expr::Struct(literal) => {
+                literal.rest.is_none()
+                    && literal.fields.iter().all(|field| is_constant(&field.expr))
+            }
+            _ => false,
+        }
+    }
+
     /// Lowers an expression whose context expects the given type.
     pub(super) fn expect(&mut self, expr: &Expr, expected: Option<&Type>) -> Operand {
         let start = self.statements.len();
@@ -276,7 +283,9 @@ impl Lowering<'_> {
                 }
             }
             _ if is_place(expr) => Operand::Place(self.place(expr)),
-            Expr::Reference(reference) if reference.mutability.is_none() && is_constant(expr) => {
+            Expr::Reference(reference)
+                if reference.mutability.is_none() && self.is_constant(expr) =>
+            {
                 self.plain(expr, expected)
             }
             Expr::Reference(reference) => match bare(&reference.expr) {
@@ -306,7 +315,9 @@ impl Lowering<'_> {
             Expr::Tuple(tuple) if tuple.elems.is_empty() => Operand::Unit,
             Expr::Tuple(tuple) => self.aggregate(Aggregate::Tuple, &tuple.elems),
             Expr::Array(array) => self.aggregate(Aggregate::Array, &array.elems),
-            Expr::Repeat(repeat) if is_constant(expr) || matches!(*repeat.expr, Expr::Const(_)) => {
+            Expr::Repeat(repeat)
+                if self.is_constant(expr) || matches!(*repeat.expr, Expr::Const(_)) =>
+            {
                 self.plain(expr, expected)
             }
             Expr::Repeat(repeat) => {

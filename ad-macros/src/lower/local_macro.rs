@@ -132,9 +132,10 @@ impl Lowering<'_> {
         declared.visit_block(&block(first)?);
         // Equal spans tell a name of the template's from an argument that is spelled the same.
         let place = |name: &Ident| format!("{name:?}");
-        declared.names.retain(|name| {
-            !names::is_capitalised(name) && written.iter().any(|own| place(own) == place(name))
-        });
+        // Hygiene is no part of a constant's name, and does no harm to it.
+        declared
+            .names
+            .retain(|name| name != "None" && written.iter().any(|own| place(own) == place(name)));
 
         let at_definition = &self.scope[..local.scope.min(self.scope.len())];
         let is_hidden = |name: &Ident| self.resolve(name) != super::resolve(at_definition, name);

@@ -47,8 +47,7 @@ fn binds(pattern: &Pat) -> bool {
         }
     }
     if let Pat::Or(or) = pattern {
-        let is_variant =
-            |case: &Pat| matches!(case, Pat::Ident(name) if names::is_capitalised(&name.ident));
+        let is_variant = |case: &Pat| matches!(case, Pat::Ident(name) if names::is_capitalised(&name.ident) && name.subpat.is_none());
         return or.cases.iter().any(|case| !is_variant(case) && binds(case));
     }
     let mut search = Search(false);
@@ -85,10 +84,15 @@ pub(super) fn alternatives(pattern: &Pat) -> Vec<Pat> {
 
 /// The bindings that cannot be constants, in a pattern with no alternatives.
 pub(super) fn bound_names(pattern: &Pat) -> Vec<syn::PatIdent> {
+    let names = all_names(pattern).into_iter();
+    names.filter(|name| !names::is_capitalised(&name.ident)).collect()
+}
+
+fn all_names(pattern: &Pat) -> Vec<syn::PatIdent> {
     struct Search(Vec<syn::PatIdent>);
     impl Visit<'_> for Search {
         fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
-            if !names::is_capitalised(&pattern.ident) {
+            if is_binding(pattern) {
                 self.0.push(pattern.clone());
             }
             syn::visit::visit_pat_ident(self, pattern);
@@ -142,8 +146,13 @@ impl Lowering<'_> {
     }
 
     pub(super) fn bind(&mut self, pattern: &Pat, place: Place, otherwise: Option<Block>) {
-        if let [first, _, ..] = &alternatives(pattern)[..] {
-            return self.bind_alternatives(pattern, &bound_names(first), place, otherwise);
+        if let cases @ [first, _, ..] = &alternatives(pattern)[..] {
+            // A name that every case has is a binding, even with a capital.
+            let mut bindings = all_names(first);
+            let has =
+                |case: &Pat, name: &Ident| all_names(case).iter().any(|own| own.ident == *name);
+            bindings.retain(|name| cases.iter().all(|case| has(case, &name.ident)));
+            return self.bind_alternatives(pattern, &bindings, place, otherwise);
         }
         let lowered = self.pattern(pattern);
         self.push(pattern.span(), StatementKind::Bind(lowered, place, otherwise));

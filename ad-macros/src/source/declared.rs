@@ -9,7 +9,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Fields, Item, Type};
 
-use super::{is_braced, is_sign, is_word};
+use super::{has_attribute, is_sign, is_word, items};
 use crate::lower::{count, idents};
 use crate::names;
 
@@ -24,8 +24,12 @@ pub struct Declared {
     /// Each constructor, with its number of fields if it is a function.
     constructors: Vec<(String, Option<usize>)>,
     has_cell: bool,
-    /// The names in the types of its fields.
+    /// The names in the types of its fields, but for those that are skipped.
     parts: HashSet<String>,
+    /// The names in the types of all of its fields.
+    contents: HashSet<String>,
+    /// It has no `cfg` and no generics.
+    is_simple: bool,
 }
 
 #[derive(Default)]
@@ -34,6 +38,12 @@ pub struct File {
     types: Vec<Declared>,
     /// The free functions, each with the names in its result's type.
     functions: Vec<(String, HashSet<String>)>,
+    /// The names in the signatures of differentiated functions.
+    in_signatures: HashSet<String>,
+    /// The names that stand last in a `Result<..>`.
+    errors: HashSet<String>,
+    /// See [`File::is_adopted`].
+    adopted: HashSet<String>,
 }
 
 fn names_in(tokens: TokenStream) -> HashSet<String> {
@@ -55,10 +65,13 @@ fn declared(item: &Item) -> Option<Declared> {
         _ => return None,
     };
     let fields = cases.iter().flat_map(|case| case.1);
+    let all = fields.clone().map(|field| &field.ty);
+    let mut contents = names_in(quote::quote!(#(#all)*));
     let active = fields.filter(|field| !crate::options::is_skipped(&field.attrs).unwrap_or(false));
     let mut types: Vec<&Type> = active.map(|field| &field.ty).collect();
     if let Item::Type(alias) = item {
         types.push(&alias.ty);
+        contents = names_in(alias.ty.to_token_stream());
     }
     let is_marker =
         |ty: &&&Type| matches!(ty, Type::Path(ty) if names::last(&ty.path) == "PhantomData");
@@ -73,7 +86,10 @@ fn declared(item: &Item) -> Option<Declared> {
             && attributes.iter().all(|own| count(own.to_token_stream(), "Differentiable") == 0),
         constructors: cases.iter().map(|case| (case.0.to_string(), arity(case.1))).collect(),
         has_cell: types.iter().any(|ty| names::has_float_cell(ty)),
+        is_simple: generics.params.is_empty()
+            && attributes.iter().all(|own| !own.path().is_ident("cfg")),
         parts,
+        contents,
     })
 }
 
@@ -86,15 +102,20 @@ impl File {
             if latest.text != text {
                 let mut file = Self::default();
                 file.read(text.parse().unwrap_or_default());
-                *latest = Rc::new(Self { text, ..file });
+                file.text = text;
+                file.adopted = file.adoptions();
+                *latest = Rc::new(file);
             }
             Rc::clone(latest)
         })
     }
 
     fn read(&mut self, module: TokenStream) {
-        let tokens: Vec<_> = module.into_iter().collect();
-        for item in tokens.split_inclusive(|token| is_braced(token) || is_sign(token, ';')) {
+        for item in &items(module) {
+            self.note_errors(item);
+            if has_attribute(item, "differentiable") {
+                self.note_signatures(item);
+            }
             let keywords = ["mod", "fn", "struct", "enum", "type"];
             let is_keyword = |token| keywords.iter().any(|keyword| is_word(token, keyword));
             match &item[item.iter().position(is_keyword).unwrap_or(item.len())..] {
@@ -114,18 +135,101 @@ impl File {
         }
     }
 
+    /// Notes the error types in a signature or an alias.
+    fn note_errors(&mut self, item: &[TokenTree]) {
+        let rest = item.iter().skip_while(|token| !is_word(token, "Result"));
+        let rest: Vec<_> = rest.collect();
+        for window in rest.windows(3) {
+            if let [before, TokenTree::Ident(name), after] = window
+                && (is_sign(before, ',') || is_sign(before, '=') || is_sign(before, ':'))
+                && is_sign(after, '>')
+            {
+                self.errors.insert(name.to_string());
+            }
+        }
+    }
+
+    /// Notes what a function's signature names, or those of a block's methods.
+    fn note_signatures(&mut self, item: &[TokenTree]) {
+        if has_attribute(item, "inactive") {
+            return;
+        }
+        self.note_errors(item);
+        match item {
+            [head @ .., TokenTree::Group(block)]
+                if !head.iter().any(|token| is_word(token, "fn")) =>
+            {
+                self.in_signatures.extend(names_in(head.iter().cloned().collect()));
+                items(block.stream()).iter().for_each(|method| self.note_signatures(method));
+            }
+            [head @ .., _] => self.in_signatures.extend(names_in(head.iter().cloned().collect())),
+            [] => {}
+        }
+    }
+
+    fn adoptions(&self) -> HashSet<String> {
+        let derived = self.types.iter().filter(|ty| !ty.is_underived).flat_map(|ty| &ty.parts);
+        let needed: HashSet<_> = derived.chain(&self.in_signatures).collect();
+        let is_wanted = |ty: &&Declared| {
+            needed.contains(&ty.name) && (ty.contents.is_empty() || self.errors.contains(&ty.name))
+        };
+        let mut open: Vec<_> = self.types.iter().filter(is_wanted).map(|ty| &ty.name).collect();
+        let mut adopted = HashSet::new();
+        while let Some(name) = open.pop() {
+            if let Some(ty) = self.underived(name).filter(|ty| ty.is_simple)
+                && adopted.insert(name.clone())
+            {
+                open.extend(&ty.parts);
+            }
+        }
+        adopted
+    }
+
+    /// Whether `name` is an error type, or a type with no fields, that differentiated code needs
+    /// and that has no derive.
+    pub fn is_adopted(&self, name: &Ident) -> bool {
+        self.adopted.contains(&name.to_string())
+    }
+
+    pub fn has_adopted(&self) -> bool {
+        !self.adopted.is_empty()
+    }
+
+    /// Whether the type is built of integers, text, and such types of this file.
+    pub fn is_float_free(&self, ty: &Type) -> bool {
+        self.lacks_floats(&names_in(ty.to_token_stream()), 0)
+    }
+
+    fn lacks_floats(&self, names: &HashSet<String>, depth: usize) -> bool {
+        const KNOWN: &str = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize bool char str \
+                             String static Vec Option Box Rc BTreeSet";
+        // The limit ends recursion.
+        depth < 4
+            && names.iter().all(|name| match self.named(name) {
+                Some(ty) => self.lacks_floats(&ty.contents, depth + 1),
+                None => KNOWN.split_whitespace().any(|known| known == name),
+            })
+    }
+
     /// The only type of this name.
     pub fn find(&self, name: &Ident) -> Option<&Declared> {
-        let name = name.to_string();
+        self.named(&name.to_string())
+    }
+
+    fn named(&self, name: &str) -> Option<&Declared> {
         let mut namesakes = self.types.iter().filter(|ty| ty.name == name);
         namesakes.next().filter(|_| namesakes.next().is_none())
     }
 
-    /// Whether `name` is a type that neither derives nor implements `Differentiable`.
+    fn underived(&self, name: &str) -> Option<&Declared> {
+        let is_hidden =
+            || ["Differentiable for", "Differentiable as"].iter().any(|s| self.text.contains(s));
+        self.named(name).filter(|ty| ty.is_underived && !is_hidden())
+    }
+
+    /// Whether `name` is a type with no tangent.
     pub fn is_underived(&self, name: &Ident) -> bool {
-        self.find(name).is_some_and(|ty| ty.is_underived)
-            && !self.text.contains("Differentiable for")
-            && !self.text.contains("Differentiable as")
+        self.underived(&name.to_string()).is_some() && !self.is_adopted(name)
     }
 
     /// The number of fields of the tuple struct or variant at `path`.

@@ -101,7 +101,22 @@ pub fn implements(span: Span, name: &str) -> bool {
 /// The items beside the one whose header has `name` in it, each with its attributes.
 pub fn siblings(name: &Ident) -> Option<Vec<Vec<TokenTree>>> {
     let level = levels(&text(name.span())?, name)?.pop()?;
-    let tokens = [level.before, level.after].concat();
+    Some(items([level.before, level.after].concat()))
+}
+
+/// Splits the tokens of a module or of a block into items.
+pub fn items(tokens: impl IntoIterator<Item = TokenTree>) -> Vec<Vec<TokenTree>> {
+    let tokens: Vec<_> = tokens.into_iter().collect();
     let items = tokens.split_inclusive(|token| is_braced(token) || is_sign(token, ';'));
-    Some(items.map(<[_]>::to_vec).collect())
+    items.map(<[_]>::to_vec).collect()
+}
+
+/// Whether the item has an attribute whose path ends in `name`.
+pub fn has_attribute(item: &[TokenTree], name: &str) -> bool {
+    item.windows(2).any(|pair| match pair {
+        [hash, TokenTree::Group(attribute)] if is_sign(hash, '#') => {
+            attribute.stream().into_iter().any(|token| is_word(&token, name))
+        }
+        _ => false,
+    })
 }
