@@ -38,8 +38,8 @@ pub mod __private {
         pub use super::{
             BindingMode as _, Find as _, FindEager as _, FindInput as _, FindIterable as _,
             FindIterates as _, FindKind as _, FindLocator as _, FindRoot as _, LookupPath as _,
-            Resolve as _, ResolveBinding as _, SetField as _, SetSkipped as _, Unpeeled as _,
-            UseKind as _,
+            Resolve as _, ResolveBinding as _, SetCallable as _, SetField as _, SetSkipped as _,
+            Unpeeled as _, UseKind as _,
         };
     }
 }

@@ -30,6 +30,7 @@ mod reference;
 mod result;
 mod slice;
 mod split;
+mod underived;
 mod value;
 mod vec;
 

@@ -42,6 +42,18 @@ impl Table {
     }
 }
 
+#[derive(Differentiable)]
+struct Grid {
+    rows: Vec<Vec<f64>>,
+}
+
+#[differentiable]
+impl Grid {
+    fn scaled(&self, i: usize, by: f64) -> f64 {
+        nested_entry(&self.rows, i, by)
+    }
+}
+
 #[differentiable]
 fn entry(table: &[f64], i: usize, by: f64) -> f64 {
     table[i] * by
@@ -79,12 +91,20 @@ fn cases(size: usize) -> Vec<Row> {
     let x: Vec<f64> = (0..size).map(|i| (i as f64).sin()).collect();
     let (slice, table) = (&x[..], Table { weights: x.clone() });
     let rows: Vec<Vec<f64>> = x.chunks(COLUMNS).map(<[f64]>::to_vec).collect();
+    let (borrowed, grid) = (&rows[..], Grid { rows: rows.clone() });
     let large = size == LARGE.len();
     vec![
         measure("constant: slice", &x, looped!(|x, i| [] entry(slice, i, x[i]))),
         measure("constant: field", &x, looped!(|x, i| [] table.scaled(i, x[i]))),
         measure("constant: static", &x, looped!(|x, i| [] static_entry(large, i, x[i]))),
         measure("constant: Vec<Vec>", &x, looped!(|x, i| [] nested_entry(&rows, i, x[i]))),
+        measure("constant: struct of Vec", &x, looped!(|x, i| [] grid.scaled(i, x[i]))),
+        measure("constant: &[Vec]", &x, looped!(|x, i| [] nested_entry(borrowed, i, x[i]))),
+        measure(
+            "constant: in a closure",
+            &x,
+            both!(|x: &[f64]| (0..x.len()).map(|i| nested_entry(&rows, i, x[i])).sum::<f64>()),
+        ),
         measure("constant: getter", &x, looped!(|x, i| [] table.weights()[i] * x[i])),
         measure(
             "getter: weights()[i]",
@@ -195,10 +215,10 @@ fn least_seconds(mut job: impl FnMut() -> f64) -> f64 {
 fn main() -> ExitCode {
     let [small, large] = SIZES.map(cases);
     println!("derivative / plain, at sizes {} and {}; * is not O(1)", SIZES[0], SIZES[1]);
-    println!("{:<22} {:<8} {:>17}  {:>17}  {:>17}", "read", "tier", "reverse", "taped", "forward");
+    println!("{:<24} {:<8} {:>17}  {:>17}  {:>17}", "read", "tier", "reverse", "taped", "forward");
     let mut status = ExitCode::SUCCESS;
     for (small, large) in small.iter().zip(&large) {
-        print!("{:<22} {:<8}", small.name, if small.compiled { "compiled" } else { "general" });
+        print!("{:<24} {:<8}", small.name, if small.compiled { "compiled" } else { "general" });
         for (small, large) in small.ratios.into_iter().zip(large.ratios) {
             let grows = large / small > GROWTH_LIMIT;
             print!(" {small:>8.1} {large:>8.1}{}", if grows { '*' } else { ' ' });

@@ -141,6 +141,22 @@ impl<const KEY: u64, P: Has<KEY, Position, Field = Skipped>, Position> SetSkippe
 {
 }
 
+/// Sets a field that is a closure which takes references, and so fits no impl of [`Tracked`].
+pub trait SetCallable {
+    /// The field's shadow.
+    type Shadow;
+    /// Does so.
+    fn __set(&mut self, shadow: Self::Shadow);
+}
+
+impl<const KEY: u64, P: Has<KEY, Position>, Position> SetCallable for Field<'_, KEY, P, Position> {
+    type Shadow = P::Field;
+    #[inline(always)]
+    fn __set(&mut self, shadow: P::Field) {
+        self.0.set(shadow);
+    }
+}
+
 /// One field's shadow in a new value: the given one, else the base's, else zero.
 #[inline(always)]
 pub fn field_shadow<T: Differentiable, M: Mode>(

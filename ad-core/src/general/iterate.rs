@@ -64,7 +64,7 @@ pub fn paired<P>(pairs: P) -> (Paired<P>, Carried) {
 impl<T, D, P: Iterator<Item = (T, D)>> Iterator for Paired<P> {
     type Item = T;
     fn next(&mut self) -> Option<T> {
-        self.0.next().map(|pair| pair.0)
+        super::any_items::answer(|| self.0.next())
     }
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.0.size_hint()

@@ -1,5 +1,6 @@
 //! The shadows of constants, and the checks that no derivative is written into one by accident.
 
+use std::cell::OnceCell;
 use std::marker::PhantomData;
 
 use super::{Absent, Carrier, Constant, Inert, Mode, Skipped, Tracked, Void, ZeroItems, Zeros};
@@ -35,6 +36,12 @@ pub trait OwnedLifter<T>: Lifter<T, Shadow: Sized> {
     fn owned(value: &T) -> Self::Shadow {
         *Self::boxed(value)
     }
+    /// Makes it, from the one in `memory` if that saves a search.
+    #[inline(always)]
+    fn again(value: &T, _memory: &OnceCell<Self::Shadow>) -> Self::Shadow {
+        Self::owned(value)
+    }
+
     /// Makes it with a scratch copy behind each `&mut`.
     #[inline(always)]
     fn scratch(value: &T) -> Self::Shadow {
@@ -67,6 +74,13 @@ impl<M: Mode, T: Differentiable> OwnedLifter<T> for Zero<M> {
     #[inline(always)]
     fn owned(value: &T) -> T::Shadow<M> {
         value.__shadow(&mut Zeros)
+    }
+    #[inline(always)]
+    fn again(value: &T, memory: &OnceCell<T::Shadow<M>>) -> T::Shadow<M> {
+        match T::__holds(Search::SHARED) && !T::__holds(Search::UNIQUE) {
+            true => value.__clone_shadow(memory.get_or_init(|| Self::owned(value))),
+            false => Self::owned(value),
+        }
     }
     #[inline(always)]
     fn scratch(value: &T) -> T::Shadow<M> {
@@ -142,11 +156,32 @@ impl<L: Lifter<T>, T: ?Sized> Lift<L, T> {
     {
         L::shared(value)
     }
+    /// The same, for a place that has not changed since `memory` was filled.
+    #[inline(always)]
+    pub fn lift_ref_once<'a>(self, value: &'a T, memory: &OnceCell<&'a L::Shadow>) -> &'a L::Shadow
+    where
+        L::Shadow: 'a,
+    {
+        memory.get_or_init(|| L::shared(value))
+    }
+
     /// The shadow of a mutable borrow: a scratch copy, so that what is written there is cut.
     #[inline(always)]
     pub fn lift_mut<'a>(self, value: &T, _root: impl MayCut<L::Shadow>) -> &'a mut L::Shadow {
         evaluation::keep(L::boxed(value))
     }
+    /// Stands for the shadow, where its class is asked for.
+    #[inline(always)]
+    pub fn moved(self) -> Void {
+        Void
+    }
+
+    /// The same for a shared borrow of it.
+    #[inline(always)]
+    pub fn lent(self) -> Void {
+        Void
+    }
+
     /// A constant function has no rule.
     #[inline(always)]
     pub fn no_rule(self) -> NoRule {
@@ -168,6 +203,12 @@ impl<L: OwnedLifter<T>, T> Lift<L, T> {
     pub fn lift(self, value: &T) -> L::Shadow {
         L::owned(value)
     }
+    /// The same, for a place that has not changed since `memory` was filled.
+    #[inline(always)]
+    pub fn lift_once(self, value: &T, memory: &OnceCell<L::Shadow>) -> L::Shadow {
+        L::again(value, memory)
+    }
+
     /// The same, in place of an absent one.
     #[inline(always)]
     pub fn settle<D: Absent>(self, value: &T, _absent: D) -> L::Shadow {

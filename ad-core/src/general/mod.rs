@@ -1,5 +1,6 @@
 //! The general tier: each operation is done on a value and on its shadow, in program order.
 
+mod any_items;
 mod construct;
 mod dynamic;
 mod forward;
@@ -15,6 +16,7 @@ mod shadow;
 mod tape;
 mod watched;
 
+pub use any_items::AnyItems;
 pub use construct::*;
 pub use dynamic::*;
 pub(crate) use forward::Lanes;

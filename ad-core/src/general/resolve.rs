@@ -6,7 +6,7 @@
 use std::ops::Deref;
 
 use super::{Absent, Lift, Mode, Opaque, Tracked, Void, Zero, ZeroItems};
-use crate::rules::{Dead, Key};
+use crate::rules::{Dead, Exact, Key};
 use crate::types::{Call, CallMut};
 use crate::{Differentiable, Pointee};
 
@@ -108,6 +108,18 @@ impl<D: ?Sized> Live<D> {
     pub fn split(&self) -> Result<Self, Dead> {
         Ok(Self(Key::NEW))
     }
+    /// Stands for the shadow, where its class is asked for.
+    #[inline(always)]
+    pub fn moved(self) -> Exact<D> {
+        Exact::NEW
+    }
+
+    /// The same for a shared borrow of it.
+    #[inline(always)]
+    pub fn lent<'a>(self) -> Exact<&'a D> {
+        Exact::NEW
+    }
+
     /// Whether the value is a constant.
     #[inline(always)]
     pub fn is_constant(&self) -> bool {

@@ -48,6 +48,10 @@ impl<D: Carrier + ?Sized> Carrier for Key<D> {
 /// Stands for a shadow of type `D`, with its class. A [`Key`] stands for a shared borrow of one.
 pub struct Exact<D: ?Sized>(Key<D>);
 
+impl<D: ?Sized> Exact<D> {
+    pub(crate) const NEW: Self = Self(Key::NEW);
+}
+
 impl<D: Carrier + ?Sized> Carrier for Exact<D> {
     type Class = D::Class;
 }

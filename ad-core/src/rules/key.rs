@@ -1,5 +1,6 @@
 //! Values that stand for types, and code that is type-checked but never run.
 
+use std::cell::OnceCell;
 use std::marker::PhantomData;
 
 /// Carries a type from one place in generated code to another.
@@ -107,6 +108,8 @@ accept! { Dead:
     lift<A, R>(A) -> R;
     settle<A, B, R>(A, B) -> R;
     lift_ref<A, R>(A) -> R;
+    lift_once<A, R>(A, &OnceCell<()>) -> R;
+    lift_ref_once<A, R>(A, &OnceCell<()>) -> R;
     lift_mut<A, B, R>(A, B) -> R;
     absent<A, R>(A) -> R;
     discard<A, B>(A, B) -> ();

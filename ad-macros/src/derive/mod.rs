@@ -1,5 +1,6 @@
 //! `#[derive(Differentiable)]`: a public tangent type, a hidden shadow type, and their impls.
 
+mod callable;
 mod float_free;
 mod model;
 mod shadow;
@@ -22,6 +23,7 @@ pub fn derive(input: &syn::DeriveInput) -> syn::Result<TokenStream> {
     }
     let (declaration, tangent, shadow) =
         (tangent::declaration(&model), tangent::impls(&model), shadow::items(&model));
+    let erasers = callable::erasers(&model);
     Ok(code! {
         #declaration
         #float_free
@@ -32,6 +34,7 @@ pub fn derive(input: &syn::DeriveInput) -> syn::Result<TokenStream> {
             use ::core::result::Result::{self, Err, Ok};
             #tangent
             #shadow
+            #erasers
         };
     })
 }

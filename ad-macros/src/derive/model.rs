@@ -9,6 +9,7 @@ use syn::{
     Data, DeriveInput, GenericParam, Generics, Ident, Member, Type, WherePredicate, parse_quote,
 };
 
+use super::callable::Callable;
 use crate::emit::{code, types};
 use crate::items::{ReplaceSelf, parameter_names};
 use crate::lower::count;
@@ -40,7 +41,10 @@ pub struct Field<'a> {
     pub member: Member,
     pub visibility: &'a syn::Visibility,
     pub ty: Type,
+    /// It has no tangent.
     pub skip: bool,
+    /// If it is a closure, and so has a shadow all the same.
+    pub callable: Option<Callable>,
     /// The type whose tangent this field has: `ty`, rid of the lifetimes that make no difference.
     pub source: Type,
     /// `ty` and `source`, in the form that gives one error if there is no tangent.
@@ -51,6 +55,11 @@ pub struct Field<'a> {
 }
 
 impl Field<'_> {
+    /// Whether it has no shadow.
+    pub fn is_inert(&self) -> bool {
+        self.skip && self.callable.is_none()
+    }
+
     /// A variable for this field in a pattern.
     pub fn variable(&self, prefix: &str) -> Ident {
         format_ident!("__{prefix}{}", self.position, span = Span::mixed_site())
@@ -72,6 +81,14 @@ impl<'a> Variant<'a> {
     pub fn path(&self, owner: &impl ToTokens) -> TokenStream {
         let name = self.name.iter();
         code!(#owner #(:: #name)*)
+    }
+
+    /// A pattern that binds each field that has a shadow.
+    pub fn shadow_pattern(&self, owner: &impl ToTokens, prefix: &str) -> TokenStream {
+        let fields = || self.fields.iter().filter(|field| !field.is_inert());
+        let (path, members) = (self.path(owner), fields().map(|field| &field.member));
+        let variables = fields().map(|field| field.variable(prefix));
+        code!(#path { #(#members: #variables,)* .. })
     }
 
     /// A pattern that binds each field that is not skipped.
@@ -159,11 +176,15 @@ impl<'a> Model<'a> {
                 let shadowed = types::or_unit(&own, &types::parameters_of(&input.generics), &ad);
                 let checked = [&own, &source]
                     .map(|ty| types::checked(ty, &types::parameters_of(&input.generics), &ad));
+                let skip = is_skipped(&field.attrs)?;
+                let may_call = !skip && matches!(input.data, Data::Struct(_));
+                let callable = may_call.then(|| Callable::new(input, &own)).flatten();
                 Ok(Field {
                     member,
                     visibility: &field.vis,
                     ty: own,
-                    skip: is_skipped(&field.attrs)?,
+                    skip: skip || callable.is_some(),
+                    callable,
                     source,
                     checked,
                     shadowed,

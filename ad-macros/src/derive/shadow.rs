@@ -13,10 +13,10 @@ use crate::names::{member_key, name_key};
 
 fn field_type(field: &Field<'_>) -> TokenStream {
     let (ty, checked) = (&field.ty, &field.shadowed);
-    if field.skip {
-        code!(__ad::Inert<#ty>)
-    } else {
-        code!(ty.span()=> __ad::Shadow<#checked, __M>)
+    match &field.callable {
+        Some(callable) => callable.shadow(),
+        None if field.skip => code!(__ad::Inert<#ty>),
+        None => code!(ty.span()=> __ad::Shadow<#checked, __M>),
     }
 }
 
@@ -70,7 +70,7 @@ impl Shadow<'_> {
         let values = variant
             .fields
             .iter()
-            .map(|field| if field.skip { code!(__ad::Inert::NEW) } else { value(field) });
+            .map(|field| if field.is_inert() { code!(__ad::Inert::NEW) } else { value(field) });
         code!(#path { #(#members: #values,)* #(#marker: __ad::Key::NEW)* })
     }
 
@@ -81,9 +81,15 @@ impl Shadow<'_> {
                 .fields
                 .iter()
                 .map(|field| (field.visibility.clone(), field.member.clone(), field_type(field)));
-            let marker = self
-                .marker(variant)
-                .map(|member| (syn::Visibility::Inherited, member, code!(__ad::Key<__M>)));
+            let closures = variant.fields.iter().filter(|field| field.callable.is_some());
+            let closures = closures.map(|field| &field.ty);
+            let marker = self.marker(variant).map(|member| {
+                (
+                    syn::Visibility::Inherited,
+                    member,
+                    code!(__ad::Key<(__M, #(__ad::Key<#closures>,)*)>),
+                )
+            });
             let fields = fields.chain(marker).map(|(visibility, member, ty)| match member {
                 syn::Member::Named(name) => code!(#visibility #name: #ty),
                 syn::Member::Unnamed(_) => code!(#visibility #ty),
@@ -113,7 +119,8 @@ impl Shadow<'_> {
             (false, _, fields) => code!(pub struct #head #fields where #predicates;),
         };
         let active = || model.variants.iter().flat_map(Variant::active);
-        let copied: Vec<_> = active().map(field_type).collect();
+        let fields = model.variants.iter().flat_map(|variant| &variant.fields);
+        let copied: Vec<_> = fields.filter(|field| !field.is_inert()).map(field_type).collect();
         let holds_mut = active().any(|field| count(field.ty.to_token_stream(), "mut") > 0);
         // A destructor could write through the `&mut`, where no derivative follows.
         let no_drop = holds_mut.then(|| { let own = &model.ty; code! {model.input.ident.span()=>
@@ -173,10 +180,16 @@ impl Shadow<'_> {
             })
         });
         let seeded = variants.iter().map(|variant| {
-            self.build(variant, |field| call(field, code!(__shadow::<__M>), &|_| code!(__seeds)))
+            self.build(variant, |field| match &field.callable {
+                Some(callable) => callable.missing(&field.member),
+                None => call(field, code!(__shadow::<__M>), &|_| code!(__seeds)),
+            })
         });
         let cloned = variants.iter().map(|variant| {
-            self.build(variant, |field| call(field, code!(__clone_shadow::<__M>), &|d| code!(#d)))
+            self.build(variant, |field| match &field.callable {
+                Some(callable) => callable.cloned(&field.member, &code!(__shadow)),
+                None => call(field, code!(__clone_shadow::<__M>), &|d| code!(#d)),
+            })
         });
         let resets = each(&|field| {
             let (reset, step) = (
@@ -259,18 +272,18 @@ impl Shadow<'_> {
         let parts = list(&|field, rest| {
             let (key, ty) = (
                 member_key(&field.member),
-                if field.skip { code!(__ad::Skipped) } else { field_type(field) },
+                if field.is_inert() { code!(__ad::Skipped) } else { field_type(field) },
             );
             code!(__ad::Part<#key, #ty, #rest>)
         });
         let (shadow, value, base) = (
-            variant.pattern(name, "d"),
+            variant.shadow_pattern(name, "d"),
             variant.pattern(&code!(Self), "a"),
             variant.pattern(name, "b"),
         );
         let open = |skipped: TokenStream| {
             let fields = list(&|field, rest| {
-                let part = if field.skip {
+                let part = if field.is_inert() {
                     skipped.clone()
                 } else {
                     field.variable("d").to_token_stream()
@@ -291,6 +304,15 @@ impl Shadow<'_> {
         let built = self.build(variant, |field| {
             let (ty, [a, b, d]) =
                 (&field.checked[0], ["a", "b", "d"].map(|prefix| field.variable(prefix)));
+            if let Some(callable) = &field.callable {
+                let missing = callable.missing(&field.member);
+                let cloned = callable.cloned(&field.member, &code!(__base));
+                return code!(match (#d, __base) {
+                    (Some(__given), _) => __given,
+                    (None, Some(__base)) => #cloned,
+                    (None, None) => #missing,
+                });
+            }
             code! {ty.span()=>
                 __ad::field_shadow::<#ty, __M>(
                     #a, #d, match __base { Some(#base) => Some(#b), _ => None }

@@ -85,9 +85,8 @@ impl Emitter<'_> {
             Op::Call(call) if !matches!(&call.callee, Callee::Path(path) if names::is_associated(path)) =>
             {
                 // A method of the user's may take a function pointer, as a function may.
-                let takes_pointer = matches!(&call.callee, Callee::Method(_, name, _)
-                    if call.arguments.iter().any(Operand::has_code)
-                        && (!takes_closure(name) || declared_access(name).is_some()));
+                let takes_pointer =
+                    call.arguments.iter().any(Operand::has_code) && !has_std_closure(call);
                 let arguments: Vec<_> = call
                     .arguments
                     .iter()
@@ -112,11 +111,13 @@ impl Emitter<'_> {
         let span = self.span;
         let (mut lifts, mut values, mut pairs) = (TokenStream::new(), Vec::new(), Vec::new());
         let has_code = call.arguments.iter().any(Operand::has_code);
+        self.in_std_call = has_code && has_std_closure(call);
         for argument in &call.arguments {
             let (value, shadow) = self.pair(argument, argument_position(call), &mut lifts);
             pairs.push(code!(span=> (#value, #shadow)));
             values.push(value);
         }
+        self.in_std_call = false;
         let mut classes = Vec::new();
         let (mut function, mut constant_receiver) = (None, None);
         let found = match &call.callee {
@@ -356,6 +357,15 @@ impl Emitter<'_> {
 fn makes_items(path: &syn::ExprPath) -> bool {
     !names::is_associated(path)
         && names::is_one_of("from_fn successors once_with repeat_with", names::last(&path.path))
+}
+
+/// Whether the callee seems to be one of std's that take a closure.
+fn has_std_closure(call: &Call) -> bool {
+    match &call.callee {
+        Callee::Method(_, name, _) => takes_closure(name) && declared_access(name).is_none(),
+        Callee::Path(path) => makes_items(path),
+        Callee::Value(_) => false,
+    }
 }
 
 fn compares(name: &syn::Ident) -> bool {

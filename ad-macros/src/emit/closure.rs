@@ -45,12 +45,15 @@ impl Emitter<'_> {
         sink: Sink,
         first: TokenStream,
     ) -> (TokenStream, Enclosing) {
+        let in_std_call = std::mem::take(&mut self.in_std_call);
         self.closures.push(Enclosing {
+            is_passing: in_std_call && closure.source.capture.is_none(),
             may_mutate: position == Position::MethodArgument
                 || position == Position::Bound && !closure.immutable,
             roots: BTreeSet::new(),
         });
         let body = self.block_with(&closure.body, sink, None, first);
+        self.in_std_call = in_std_call;
         (body, self.closures.pop().expect("it was just pushed"))
     }
 

@@ -11,13 +11,14 @@ mod path;
 mod pattern;
 mod plain;
 mod receiver;
+mod remember;
 mod reverse;
 mod shadow;
 mod statement;
 mod survey;
 pub mod types;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident};
@@ -81,7 +82,8 @@ pub fn general(body: &Body, returns: Returns) -> (TokenStream, TokenStream) {
         code!((#value, mut #shadow))
     });
     let pattern = code!((#(#pairs,)*));
-    (pattern, emitter.block(&body.block, Sink::Pair))
+    let block = emitter.block(&body.block, Sink::Pair);
+    (pattern, emitter.with_memories(block))
 }
 
 /// The parts of the compiled tier. They share `keys`, which must be declared above them.
@@ -129,6 +131,11 @@ pub fn uncompiled(body: &Body, returns: Returns) -> Parts {
     }
 }
 
+/// The derived method that boxes the shadow of a closure in this field.
+pub fn eraser_name(member: &syn::Member) -> Ident {
+    format_ident!("__erase_{}", member, span = Span::mixed_site())
+}
+
 fn name(prefix: &str, index: usize) -> Ident {
     format_ident!("__{prefix}{index}", span = Span::mixed_site())
 }
@@ -162,6 +169,8 @@ enum Sink {
 struct Enclosing {
     /// Whether it may borrow mutably without harm, as an argument of an iterator's method may.
     may_mutate: bool,
+    /// Whether it is lent to a method of std's, which keeps it no longer than its own result lasts.
+    is_passing: bool,
     /// The captured variables whose `Root` it uses.
     roots: BTreeSet<VarId>,
 }
@@ -175,6 +184,12 @@ struct Emitter<'a> {
     frames: Vec<(FrameId, Option<VarId>)>,
     locals: usize,
     lookups: usize,
+    memories: usize,
+    defined_once: HashSet<VarId>,
+    /// How many loops are open.
+    loops: usize,
+    /// Whether the arguments being printed are those of a method of std's.
+    in_std_call: bool,
     late: Late,
     /// That of the statement being printed.
     span: Span,
@@ -190,6 +205,10 @@ impl<'a> Emitter<'a> {
             frames: Vec::new(),
             locals: 0,
             lookups: 0,
+            memories: 0,
+            defined_once: remember::defined_once(body),
+            loops: 0,
+            in_std_call: false,
             late: Late::default(),
             span: Span::call_site(),
         }

@@ -168,11 +168,13 @@ impl Emitter<'_> {
             ReceiverShadow::Place(shadow) => code!(span=> #borrow #shadow),
             ReceiverShadow::Site(site) => {
                 let lifted = match access {
-                    Access::Value if root.constant => {
+                    Access::Value if root.constant && !self.is_shared(place) => {
                         code!(span=> __w.settle(&#peeked, __ad::Skipped))
                     }
-                    Access::Value => code!(span=> __w.lift(&#peeked)),
-                    Access::Shared => code!(span=> __w.lift_ref(&#peeked)),
+                    Access::Value | Access::Shared => {
+                        let lift = self.lift(place, access);
+                        code!(span=> __w.#lift)
+                    }
                     Access::Unique => {
                         let root = self.root(place.root);
                         code!(span=> __arm.scratch(__w, &#peeked, #root))

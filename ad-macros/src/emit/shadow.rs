@@ -7,6 +7,7 @@ use super::statement::{rule_path, rule_trait};
 use super::{Emitter, code, located, name};
 use crate::ir::*;
 use crate::names::{self, member_key, name_key};
+use crate::source::File;
 
 impl Emitter<'_> {
     /// The key of the type of `place`, which is not evaluated.
@@ -62,6 +63,13 @@ impl Emitter<'_> {
             && matches!(self.variable(id).origin, Origin::Named(_) | Origin::Temporary)
     }
 
+    /// Whether the place is a variable that is a shared reference, or is captured by a `diff!`.
+    pub(super) fn is_shared(&self, place: &Place) -> bool {
+        let root = self.variable(place.root);
+        place.steps.is_empty()
+            && (root.form.reference == Some(false) || matches!(root.origin, Origin::Capture(_)))
+    }
+
     /// The `Root` of a variable, which says if a derivative may be dropped under it.
     pub(super) fn root(&mut self, id: VarId) -> TokenStream {
         if !self.has_shadow(id) {
@@ -92,11 +100,11 @@ impl Emitter<'_> {
             return shadow;
         }
         let lift = match access {
-            Access::Value if self.is_skipped(place.root) => {
+            // Behind a shared reference there is nothing to make a scratch copy of.
+            Access::Value if self.is_skipped(place.root) && !self.is_shared(place) => {
                 code!(self.span=> settle(&#value, __ad::Skipped))
             }
-            Access::Value => code!(self.span=> lift(&#value)),
-            Access::Shared => code!(self.span=> lift_ref(&#value)),
+            Access::Value | Access::Shared => self.lift(place, access),
             Access::Unique => {
                 let root = self.root(place.root);
                 code!(self.span=> lift_mut(&#value, #root))
@@ -216,7 +224,16 @@ impl Emitter<'_> {
     pub(super) fn classes(&mut self, operand: &Operand) -> Vec<TokenStream> {
         let mut classes = Vec::new();
         for leaf in operand.leaves() {
-            if leaf.sources().iter().any(|&source| self.has_shadow(source)) {
+            // A skipped field is a constant, though the zero that it would get is not.
+            if let Operand::Place(place) | Operand::Borrow(false, place) = leaf
+                && self.has_shadow(place.root)
+                && self.may_be_constant(place)
+            {
+                let class =
+                    if matches!(leaf, Operand::Place(_)) { code!(moved) } else { code!(lent) };
+                let site = self.resolve(place);
+                classes.push(code!(self.span=> #site.#class()));
+            } else if leaf.sources().iter().any(|&source| self.has_shadow(source)) {
                 let mut prelude = TokenStream::new();
                 let shadow = self.pair(leaf, Position::Argument, &mut prelude).1;
                 classes.push(code!(self.span=> { #prelude __ad::exact(&#shadow) }));
@@ -374,6 +391,14 @@ impl Emitter<'_> {
             let ((value, shadow), key) =
                 (self.pair(operand, Position::Field, prelude), member_key(member));
             values.push(value);
+            let owner = names::last(&construct.path.path);
+            let shadow = match File::of(owner).holds_closure(owner, member) {
+                true => {
+                    let (whole, erase) = (self.value(target), super::eraser_name(member));
+                    code!(self.span=> unsafe { #whole.#erase::<__M>(#shadow) })
+                }
+                false => shadow,
+            };
             fields.extend(code!(self.span=> __builder.field::<#key, _>().__set(#shadow);));
         }
         let base = match base {
@@ -388,8 +413,11 @@ impl Emitter<'_> {
             (self.binding(target), self.value(target), self.shadow_name(target));
         let (value, key) =
             (self.construct(construct, &values), name_key(names::last(&construct.path.path)));
+        // rustc refuses the pattern if this is a function with a capital.
+        let path = construct.positional.then_some(&construct.path).into_iter();
         code! {self.span=>
             let #binding = #value;
+            #(if let #path(..) = #name {})*
             let mut __builder = __ad::literal_of(&#name).builder::<#key, __M, _>();
             #fields
             let mut #shadow = __builder.finish(&#name, #base);

@@ -225,7 +225,11 @@ impl Emitter<'_> {
 
     fn definition(&mut self, statement: &Statement, target: VarId, op: &Op) -> TokenStream {
         let declaration = self.declaration(target);
-        if let Some((before, control)) = self.control(statement, target, op) {
+        let repeats = usize::from(matches!(op, Op::Loop(_) | Op::For(..)));
+        self.loops += repeats;
+        let control = self.control(statement, target, op);
+        self.loops -= repeats;
+        if let Some((before, control)) = control {
             let shadow =
                 self.has_shadow(target).then(|| self.shadow_declaration(target)).into_iter();
             return code!(#before #(#shadow;)* #declaration = #control;);

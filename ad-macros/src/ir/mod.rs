@@ -17,6 +17,8 @@ pub struct Body {
     pub block: Block,
     /// Whether the body declares items, which may give a path another meaning there.
     pub has_items: bool,
+    /// Whether the result's type may hold a closure or an iterator.
+    pub may_return_code: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -9,7 +9,7 @@ use syn::{Generics, Ident, ImplItem, ImplItemFn, ItemImpl, Type, parse_quote};
 use super::receiver::{RenameReceiver, ReplaceSelf};
 pub use super::registration::method_rule;
 use super::rule::{Function, Home};
-use super::signature::{Signature, access, is_operator, name_lifetimes};
+use super::signature::{Signature, access, bounds_of, is_operator, name_lifetimes};
 use super::{
     collection_rule, extension, guards, place_rule, std_traits, trait_block, unsized_impl,
 };
@@ -92,6 +92,10 @@ impl Header {
         signature.visit(&mut self.replace);
         if self.trait_path.is_none() {
             signature = signature.informed();
+            let names = self.generics.type_params().map(|own| &own.ident);
+            let bounded = names.map(|name| (name.clone(), bounds_of(&self.generics, name)));
+            signature.closures =
+                bounded.filter(|own| types::call_bound(&own.1).is_some()).collect();
         }
         signature.outer = Some(types::parameters_of(&self.generics));
         RenameReceiver.visit_block_mut(&mut block);

@@ -36,7 +36,7 @@ use syn::{Item, ItemFn};
 pub use self::diff::diff;
 pub use self::receiver::ReplaceSelf;
 use self::rule::Function;
-pub use self::signature::{bare_parameters, markers, parameter_names};
+pub use self::signature::{bare_parameters, bounds_of, markers, parameter_names};
 pub use self::spelling::is_plain_data;
 pub use self::trait_block::finder_name;
 use crate::emit::{allow_lints, code};

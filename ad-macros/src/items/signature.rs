@@ -21,6 +21,7 @@ use crate::ir::Access;
 use crate::lower::{Parameter, count};
 use crate::names::{self, bare_type};
 use crate::options::is_skipped;
+use crate::source::File;
 
 #[derive(Clone)]
 pub struct Signature {
@@ -32,6 +33,8 @@ pub struct Signature {
     pub outer: Option<Vec<Ident>>,
     /// The positions of the parameters that are skipped because their types seem to have no tangent.
     pub presumed: Vec<usize>,
+    /// The impl block's type parameters that are closures, with their bounds.
+    pub closures: Vec<(Ident, Vec<TypeParamBound>)>,
     /// It returns `impl Trait` of the user's. The rule takes that type from the plain call.
     pub returns_own_trait: bool,
 }
@@ -129,12 +132,15 @@ impl Signature {
             ReturnType::Type(_, ty) => (**ty).clone(),
             ReturnType::Default => parse_quote!(()),
         };
+        let file = File::of(&signature.ident);
+        output = file.unaliased(&output);
         ShowLifetimes.visit_type_mut(&mut output);
         let may_borrow = output.to_token_stream().to_string().contains(['&', '\'']);
         // A value and its shadow must share their lifetimes, which elision would keep apart.
         for parameter in &mut parameters {
             let ty = parameter.ty.as_mut().expect("a function's parameter has a type");
             parameter.skip |= super::label::is_label(ty, signature);
+            *ty = file.unaliased(ty);
             if may_borrow {
                 ShowLifetimes.visit_type_mut(ty);
             }
@@ -156,6 +162,7 @@ impl Signature {
             receiver,
             outer: None,
             presumed: Vec::new(),
+            closures: Vec::new(),
             returns_own_trait: false,
         })
     }
@@ -206,8 +213,10 @@ impl Signature {
             bounds.extend(bounds_of_iterator(&self.generics, name, &bounds));
             (name.clone(), bounds)
         });
-        let callables: HashMap<_, _> =
-            parameters.filter(|(_, bounds)| is_callable(bounds)).collect();
+        let callables: HashMap<_, _> = parameters
+            .filter(|(_, bounds)| is_callable(bounds))
+            .chain(self.closures.clone())
+            .collect();
         let parameters =
             self.outer.clone().map(|outer| [outer, types::parameters_of(&self.generics)].concat());
         Shadows { ad: ad.clone(), callables, holes: false, parameters }

@@ -145,7 +145,7 @@ impl Lowering<'_> {
                 {
                     return self.aggregate(Aggregate::Wrapper(path.clone()), arguments);
                 }
-                if names::is_capitalised(name) {
+                if names::is_capitalised(name) && self.names_value(path) {
                     let members = (0..).map(|index: usize| syn::Member::from(index));
                     let construct = Construct {
                         path: path.clone(),

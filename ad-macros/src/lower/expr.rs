@@ -197,6 +197,15 @@ impl Lowering<'_> {
         self.resolve(name)
     }
 
+    /// Whether a path that is no variable's names a constant, a static or a constructor.
+    pub(super) fn names_value(&self, path: &syn::ExprPath) -> bool {
+        let name = names::last(&path.path);
+        match names::is_capitalised(name) {
+            true => !self.file.has_function(name),
+            false => self.file.has_constant(name),
+        }
+    }
+
     fn is_capture(&self, path: &syn::ExprPath) -> bool {
         let name = path.path.get_ident().filter(|_| path.qself.is_none());
         self.context.captures && name.is_some_and(|name| !names::is_capitalised(name))
@@ -206,9 +215,7 @@ impl Lowering<'_> {
     fn is_code(&self, expr: &Expr) -> bool {
         match expr {
             Expr::Path(path) => {
-                self.local(path).is_none()
-                    && !self.is_capture(path)
-                    && !names::is_capitalised(names::last(&path.path))
+                self.local(path).is_none() && !self.is_capture(path) && !self.names_value(path)
             }
             _ => matches!(expr, Expr::Closure(_)),
         }
@@ -275,7 +282,7 @@ impl Lowering<'_> {
                 result.into()
             }
             Expr::Path(path) if self.local(path).is_none() && !self.is_capture(path) => {
-                if names::is_capitalised(names::last(&path.path)) && constructor(path).is_none() {
+                if self.names_value(path) && constructor(path).is_none() {
                     let global = self.path_variable(path);
                     self.emit(span, Op::Use(global.into())).into()
                 } else {

@@ -17,6 +17,7 @@ mod statics;
 mod trait_path;
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -29,6 +30,7 @@ pub use self::pattern::{TUPLE, position_from_end};
 pub use self::precedence::parenthesised;
 use crate::ir::*;
 use crate::names;
+use crate::source::File;
 
 /// A parameter of the function being lowered.
 #[derive(Clone)]
@@ -88,6 +90,7 @@ fn attempt(
         context,
         open,
         closed: Vec::new(),
+        file: File::around(body.brace_token.span.open()),
         variables: Variables::default(),
         scope: Vec::new(),
         statements: Vec::new(),
@@ -108,7 +111,10 @@ fn attempt(
         this.statements_of(body, expected.as_ref())
     });
     let Lowering { variables, has_items, closed, error, .. } = lowering;
-    error.map_or(Ok((Body { variables, parameters: ids, block, has_items }, closed)), Err)
+    let result = output.to_token_stream().to_string();
+    let may_return_code = ["impl ", "dyn ", "'"].iter().any(|sign| result.contains(sign));
+    let body = Body { variables, parameters: ids, block, has_items, may_return_code };
+    error.map_or(Ok((body, closed)), Err)
 }
 
 /// A declared type that can be written on a `let`.
@@ -163,6 +169,7 @@ struct Lowering<'a> {
     context: &'a Context,
     open: &'a HashSet<String>,
     closed: Closed,
+    file: Rc<File>,
     variables: Variables,
     scope: Vec<(Ident, VarId)>,
     /// Those of the block being built.

@@ -177,9 +177,10 @@ impl Lowering<'_> {
 
     fn local_statement(&mut self, local: &syn::Local) {
         let (pattern, ty) = match &local.pat {
-            Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
+            Pat::Type(typed) => (&*typed.pat, Some(self.file.unaliased(&typed.ty))),
             pattern => (pattern, None),
         };
+        let ty = ty.as_ref();
         let otherwise = local.init.as_ref().and_then(|init| init.diverge.as_ref());
         let simple = pattern::simple_binding(pattern).filter(|_| otherwise.is_none());
         match (simple, &local.init) {

@@ -2,14 +2,17 @@
 //! is a guess that rustc then checks.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::visit_mut::VisitMut;
 use syn::{Fields, Item, Type};
 
 use super::{has_attribute, is_sign, is_word, items};
+use crate::emit::types::call_bound;
+use crate::items::bounds_of;
 use crate::lower::{count, idents};
 use crate::names;
 
@@ -28,6 +31,10 @@ pub struct Declared {
     parts: HashSet<String>,
     /// The names in the types of all of its fields.
     contents: HashSet<String>,
+    /// The members whose types are type parameters, each with that one's position.
+    generic_fields: Vec<(String, usize)>,
+    /// The declaration, if it is an alias that has a closure in it.
+    alias: Option<String>,
     /// It has no `cfg` and no generics.
     is_simple: bool,
 }
@@ -42,6 +49,8 @@ pub struct File {
     in_signatures: HashSet<String>,
     /// The names that stand last in a `Result<..>`.
     errors: HashSet<String>,
+    /// The `Fn` bounds that a type's parameters are given, by its name and their positions.
+    call_bounds: HashMap<(String, usize), String>,
     /// See [`File::is_adopted`].
     adopted: HashSet<String>,
 }
@@ -77,6 +86,18 @@ fn declared(item: &Item) -> Option<Declared> {
         |ty: &&&Type| matches!(ty, Type::Path(ty) if names::last(&ty.path) == "PhantomData");
     let held = types.iter().filter(|ty| !is_marker(ty));
     let parts = names_in(quote::quote!(#(#held)*));
+    let generic_field = |(member, field): (syn::Member, &syn::Field)| {
+        let Type::Path(ty) = &field.ty else { return None };
+        let position = generics.type_params().position(|own| ty.path.is_ident(&own.ident))?;
+        let is_skipped = crate::options::is_skipped(&field.attrs).ok()?;
+        (!is_skipped).then(|| (member.to_token_stream().to_string(), position))
+    };
+    let generic_fields = match item {
+        Item::Struct(own) => {
+            own.fields.members().zip(&own.fields).filter_map(generic_field).collect()
+        }
+        _ => Vec::new(),
+    };
     let arity = |fields: &Fields| matches!(fields, Fields::Unnamed(_)).then(|| fields.len());
     Some(Declared {
         name: name.to_string(),
@@ -86,6 +107,10 @@ fn declared(item: &Item) -> Option<Declared> {
             && attributes.iter().all(|own| count(own.to_token_stream(), "Differentiable") == 0),
         constructors: cases.iter().map(|case| (case.0.to_string(), arity(case.1))).collect(),
         has_cell: types.iter().any(|ty| names::has_float_cell(ty)),
+        generic_fields,
+        alias: (matches!(item, Item::Type(_))
+            && ["Fn", "FnMut", "FnOnce", "fn"].iter().any(|name| contents.contains(*name)))
+        .then(|| item.to_token_stream().to_string()),
         is_simple: generics.params.is_empty()
             && attributes.iter().all(|own| !own.path().is_ident("cfg")),
         parts,
@@ -96,8 +121,12 @@ fn declared(item: &Item) -> Option<Declared> {
 impl File {
     /// The file that `name` is written in.
     pub fn of(name: &Ident) -> Rc<Self> {
+        Self::around(name.span())
+    }
+
+    pub fn around(span: Span) -> Rc<Self> {
         thread_local!(static LATEST: RefCell<Rc<File>> = RefCell::default());
-        let Some(text) = super::text(name.span()) else { return Rc::default() };
+        let Some(text) = super::text(span) else { return Rc::default() };
         LATEST.with_borrow_mut(|latest| {
             if latest.text != text {
                 let mut file = Self::default();
@@ -113,6 +142,7 @@ impl File {
     fn read(&mut self, module: TokenStream) {
         for item in &items(module) {
             self.note_errors(item);
+            self.note_call_bounds(item);
             if has_attribute(item, "differentiable") {
                 self.note_signatures(item);
             }
@@ -133,6 +163,49 @@ impl File {
                 }
             }
         }
+    }
+
+    /// Notes those in the header of a struct or of an impl block.
+    fn note_call_bounds(&mut self, item: &[TokenTree]) -> Option<()> {
+        let has = |words: &[&str]| item.iter().any(|token| words.iter().any(|w| is_word(token, w)));
+        if !has(&["Fn", "FnMut"]) || has(&["fn"]) {
+            return None;
+        }
+        let (name, arguments, generics) = match syn::parse2(item.iter().cloned().collect()).ok()? {
+            Item::Struct(own) => {
+                let names = own.generics.type_params().map(|own| Some(own.ident.clone()));
+                (own.ident, names.collect::<Vec<_>>(), own.generics)
+            }
+            Item::Impl(syn::ItemImpl { self_ty, generics, .. }) => {
+                let Type::Path(ty) = *self_ty else { return None };
+                let name = |ty: &Type| syn::parse2(ty.to_token_stream()).ok();
+                let names = names::type_arguments(&ty.path).into_iter().map(name);
+                (names::last(&ty.path).clone(), names.collect(), generics)
+            }
+            _ => return None,
+        };
+        for (position, argument) in arguments.iter().enumerate() {
+            if let Some(argument) = argument
+                && let Some(bound) = call_bound(&bounds_of(&generics, argument))
+            {
+                let text = bound.to_token_stream().to_string();
+                self.call_bounds.entry((name.to_string(), position)).or_insert(text);
+            }
+        }
+        Some(())
+    }
+
+    /// The `Fn` bound that the type `name` has, somewhere, on its parameter at `position`.
+    pub fn call_bound(&self, name: &Ident, position: usize) -> Option<&str> {
+        self.call_bounds.get(&(name.to_string(), position)).map(String::as_str)
+    }
+
+    /// Whether that field of the derived struct `name` has such a parameter as its type.
+    pub fn holds_closure(&self, name: &Ident, member: &syn::Member) -> bool {
+        let member = member.to_token_stream().to_string();
+        let derived = self.find(name).filter(|ty| !ty.is_underived);
+        let mut fields = derived.into_iter().flat_map(|ty| &ty.generic_fields);
+        fields.any(|field| field.0 == member && self.call_bound(name, field.1).is_some())
     }
 
     /// Notes the error types in a signature or an alias.
@@ -209,6 +282,62 @@ impl File {
                 Some(ty) => self.lacks_floats(&ty.contents, depth + 1),
                 None => KNOWN.split_whitespace().any(|known| known == name),
             })
+    }
+
+    /// The type, with each alias of a closure's type written out. A closure that takes references
+    /// has a shadow only by its spelling.
+    pub fn unaliased(&self, ty: &Type) -> Type {
+        struct Rename<'a>(&'a [&'a syn::Lifetime], &'a [syn::Lifetime]);
+        impl VisitMut for Rename<'_> {
+            fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
+                if let Some(at) = self.0.iter().position(|own| *own == lifetime) {
+                    *lifetime = self.1.get(at).cloned().unwrap_or(syn::parse_quote!('_));
+                }
+            }
+        }
+        struct Expand<'a>(&'a File);
+        impl VisitMut for Expand<'_> {
+            fn visit_type_mut(&mut self, ty: &mut Type) {
+                syn::visit_mut::visit_type_mut(self, ty);
+                let Type::Path(syn::TypePath { qself: None, path, .. }) = &*ty else { return };
+                let declared = self.0.find(names::last(path)).filter(|_| path.segments.len() == 1);
+                let alias = declared.and_then(|own| syn::parse_str(own.alias.as_ref()?).ok());
+                let Some(syn::ItemType { generics, ty: mut target, .. }) = alias else { return };
+                let own: Vec<_> = generics.lifetimes().map(|own| &own.lifetime).collect();
+                let given = match &path.segments[0].arguments {
+                    syn::PathArguments::AngleBracketed(list) => list.args.iter().collect(),
+                    _ => Vec::new(),
+                };
+                let given = given.iter().filter_map(|own| syn::parse2(own.to_token_stream()).ok());
+                if own.len() == generics.params.len()
+                    && target.to_token_stream().to_string().contains('&')
+                {
+                    Rename(&own, &given.collect::<Vec<_>>()).visit_type_mut(&mut target);
+                    *ty = if matches!(*target, Type::TraitObject(_)) {
+                        syn::parse_quote!((#target))
+                    } else {
+                        *target
+                    };
+                }
+            }
+        }
+        let mut ty = ty.clone();
+        if self.types.iter().any(|own| own.alias.is_some()) {
+            Expand(self).visit_type_mut(&mut ty);
+        }
+        ty
+    }
+
+    /// Whether a function has this name, which may have a capital as in a formula.
+    pub fn has_function(&self, name: &Ident) -> bool {
+        ['(', '<'].iter().any(|next| self.text.contains(&format!("fn {name}{next}")))
+            && self.types.iter().all(|ty| ty.constructors.iter().all(|case| *name != case.0))
+    }
+
+    /// Whether a constant or a static has this name, which may be in lower case.
+    pub fn has_constant(&self, name: &Ident) -> bool {
+        ["const", "static"].iter().any(|word| self.text.contains(&format!("{word} {name}:")))
+            && !self.has_function(name)
     }
 
     /// The only type of this name.

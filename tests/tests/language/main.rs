@@ -25,15 +25,19 @@ mod closures;
 mod constants;
 mod conversions;
 mod expressions;
+mod formulas;
+mod generic_code;
 mod items;
 mod labels;
 mod macros;
 mod nested;
+mod objects;
 mod outer_macros;
 mod own_methods;
 mod paths;
 mod patterns;
 mod ranges;
+mod underived;
 
 ad_host_tests::corpus! {
     refcell: "../../corpus/idioms/refcell.rs",

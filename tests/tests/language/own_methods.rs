@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use ad::prelude::*;
 
-check!(named_like_a_writer, bitwise, hidden_lifetime, flattened, slice_default, late_cell);
+check!(named_like_a_writer, bitwise, hidden_lifetime, flattened, slice_default, late_cell, memo);
 
 #[derive(Clone, Copy, Differentiable)]
 struct Arrow(f64, f64);
@@ -109,4 +109,20 @@ fn late_cell(x: &[f64]) -> f64 {
     }
     let product = *a.borrow() * *b.borrow();
     product
+}
+
+#[derive(Default, Differentiable)]
+struct Latest(RefCell<f64>);
+
+#[differentiable]
+impl Latest {
+    fn exchange(&self, y: f64) -> f64 {
+        self.0.replace(y)
+    }
+}
+
+#[differentiable]
+fn memo(x: &[f64]) -> f64 {
+    let latest = Latest::default();
+    latest.exchange(x[0]) + x[1] * latest.exchange(x[2])
 }

@@ -26,6 +26,7 @@ mod constants;
 mod functions;
 mod heaps;
 mod iterators;
+mod keys;
 mod options;
 mod order;
 mod own_collections;
