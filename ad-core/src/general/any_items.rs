@@ -6,7 +6,7 @@ use std::any::TypeId;
 use std::cell::Cell;
 
 use super::*;
-use crate::types::{FlatRange, Pair, Shadow, constant};
+use crate::types::{FlatRange, Pair, Search, Shadow, constant};
 use crate::{Differentiable, Mismatch, NoTangent, Pointee};
 
 /// Where to put the shadow of the next item: an `Option` of the type with this id.
@@ -86,6 +86,9 @@ impl<'a, T: Differentiable> Pointee for dyn Iterator<Item = T> + 'a {
     }
     fn pointee_clone_shadow<M: Mode>(&self, _: &Self::Shadow<M>) -> Box<Self::Shadow<M>> {
         out_of_step()
+    }
+    fn pointee_holds(search: Search) -> bool {
+        search.is_for_code()
     }
     fn pointee_read<M: Mode>(&self, _: &Self::Shadow<M>, _: &mut impl FnMut(f64, M)) {}
 }

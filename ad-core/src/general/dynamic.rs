@@ -179,6 +179,9 @@ macro_rules! __trait_object {
                 ) -> &mut (dyn AnyShadow + '_) {
                     shadow
                 }
+                fn pointee_holds(search: $crate::__private::Search) -> bool {
+                    search.is_for_code()
+                }
             }
         };
     };

@@ -123,6 +123,7 @@ accept! { Dead:
     inspect<A>(A) -> Result<Dead, Dead>;
     finish<V, D>(Key<V>, V) -> (V, D);
     plain<V, S>(V) -> (V, S);
+    unproved<V, S>(V) -> (V, S);
 }
 accept! { Loose:
     pass<A, R>(A) -> R;
@@ -130,6 +131,7 @@ accept! { Loose:
     inspect<A>(A) -> Result<Dead, Dead>;
     finish<V, R>(Key<V>, V) -> R;
     plain<V, S>(V) -> (V, S);
+    unproved<V, S>(V) -> (V, S);
 }
 
 /// The same, where the compiled tier's result has another type too.
@@ -143,6 +145,7 @@ accept! {
     inspect<A>(A) -> Result<Dead, Dead>;
     finish<V, R>(Key<V>, V) -> R;
     plain<V, R>(V) -> R;
+    unproved<V, R>(V) -> R;
 }
 
 /// The same, where the compiled tier's result alone has another type.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::evaluation::fail;
 use crate::general::{Carrier, Mode, Seeds, Shared, Tracked};
-use crate::types::Pair;
+use crate::types::{Pair, Search};
 use crate::{Differentiable, Mismatch, NoTangent, Pointee};
 
 /// Stands for the derivative of a closure or function pointer that was made by plain code.
@@ -15,8 +15,8 @@ use crate::{Differentiable, Mismatch, NoTangent, Pointee};
 pub fn no_derivative_of_function<R>() -> R {
     fail(
         "a closure or function pointer crossed between plain and differentiated code, and was \
-         then called; make it and call it inside `#[differentiable]` functions, or mark the field \
-         or parameter that holds it `#[ad(skip)]`"
+         then called; make it and call it inside `#[differentiable]` functions, or make it in \
+         plain code and mark the field or parameter that holds it `#[ad(skip)]`"
             .to_owned(),
     )
 }
@@ -42,6 +42,9 @@ macro_rules! callable {
             fn __read<M: Mode>(&self, _: &Self::Shadow<M>, _: &mut impl FnMut(f64, M)) {}
             fn __fixed_shape() -> bool {
                 true
+            }
+            fn __holds(search: Search) -> bool {
+                search.is_for_code()
             }
         }
         callable!(@dyn Fn [] $($A)*);
@@ -69,6 +72,9 @@ macro_rules! callable {
                 crate::general::out_of_step()
             }
             fn pointee_read<M: Mode>(&self, _: &Self::Shadow<M>, _: &mut impl FnMut(f64, M)) {}
+            fn pointee_holds(search: Search) -> bool {
+                search.is_for_code()
+            }
         }
     };
 }

@@ -207,6 +207,7 @@ impl Shadow<'_> {
             .collect();
         let types: Vec<_> =
             variants.iter().flat_map(Variant::active).map(Field::as_differentiable).collect();
+        let has_code = variants[0].fields.iter().any(|field| field.callable.is_some());
         let (is_struct, positions) = (!model.is_enum(), 0..variants.len());
         code! {
             impl<#parameters> __ad::Differentiable for #own where #predicates {
@@ -252,7 +253,7 @@ impl Shadow<'_> {
                     #is_struct #(&& #types::__fixed_shape())*
                 }
                 fn __holds(__search: __ad::Search) -> bool {
-                    false #(|| #types::__holds(__search))*
+                    #has_code && __search.is_for_code() #(|| #types::__holds(__search))*
                 }
             }
         }

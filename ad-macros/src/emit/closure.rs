@@ -19,6 +19,8 @@ pub(super) enum Position {
     /// The value of a `let` with no type.
     Bound,
     Argument,
+    /// An argument of a free function of the user's, whose parameter gives its type.
+    OwnArgument,
     /// An argument that may well be an `FnMut`, as that of a method often is.
     MethodArgument,
     Field,
@@ -93,8 +95,10 @@ impl Emitter<'_> {
         };
         let capture = &closure.source.capture;
         let shadow = code!(span=> #capture |(#(#patterns,)*): (#(#pair_types,)*)| #output #body);
-        // A field may be skipped, and then it is the value that gets called.
-        if position == Position::Field && !closure.captures {
+        // A field or a parameter may be skipped, and then it is the value that gets called.
+        let may_be_skipped =
+            matches!(position, Position::Field | Position::OwnArgument | Position::Bound);
+        if may_be_skipped && !closure.captures {
             return (closure.source.to_token_stream(), shadow);
         }
         let (inputs, output) =
@@ -108,7 +112,18 @@ impl Emitter<'_> {
         position: Position,
     ) -> (TokenStream, TokenStream) {
         let found = self.find_path(path, &code!(__M));
-        let shadow = code!(self.span=> |__pairs| #found.required().general(__pairs));
+        let (open, answer) = (self.open_lookup(), code!(self.span=> .required().general(__pairs)));
+        let shadow = match self.body.is_open && !crate::names::is_associated(path) {
+            true => code! {self.span=>
+                |__pairs| {
+                    let (__function, __found) = (#path, #found);
+                    __ad::given_to(&__function, &__pairs);
+                    #open
+                    __found #answer
+                }
+            },
+            false => code!(self.span=> |__pairs| #found #answer),
+        };
         // Two functions have one type only as pointers.
         let shadow = if position == Position::Stored {
             code!(self.span=> (#shadow) as fn(_) -> _)

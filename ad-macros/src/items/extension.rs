@@ -1,68 +1,126 @@
-//! A trait that extends every iterator, by one impl beside it. An iterator has no tangent, so the
-//! trait gets no twins. Each method gets a rule as a function of the iterator.
+//! Rules for the methods of a type that another crate may own, which rustc finds.
+//!
+//! Each kind has its own level in a lookup, so that one method can have all three. An inactive mark
+//! comes first, then a reverse rule, which turns to the forward rule for that mode.
 
 use proc_macro2::TokenStream;
-use syn::{Ident, ItemImpl, Type};
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::{ExprPath, FnArg, GenericParam, Generics, ImplItem, ItemImpl, Path, Type, parse_quote};
 
-use super::impl_block::{Header, conditions, context, methods};
-use super::rule::{Function, Home};
-use super::signature::{bounds_of, merged};
-use super::unsized_impl::defaults;
-use crate::emit::{code, types};
-use crate::ir::Access;
-use crate::names::{self, name_key};
-use crate::options::Options;
-use crate::source::{self, is_word};
+use super::impl_block::{Header, conditions};
+use super::registration::{Level, method_rule_at};
+use super::rule::Function;
+use crate::custom::Kind;
+use crate::emit::code;
+use crate::lower::{Context, count};
+use crate::names::{self, bare_type, name_key};
+use crate::options::{Elsewhere, Options, Treatment};
 
-/// Whether the block is for any iterator.
-pub fn applies(block: &ItemImpl) -> bool {
-    let Type::Path(ty) = names::bare_type(&block.self_ty) else { return false };
-    let bounds = ty.path.get_ident().map(|name| bounds_of(&block.generics, name));
-    bounds.is_some_and(|bounds| types::iterator_bound(&bounds).is_some())
+/// Whether two types are spelt alike, apart from modules and generic arguments.
+pub fn is_same_type(a: &Type, b: &Type) -> bool {
+    match (bare_type(a), bare_type(b)) {
+        (Type::Path(a), Type::Path(b)) => names::last(&a.path) == names::last(&b.path),
+        (a, b) => a.to_token_stream().to_string() == b.to_token_stream().to_string(),
+    }
 }
 
-/// Whether the trait `name` has such an impl beside it.
-pub fn is_extension(name: &Ident) -> bool {
-    let is_blanket = |item: Vec<_>| {
-        item.iter().any(|token| is_word(token, &name.to_string()))
-            && syn::parse2::<ItemImpl>(item.into_iter().collect()).is_ok_and(|block| {
-                applies(&block) && block.trait_.is_some_and(|own| own.0.is_ident(name))
-            })
+/// Takes out of `generics` the parameters that `ty` names, with the bounds that need no others.
+fn take_parameters_of(ty: &Type, generics: &mut Generics) -> Generics {
+    let name = |parameter: &GenericParam| match parameter {
+        GenericParam::Lifetime(own) => own.lifetime.ident.to_string(),
+        GenericParam::Type(own) => own.ident.to_string(),
+        GenericParam::Const(own) => own.ident.to_string(),
     };
-    source::text(name.span()).is_some_and(|text| text.contains(&format!("> {name} for ")))
-        && source::siblings(name).is_some_and(|items| items.into_iter().any(is_blanket))
+    let is_named = |parameter: &GenericParam| count(ty.to_token_stream(), &name(parameter)) > 0;
+    let (outer, inner): (Vec<_>, Vec<_>) = generics.params.iter().cloned().partition(is_named);
+    let predicates = generics.where_clause.take().into_iter().flat_map(|clause| clause.predicates);
+    let (late, early): (Vec<_>, Vec<_>) = predicates.partition(|predicate| {
+        inner.iter().any(|parameter| count(predicate.to_token_stream(), &name(parameter)) > 0)
+    });
+    generics.params = inner.into_iter().collect();
+    generics.make_where_clause().predicates.extend(late);
+    let mut outer: Generics = parse_quote!(<#(#outer),*>);
+    outer.make_where_clause().predicates.extend(early);
+    outer
 }
 
-pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream> {
+/// A first parameter of the type itself, or a reference to it, as a receiver.
+fn as_receiver(first: &FnArg, ty: &Type) -> Option<FnArg> {
+    let FnArg::Typed(syn::PatType { attrs, ty: own, .. }) = first else { return None };
+    match bare_type(own) {
+        Type::Reference(syn::TypeReference { lifetime, mutability, elem, .. }) => {
+            is_same_type(elem, ty).then(|| parse_quote!(#(#attrs)* & #lifetime #mutability self))
+        }
+        own => is_same_type(own, ty).then(|| parse_quote!(#(#attrs)* self)),
+    }
+}
+
+/// The rule that the function with this `declared` signature is, for the method of `ty` at `path`.
+pub fn method(
+    kind: Kind,
+    (ty, path): (&Type, &ExprPath),
+    declared: &syn::Signature,
+    krate: &Path,
+) -> syn::Result<TokenStream> {
+    let (mut signature, rule, name) = (declared.clone(), &declared.ident, names::last(&path.path));
+    let outer = take_parameters_of(ty, &mut signature.generics);
+    signature.ident = name.clone();
+    if let Some(first) = signature.inputs.first_mut() {
+        *first = as_receiver(first, ty).unwrap_or_else(|| first.clone());
+    }
+    let mut options = Options { krate: krate.clone(), ..Options::new(Treatment::Automatic) };
+    let own = Some(parse_quote!(#rule));
+    let level = if kind == Kind::Forward { Level::ForwardRule } else { Level::ReverseRule };
+    *match kind {
+        Kind::Forward => &mut options.rules.forward,
+        _ => &mut options.rules.reverse,
+    } = own;
+    options.rules.opaque = true;
+    let clause = &outer.where_clause;
+    let mut header = Header::new(&parse_quote!(impl #outer #ty #clause {}));
+    let mut function =
+        header.function(&parse_quote!(#signature {}), &Context::default(), options)?;
+    let (ty, key, span) = (&header.replace.ty, name_key(name), path.span());
+    if let Some(qself @ syn::QSelf { position: 1.., .. }) = &path.qself {
+        let named = path.path.segments.iter().take(qself.position);
+        function.path = code!(<#ty as #(#named)::*>::#name);
+    }
+    function.options.rules.elsewhere = match kind {
+        _ if !function.is_generic() => Elsewhere::Registry,
+        Kind::Reverse => Elsewhere::Lookup(code!(__ad::forward_rule::<#key, __M, #ty>().__find())),
+        _ => Elsewhere::Unknown,
+    };
+    let generics = function.impl_generics();
+    let (parameters, _, clause) = generics.split_for_impl();
+    let found = code!(span=> <#ty>::__lookup::<#key, __ad::NoTraits, __M>().__find());
+    let check = code!(span=> __ad::extended(#found););
+    // The entry of a rule that is not generic has the same check.
+    let check = function.is_generic().then(|| code!(fn __check #parameters() #clause { #check }));
+    let registration = method_rule_at(level, ty, &function);
+    function.ruled(&code!(#registration #check))
+}
+
+/// Marks each method of `block` inactive.
+pub fn inactive(block: &ItemImpl, krate: &Path) -> syn::Result<TokenStream> {
     let (mut header, mut tokens) = (Header::new(block), TokenStream::new());
-    let path = header.trait_path.clone().expect("it implements a trait");
-    let mut defaults = defaults(&path, block, true);
-    let context = context(methods(block).chain(&mut defaults).map(|method| &method.sig));
-    for method in methods(block).chain(&mut defaults) {
-        let options = options.for_method(&mut method.attrs)?;
-        let mut function = header.function(method, &context, options)?;
-        let signature = &mut function.signature;
-        signature.generics = merged(&std::mem::take(&mut function.outer), &signature.generics);
-        signature.outer = Some(Vec::new());
-        let form = match signature.receiver {
-            Some(Access::Value) => code!(ByValue),
-            Some(Access::Unique) => code!(ByMut),
-            _ => continue,
+    let options = Options { krate: krate.clone(), ..Options::new(Treatment::Inactive) };
+    for item in &block.items {
+        let ImplItem::Fn(method) = item else { continue };
+        let function: Function = header.function(method, &Context::default(), options.clone())?;
+        let (ty, generics, key) =
+            (&header.replace.ty, function.impl_generics(), name_key(&function.name));
+        let ((parameters, _, clause), rule) = (generics.split_for_impl(), function.rule_type());
+        let check = code! {function.name.span()=>
+            __ad::extended(<#ty>::__lookup::<#key, __ad::NoTraits, __M>().__find());
         };
-        let function = Function { home: Home::Object(names::last(&path).clone()), ..function };
-        let (key, rule) = (name_key(&function.name), function.rule_type());
-        let registration = code! {
-            pub struct __Owner;
-            impl<__M: __ad::Mode, __I, __D> __ad::Method<__Owner, __M, __I, __D> for __ad::Name<#key>
-            where
-                __I: ::core::iter::Iterator + #path,
-                __D: __ad::IterShadow<__M, __I>,
-            {
-                type Form = __ad::#form;
-                type Rule = #rule;
-            }
-        };
-        tokens.extend([conditions(&method.attrs), function.rule(&registration)]);
+        let registration = method_rule_at(Level::Library, ty, &function);
+        tokens.extend(conditions(&method.attrs));
+        tokens.extend(function.rule(&code! {
+            #registration
+            impl #parameters __ad::Extensible for #rule #clause {}
+            fn __check #parameters() #clause { #check }
+        }));
     }
     Ok(tokens)
 }

@@ -11,7 +11,7 @@ pub use super::registration::method_rule;
 use super::rule::{Function, Home};
 use super::signature::{Signature, access, bounds_of, is_operator, name_lifetimes};
 use super::{
-    collection_rule, extension, guards, place_rule, std_traits, trait_block, unsized_impl,
+    collection_rule, guards, iterator_trait, place_rule, std_traits, trait_block, unsized_impl,
 };
 use crate::emit::{code, types};
 use crate::lower::Context;
@@ -134,7 +134,7 @@ pub fn methods(block: &mut ItemImpl) -> impl Iterator<Item = &mut ImplItemFn> {
 pub fn context<'a>(signatures: impl Iterator<Item = &'a syn::Signature>) -> Context {
     let receivers =
         signatures.filter_map(|signature| Some((signature.ident.to_string(), access(signature)?)));
-    Context { captures: false, receivers: receivers.collect() }
+    Context { receivers: receivers.collect(), ..Context::default() }
 }
 
 /// The attributes that may remove a method, and must then remove its rule.
@@ -170,7 +170,7 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
     if trait_name.is_some() && !is_of_std(block) {
         return match unsized_impl::applies(block) {
             true => unsized_impl::rules(block, options),
-            false if extension::applies(block) => extension::rules(block, options),
+            false if iterator_trait::applies(block) => iterator_trait::rules(block, options),
             false => trait_block::implementation(block, options),
         };
     }
@@ -181,6 +181,12 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
         let function = options
             .for_method(&mut method.attrs)
             .and_then(|options| header.function(method, &context, options));
+        let takes_rules =
+            trait_name.as_ref().is_none_or(|name| is_operator(name) || is("Neg From TryFrom"));
+        let function = function.and_then(|function| match takes_rules {
+            true => Ok(function),
+            false => function.options.clone().without_rules(&method.sig).map(|_| function),
+        });
         let rule = function.and_then(|function| match &trait_name {
             Some(_) if is("Clone") && is_own_clone(&function) => {
                 let function = Function { home: Home::Inherent, ..function };

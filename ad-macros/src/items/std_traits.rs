@@ -81,7 +81,7 @@ pub fn is_lookalike(block: &ItemImpl, name: &syn::Ident) -> bool {
 pub fn by_identity(block: &ItemImpl, options: &Options) -> Option<TokenStream> {
     let path = &block.trait_.as_ref()?.0;
     if impl_block::is_of_std(block)
-        || super::extension::applies(block)
+        || super::iterator_trait::applies(block)
         || has_no_companion(names::last(path))
     {
         return None;

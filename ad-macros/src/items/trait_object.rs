@@ -242,7 +242,7 @@ fn registration(function: &Function) -> TokenStream {
         }
 
         impl<'__object, #parameters, __P, __Q> __ad::OwnMethod<
-            __Owner<()>, __ad::ObjectPointer, __ad::Through<#form>, __M, __P, __Q
+            __Owner<()>, __ad::Late, __ad::Through<#form>, __M, __P, __Q
         > for __ad::Name<#key>
         where
             #bounds

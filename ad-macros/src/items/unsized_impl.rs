@@ -52,7 +52,7 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
     let mut defaults = defaults(&path, block, false);
     let context = context(methods(block).chain(&mut defaults).map(|method| &method.sig));
     for method in methods(block).chain(&mut defaults) {
-        let options = options.for_method(&mut method.attrs)?;
+        let options = options.for_method(&mut method.attrs)?.without_rules(&method.sig)?;
         let home = Home::Object(names::last(&path).clone());
         let function = Function { home, ..header.function(method, &context, options)? };
         let registration = trait_method_rule(&owner, &header.replace.ty, is_generic, &function);

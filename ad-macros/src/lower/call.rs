@@ -245,7 +245,38 @@ impl Lowering<'_> {
         Some(self.finish_call(span, Callee::Method(receiver, method, None), arguments))
     }
 
+    /// A closure or a function that is given to a skipped parameter is called as it is. If the
+    /// parameter is not skipped after all, its shadow's type does not fit.
+    fn skip_code(&mut self, callee: &Callee, arguments: &[Operand]) {
+        let name = match callee {
+            Callee::Path(path) => names::last(&path.path),
+            Callee::Method(_, name, _) => name,
+            Callee::Value(_) => return,
+        };
+        let cannot_write = |id: VarId| {
+            let variable = &self.variables[id];
+            variable.depth > self.closures.len()
+                || matches!(variable.origin, Origin::Global(_) | Origin::Capture(_))
+                || !variable.mutable
+                    && variable.form.reference != Some(true)
+                    && variable.ty.is_some()
+                || variable.form.reference == Some(false)
+        };
+        let code = arguments.iter().enumerate().filter_map(|(i, argument)| match argument {
+            _ if !self.file.skips(name, i) => None,
+            Operand::Function(id, _) => Some(*id),
+            Operand::Closure(closure) => {
+                closure.body.mentions().into_iter().all(cannot_write).then_some(closure.id)
+            }
+            _ => None,
+        });
+        for id in code.collect::<Vec<_>>() {
+            self.variables[id].constant = true;
+        }
+    }
+
     fn finish_call(&mut self, span: Span, callee: Callee, arguments: Vec<Operand>) -> Operand {
+        self.skip_code(&callee, &arguments);
         let call = Call { callee, arguments, discarded: false, assumes_std: false };
         self.emit(span, Op::Call(call)).into()
     }

@@ -47,6 +47,10 @@ pub struct Context {
     pub captures: bool,
     /// How each method of the same impl block takes its receiver.
     pub receivers: HashMap<String, Access>,
+    /// See [`Body`].
+    pub is_open: bool,
+    /// See [`Body`].
+    pub lacking: Option<String>,
 }
 
 pub fn lower(
@@ -113,7 +117,9 @@ fn attempt(
     let Lowering { variables, has_items, closed, error, .. } = lowering;
     let result = output.to_token_stream().to_string();
     let may_return_code = ["impl ", "dyn ", "'"].iter().any(|sign| result.contains(sign));
-    let body = Body { variables, parameters: ids, block, has_items, may_return_code };
+    let (is_open, lacking) = (context.is_open, context.lacking.clone());
+    let body =
+        Body { variables, parameters: ids, block, has_items, may_return_code, is_open, lacking };
     error.map_or(Ok((body, closed)), Err)
 }
 

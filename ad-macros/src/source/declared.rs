@@ -51,6 +51,8 @@ pub struct File {
     errors: HashSet<String>,
     /// The `Fn` bounds that a type's parameters are given, by its name and their positions.
     call_bounds: HashMap<(String, usize), String>,
+    /// For each differentiated function, whether each parameter after `self` is skipped.
+    skipped: Vec<(String, Vec<bool>)>,
     /// See [`File::is_adopted`].
     adopted: HashSet<String>,
 }
@@ -116,6 +118,21 @@ fn declared(item: &Item) -> Option<Declared> {
         parts,
         contents,
     })
+}
+
+/// The function's name, and whether each parameter after `self` is skipped.
+fn skipped_parameters(head: &[TokenTree]) -> Option<(String, Vec<bool>)> {
+    let head = &head[head.iter().position(|token| is_word(token, "fn"))?..];
+    let tokens: TokenStream = head.iter().cloned().collect();
+    let mut skipped = Vec::new();
+    if count(tokens.clone(), "skip") > 0 {
+        for input in syn::parse2::<syn::Signature>(tokens).ok()?.inputs {
+            if let syn::FnArg::Typed(typed) = input {
+                skipped.push(crate::options::is_skipped(&typed.attrs).ok()?);
+            }
+        }
+    }
+    Some((head.get(1)?.to_string(), skipped))
 }
 
 impl File {
@@ -235,7 +252,10 @@ impl File {
                 self.in_signatures.extend(names_in(head.iter().cloned().collect()));
                 items(block.stream()).iter().for_each(|method| self.note_signatures(method));
             }
-            [head @ .., _] => self.in_signatures.extend(names_in(head.iter().cloned().collect())),
+            [head @ .., _] => {
+                self.in_signatures.extend(names_in(head.iter().cloned().collect()));
+                self.skipped.extend(skipped_parameters(head));
+            }
             [] => {}
         }
     }
@@ -338,6 +358,12 @@ impl File {
     pub fn has_constant(&self, name: &Ident) -> bool {
         ["const", "static"].iter().any(|word| self.text.contains(&format!("{word} {name}:")))
             && !self.has_function(name)
+    }
+
+    /// Whether the functions of this name skip their parameter at `position`, after any `self`.
+    pub fn skips(&self, function: &Ident, position: usize) -> bool {
+        let mut namesakes = self.skipped.iter().filter(|own| *function == own.0).peekable();
+        namesakes.peek().is_some() && namesakes.all(|own| own.1.get(position) == Some(&true))
     }
 
     /// The only type of this name.

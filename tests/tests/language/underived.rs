@@ -107,5 +107,10 @@ fn bell(time: f64) -> f64 {
 #[differentiable]
 fn skipped(x: &[f64]) -> f64 {
     let pulse = Pulse { height: x[0], time: 0.3 };
-    pulse.height * bell(pulse.time)
+    pulse.height * bell(pulse.time) * forced(x[1], bell) * forced(x[2], |time| time.cos())
+}
+
+#[differentiable]
+fn forced(y: f64, #[ad(skip)] forcing: impl Fn(f64) -> f64) -> f64 {
+    y * forcing(0.5)
 }
