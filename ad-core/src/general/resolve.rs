@@ -7,7 +7,7 @@ use std::ops::Deref;
 
 use super::{Absent, Lift, Mode, Opaque, Tracked, Void, Zero, ZeroItems};
 use crate::rules::{Dead, Exact, Key};
-use crate::types::{Call, CallMut};
+use crate::types::{Invoke, InvokeMut};
 use crate::{Differentiable, Pointee};
 
 /// A value of type `T` whose shadow expression has type `D`.
@@ -158,7 +158,7 @@ impl<D: ?Sized> Live<D> {
     #[inline(always)]
     pub fn call<A, R>(self, shadow: &D, pairs: A) -> R
     where
-        D: Call<A, R>,
+        D: Invoke<A, R>,
     {
         shadow.call_shared(pairs)
     }
@@ -166,7 +166,7 @@ impl<D: ?Sized> Live<D> {
     #[inline(always)]
     pub fn call_mut<A, R>(self, shadow: &mut D, pairs: A) -> R
     where
-        D: CallMut<A, R>,
+        D: InvokeMut<A, R>,
     {
         shadow.call_unique(pairs)
     }

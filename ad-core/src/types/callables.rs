@@ -100,18 +100,18 @@ shadows! {
 }
 
 macro_rules! calls {
-    ($($Call:ident $call:ident $Fn:ident $($mut:ident)?;)*) => {$(
+    ($($Invoke:ident $call:ident $Fn:ident $($mut:ident)?;)*) => {$(
         /// A function, or a shared pointer to one, which a call looks through.
-        pub trait $Call<A, R> {
+        pub trait $Invoke<A, R> {
             /// Calls it.
             fn $call(&$($mut)? self, pairs: A) -> R;
         }
-        calls!(@for $Call $call $Fn [$($mut)?] F);
-        calls!(@for $Call $call Fn [$($mut)?] Rc<F>);
-        calls!(@for $Call $call Fn [$($mut)?] Arc<F>);
+        calls!(@for $Invoke $call $Fn [$($mut)?] F);
+        calls!(@for $Invoke $call Fn [$($mut)?] Rc<F>);
+        calls!(@for $Invoke $call Fn [$($mut)?] Arc<F>);
     )*};
-    (@for $Call:ident $call:ident $Fn:ident [$($mut:ident)?] $type:ty) => {
-        impl<A, R, F: $Fn(A) -> R + ?Sized> $Call<A, R> for $type {
+    (@for $Invoke:ident $call:ident $Fn:ident [$($mut:ident)?] $type:ty) => {
+        impl<A, R, F: $Fn(A) -> R + ?Sized> $Invoke<A, R> for $type {
             #[inline(always)]
             fn $call(&$($mut)? self, pairs: A) -> R {
                 self(pairs)
@@ -119,4 +119,4 @@ macro_rules! calls {
         }
     };
 }
-calls!(Call call_shared Fn; CallMut call_unique FnMut mut;);
+calls!(Invoke call_shared Fn; InvokeMut call_unique FnMut mut;);

@@ -21,7 +21,7 @@ mod sums;
 mod tuples;
 mod wrappers;
 
-pub use callables::{Call, CallMut, no_derivative_of_function};
+pub use callables::{Invoke, InvokeMut, no_derivative_of_function};
 pub use cells::{CellShadow, RefMutShadow, RefShadow, Shareable};
 pub use clones::{Held, Moved, Originals, Single, checked_repeats, single};
 pub use collect::Grown;

@@ -349,7 +349,9 @@ impl Emitter<'_> {
         let found = self.find_unshadowed(call);
         let values: Vec<_> = call.arguments.iter().map(|argument| self.operand(argument)).collect();
         // A closure can be written only once, and a rule's generics are not the plain call's.
-        let is_exact = recorded.has_routine || call.generic_arguments().is_some();
+        let is_exact = recorded.has_routine
+            || call.arguments.iter().any(Operand::has_code)
+            || call.generic_arguments().is_some();
         let (mut verify, mut function, mut receiver) = (None, None, None);
         match &call.callee {
             Callee::Path(path) if !is_exact => {

@@ -258,7 +258,12 @@ impl<'a> Emitter<'a> {
     /// The pattern that declares a variable.
     fn binding(&self, id: VarId) -> TokenStream {
         let (variable, name) = (self.variable(id), self.value(id));
-        if variable.mutable || variable.is_temporary() { code!(mut #name) } else { name }
+        // A receiver is borrowed whole, where the user's call reborrows a `&mut` inside it.
+        if variable.mutable || variable.holds_mut || variable.is_temporary() {
+            code!(mut #name)
+        } else {
+            name
+        }
     }
 
     fn arguments(&self) -> TokenStream {

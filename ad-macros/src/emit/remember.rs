@@ -61,7 +61,7 @@ impl Emitter<'_> {
             return body;
         }
         let mut used = HashSet::new();
-        idents(body.clone(), &mut |ident| drop(used.insert(ident.to_string())));
+        idents(body.clone(), &mut |ident| used.extend([ident.to_string()]));
         let names = (1..=self.memories).map(|i| name("z", i));
         let names = names.filter(|name| used.contains(&name.to_string()));
         code!({ #(let #names = ::core::cell::OnceCell::new();)* #body })

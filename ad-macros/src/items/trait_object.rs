@@ -8,7 +8,7 @@ use syn::{ItemTrait, TraitItem, parse_quote};
 use super::companion::{has_no_companion, if_has_objects};
 use super::receiver::ReplaceSelf;
 use super::rule::{Function, Home};
-use super::signature::{Signature, merged};
+use super::signature::Signature;
 use super::trait_block::{private, twin_name};
 use crate::emit::{allow_lints, code, types};
 use crate::ir::Access;

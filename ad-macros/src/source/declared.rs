@@ -59,7 +59,7 @@ pub struct File {
 
 fn names_in(tokens: TokenStream) -> HashSet<String> {
     let mut names = HashSet::new();
-    idents(tokens, &mut |name| drop(names.insert(name.to_string())));
+    idents(tokens, &mut |name| names.extend([name.to_string()]));
     names
 }
 
