@@ -320,6 +320,9 @@ macro_rules! guards {
             fn __shape(&self, shape: &mut Vec<usize>) {
                 T::pointee_shape(self, shape);
             }
+            fn __len(&self) -> usize {
+                T::pointee_len(self)
+            }
             fn __fixed_shape() -> bool {
                 false
             }

@@ -87,6 +87,9 @@ macro_rules! cows {
             fn __fixed_shape() -> bool {
                 false
             }
+            fn __len(&self) -> usize {
+                <$Target>::pointee_len(self)
+            }
             fn __holds(search: Search) -> bool {
                 search.sought == super::Sought::Shared
             }

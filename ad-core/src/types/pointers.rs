@@ -134,6 +134,10 @@ macro_rules! owner {
                     T::pointee_digest(self, in_derived, digest);
                 }
             }
+            #[inline(always)]
+            fn __len(&self) -> usize {
+                T::pointee_len(self)
+            }
             fn __holds(search: Search) -> bool {
                 search.depth > 0 && T::pointee_holds(search.deeper())
             }

@@ -489,6 +489,13 @@ impl Lowering<'_> {
             true => self.place(base),
             false => self.spill(operands.pop().unwrap_or_default(), base.span()).into(),
         });
+        // A function in a skipped field needs no rule. In another it would fail when called.
+        for (field, operand) in literal.fields.iter().zip(&operands) {
+            if let Operand::Function(id, _) = *operand {
+                let owner = names::last(&literal.path);
+                self.variables[id].constant = self.file.skips_field(owner, &field.member);
+            }
+        }
         let members = literal.fields.iter().map(|field| field.member.clone());
         let construct = Construct {
             path: syn::ExprPath {

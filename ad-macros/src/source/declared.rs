@@ -33,6 +33,8 @@ pub struct Declared {
     contents: HashSet<String>,
     /// The members whose types are type parameters, each with that one's position.
     generic_fields: Vec<(String, usize)>,
+    /// The members that have `#[ad(skip)]`.
+    skipped: Vec<String>,
     /// The declaration, if it is an alias that has a closure in it.
     alias: Option<String>,
     /// It has no `cfg` and no generics.
@@ -100,6 +102,8 @@ fn declared(item: &Item) -> Option<Declared> {
         }
         _ => Vec::new(),
     };
+    let members = cases.iter().flat_map(|case| case.1.members().zip(case.1));
+    let skipped = members.filter(|own| crate::options::is_skipped(&own.1.attrs).unwrap_or(false));
     let arity = |fields: &Fields| matches!(fields, Fields::Unnamed(_)).then(|| fields.len());
     Some(Declared {
         name: name.to_string(),
@@ -110,6 +114,7 @@ fn declared(item: &Item) -> Option<Declared> {
         constructors: cases.iter().map(|case| (case.0.to_string(), arity(case.1))).collect(),
         has_cell: types.iter().any(|ty| names::has_float_cell(ty)),
         generic_fields,
+        skipped: skipped.map(|(member, _)| member.to_token_stream().to_string()).collect(),
         alias: (matches!(item, Item::Type(_))
             && ["Fn", "FnMut", "FnOnce", "fn"].iter().any(|name| contents.contains(*name)))
         .then(|| item.to_token_stream().to_string()),
@@ -364,6 +369,11 @@ impl File {
     pub fn skips(&self, function: &Ident, position: usize) -> bool {
         let mut namesakes = self.skipped.iter().filter(|own| *function == own.0).peekable();
         namesakes.peek().is_some() && namesakes.all(|own| own.1.get(position) == Some(&true))
+    }
+
+    /// Whether that field of the type `name` has `#[ad(skip)]`.
+    pub fn skips_field(&self, name: &Ident, member: &syn::Member) -> bool {
+        self.find(name).is_some_and(|ty| ty.skipped.contains(&member.to_token_stream().to_string()))
     }
 
     /// The only type of this name.

@@ -19,6 +19,7 @@ macro_rules! check {
     };
 }
 
+mod boxed_slices;
 mod captures;
 mod cells;
 mod closures;

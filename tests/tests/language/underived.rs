@@ -98,6 +98,8 @@ struct Pulse {
     height: f64,
     #[ad(skip)]
     time: f64,
+    #[ad(skip)]
+    shape: fn(f64) -> f64,
 }
 
 fn bell(time: f64) -> f64 {
@@ -106,8 +108,12 @@ fn bell(time: f64) -> f64 {
 
 #[differentiable]
 fn skipped(x: &[f64]) -> f64 {
-    let pulse = Pulse { height: x[0], time: 0.3 };
-    pulse.height * bell(pulse.time) * forced(x[1], bell) * forced(x[2], |time| time.cos())
+    let pulse = Pulse { height: x[0], time: 0.3, shape: bell };
+    pulse.height
+        * (pulse.shape)(0.1)
+        * bell(pulse.time)
+        * forced(x[1], bell)
+        * forced(x[2], |time| time.cos())
 }
 
 #[differentiable]
