@@ -10,7 +10,9 @@ mod open;
 mod pullback;
 mod registered;
 mod shelf;
+mod standing;
 mod switched;
+mod tangents;
 
 pub use call::*;
 pub use lacking::*;
@@ -19,4 +21,6 @@ pub use open::*;
 pub use pullback::*;
 pub use registered::*;
 pub use shelf::*;
+pub use standing::*;
 pub use switched::*;
+pub use tangents::*;
