@@ -68,6 +68,20 @@ pub fn result_hint(ty: &Type) -> Option<TokenStream> {
     is_known.then(|| code!(::core::result::Result<_, __ad::Shadow<#error, __M>>))
 }
 
+/// A result's type inside a rule, where a `use<..>` must list the mode too.
+pub fn capturing_mode(ty: &Type) -> Type {
+    struct Capture;
+    impl VisitMut for Capture {
+        fn visit_precise_capture_mut(&mut self, captures: &mut syn::PreciseCapture) {
+            let mode = Ident::new("__M", proc_macro2::Span::mixed_site());
+            captures.params.push(syn::CapturedParam::Ident(mode));
+        }
+    }
+    let mut ty = ty.clone();
+    Capture.visit_type_mut(&mut ty);
+    ty
+}
+
 /// A cotangent or a check has no use for lifetimes, so any will do.
 pub fn with_static_lifetimes(ty: &Type) -> Type {
     struct Static;
@@ -310,7 +324,9 @@ impl Shadows {
             TypeParamBound::Trait(bound) => {
                 bound.maybe.is_some() || names::is_one_of("Copy Clone", names::last(&bound.path))
             }
-            bound => matches!(bound, TypeParamBound::Lifetime(_)),
+            bound => {
+                matches!(bound, TypeParamBound::Lifetime(_) | TypeParamBound::PreciseCapture(_))
+            }
         });
         code!((#keyword #binder ::core::ops::#name #signature #(+ #kept)*))
     }
@@ -358,12 +374,19 @@ impl Shadows {
                 if let Some(item) = iterator_bound(&opaque.bounds).and_then(item_type) {
                     let (ad, item, abilities) =
                         (&self.0.ad, self.0.pair(item), Shadows::abilities(&opaque.bounds));
-                    let pairs = code!(impl ::core::iter::Iterator<Item = #item> #(+ #abilities)*);
+                    let captures = opaque
+                        .bounds
+                        .iter()
+                        .filter(|own| matches!(own, TypeParamBound::PreciseCapture(_)));
+                    let pairs = code! {
+                        impl ::core::iter::Iterator<Item = #item> #(+ #abilities)* #(+ #captures)*
+                    };
                     *ty = Type::Verbatim(code!(#ad::Paired<#pairs>));
                 }
             }
         }
-        let (mut value, shadow) = (ty.clone(), self.of(ty));
+        let mut value = capturing_mode(ty);
+        let shadow = self.of(&value);
         Carry(self).visit_type_mut(&mut value);
         code!((#value, #shadow))
     }

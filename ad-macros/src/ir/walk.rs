@@ -262,7 +262,9 @@ impl Call {
                 _ => None,
             },
             Callee::Method(_, name, arguments) => {
-                arguments.as_ref().filter(|_| !crate::names::infers_from_result(name))
+                // Std's methods of these names take a closure.
+                let is_own = self.arguments.is_empty() && crate::names::is_one_of("map fold", name);
+                arguments.as_ref().filter(|_| is_own || !crate::names::infers_from_result(name))
             }
             Callee::Value(_) => None,
         }

@@ -160,8 +160,11 @@ impl Function {
     fn typed_stub(&self, saved: &TokenStream) -> TokenStream {
         let (signature, first) =
             (&self.signature, code!(self, _: *mut __ad::Stack, _: __ad::Flags));
-        let (generics, clause, output) =
-            (&signature.generics, &signature.generics.where_clause, &signature.output);
+        let (generics, clause, output) = (
+            &signature.generics,
+            &signature.generics.where_clause,
+            emit::types::capturing_mode(&signature.output),
+        );
         let values: Vec<_> =
             (0..signature.parameters.len()).map(|i| quote::format_ident!("__a{i}")).collect();
         let (types, call) = (signature.types(), self.plain_call(&values));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ad::prelude::*;
 
-check!(iterators, results, default_methods, as_values, lent_closure, pointers);
+check!(iterators, results, default_methods, as_values, lent_closure, pointers, precise);
 
 #[differentiable]
 fn spread<I: ExactSizeIterator<Item = f64> + Clone>(values: I) -> f64 {
@@ -113,4 +113,29 @@ struct Point {
 fn pointers(x: &[f64]) -> f64 {
     let row = Row(x.to_vec());
     row.total(|y| y.sin()) * row.total(|y| Point { x: y }.x.cos())
+}
+
+#[differentiable]
+impl Point {
+    fn line(&self) -> impl Fn(f64) -> f64 + use<> {
+        let slope = self.x;
+        move |t| slope * t
+    }
+
+    fn powers(&self) -> impl Iterator<Item = f64> + use<> {
+        let base = self.x;
+        (1..3).map(move |n| base.powi(n))
+    }
+
+    fn map<const FLIP: bool>(&self) -> f64 {
+        if FLIP { -self.x } else { self.x }
+    }
+}
+
+#[differentiable]
+fn precise(x: &[f64]) -> f64 {
+    let mut point = Point { x: x[0] };
+    let (line, powers) = (point.line(), point.powers());
+    point.x *= x[1];
+    line(point.map::<true>()) * powers.sum::<f64>()
 }
