@@ -112,6 +112,11 @@ pub mod __private {
     pub use ad_core::__private::*;
     pub use ad_macros::{diff, test_rule};
     pub use ad_rules_std::functions;
+
+    /// Stands for this crate in an attribute that a macro adds.
+    pub mod facade {
+        pub use crate::{__private, differentiable};
+    }
 }
 
 #[cfg(doctest)]

@@ -4,9 +4,12 @@
 //! them to be equal. The comparison is a constant once the code is monomorphised.
 #![allow(unsafe_code)]
 
+use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
-use crate::Tangent;
+use crate::general::Mode;
+use crate::types::Pair;
+use crate::{Differentiable, Tangent};
 
 /// Whether `A` and `B` are the same type, lifetimes aside.
 #[inline(always)]
@@ -69,4 +72,23 @@ pub unsafe fn cast_entries<'a, A: Tangent, B: Tangent>(place: NonNull<[A]>) -> O
     // SAFETY: as for `cast_whole`.
     same::<A, B>()
         .then(|| unsafe { NonNull::slice_from_raw_parts(place.cast(), place.len()).as_mut() })
+}
+
+/// A function's result, with the type that its `impl Trait` has for the caller.
+///
+/// # Safety
+/// `Opaque` is the result of the plain function, on the same arguments.
+#[inline(always)]
+pub unsafe fn opaque<M: Mode, T: Differentiable, Opaque: Differentiable>(
+    pair: Pair<T, M>,
+) -> Pair<Opaque, M> {
+    if !same::<T, Opaque>() {
+        crate::evaluation::fail(format!(
+            "an `impl Trait` that stands for `{}` has no derivative; return a `Box<dyn Trait>`",
+            std::any::type_name::<Opaque>()
+        ));
+    }
+    // SAFETY: the types differ in lifetimes at most, and by the caller's promise those of `Opaque`
+    // are the ones that the value has. The original is not dropped.
+    unsafe { std::mem::transmute_copy(&ManuallyDrop::new(pair)) }
 }

@@ -30,7 +30,7 @@ pub mod __private {
     pub use crate::Place as SourceLine;
     pub use crate::compiled::*;
     pub use crate::custom::*;
-    pub use crate::erased::{cast_entries, cast_whole, relive, same as same_type};
+    pub use crate::erased::{cast_entries, cast_whole, opaque, relive, same as same_type};
     pub use crate::evaluation::fail;
     pub use crate::function::program::*;
     pub use crate::general::*;
@@ -61,7 +61,8 @@ pub mod __private {
         pub use super::{
             BindingMode as _, Find as _, FindEager as _, FindInput as _, FindIterable as _,
             FindIterates as _, FindKind as _, FindLocator as _, FindRoot as _, LookupPath as _,
-            Resolve as _, ResolveBinding as _, SetField as _, SetSkipped as _, UseKind as _,
+            Resolve as _, ResolveBinding as _, SetCallable as _, SetField as _, SetSkipped as _,
+            Unpeeled as _, UseKind as _,
         };
     }
 }

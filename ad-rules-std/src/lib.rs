@@ -34,6 +34,7 @@ mod result;
 mod slice;
 pub mod special;
 mod split;
+mod underived;
 mod value;
 mod vec;
 

@@ -5,7 +5,7 @@
 use std::any::TypeId;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Carrier, Shared, Tracked, Zeros, out_of_step};
+use super::{Carrier, Inert, Shared, Tracked, Zeros, out_of_step};
 use crate::Differentiable;
 use crate::function::program::{Narrow, Taped, Wide};
 
@@ -25,11 +25,19 @@ pub type ErasedPair<T> = (T, Erased<T>);
 /// The shadow of a trait object.
 pub trait AnyShadow: sealed::Sealed {}
 impl<D: Tracked> AnyShadow for D {}
+// An error with no tangent can become a `dyn Error`.
+impl<T: ?Sized> AnyShadow for Inert<T> {}
 
 mod sealed {
     pub trait Sealed {
         fn shadow_type(&self) -> super::TypeId;
     }
+    impl<T: ?Sized> Sealed for super::Inert<T> {
+        fn shadow_type(&self) -> super::TypeId {
+            typeid::of::<Self>()
+        }
+    }
+
     impl<D: super::Tracked> Sealed for D {
         fn shadow_type(&self) -> super::TypeId {
             typeid::of::<D>()
@@ -162,6 +170,14 @@ macro_rules! __trait_object {
                 }
                 fn pointee_shape(&self, shape: &mut ::std::vec::Vec<usize>) {
                     Object::__object_shape(self, shape);
+                }
+                fn pointee_erase<__M: Mode>(shadow: &Self::Shadow<__M>) -> &(dyn AnyShadow + '_) {
+                    shadow
+                }
+                fn pointee_erase_mut<__M: Mode>(
+                    shadow: &mut Self::Shadow<__M>,
+                ) -> &mut (dyn AnyShadow + '_) {
+                    shadow
                 }
                 fn pointee_holds(search: $crate::__private::Search) -> bool {
                     search.is_for_code()

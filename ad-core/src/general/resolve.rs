@@ -6,7 +6,8 @@
 use std::ops::Deref;
 
 use super::{Absent, Lift, Mode, Opaque, Tracked, Void, Zero, ZeroItems};
-use crate::rules::{Dead, Key};
+use crate::rules::{Dead, Exact, Key};
+use crate::types::{Invoke, InvokeMut};
 use crate::{Differentiable, Pointee};
 
 /// A value of type `T` whose shadow expression has type `D`.
@@ -107,6 +108,18 @@ impl<D: ?Sized> Live<D> {
     pub fn split(&self) -> Result<Self, Dead> {
         Ok(Self(Key::NEW))
     }
+    /// Stands for the shadow, where its class is asked for.
+    #[inline(always)]
+    pub fn moved(self) -> Exact<D> {
+        Exact::NEW
+    }
+
+    /// The same for a shared borrow of it.
+    #[inline(always)]
+    pub fn lent<'a>(self) -> Exact<&'a D> {
+        Exact::NEW
+    }
+
     /// Whether the value is a constant.
     #[inline(always)]
     pub fn is_constant(&self) -> bool {
@@ -145,17 +158,17 @@ impl<D: ?Sized> Live<D> {
     #[inline(always)]
     pub fn call<A, R>(self, shadow: &D, pairs: A) -> R
     where
-        D: Fn(A) -> R,
+        D: Invoke<A, R>,
     {
-        shadow(pairs)
+        shadow.call_shared(pairs)
     }
     /// The same, for one that may change its state.
     #[inline(always)]
     pub fn call_mut<A, R>(self, shadow: &mut D, pairs: A) -> R
     where
-        D: FnMut(A) -> R,
+        D: InvokeMut<A, R>,
     {
-        shadow(pairs)
+        shadow.call_unique(pairs)
     }
     /// Stores the shadow of an assigned value.
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! Values that stand for types, and code that is type-checked but never run.
 
+use std::cell::OnceCell;
 use std::marker::PhantomData;
 
 /// Carries a type from one place in generated code to another.
@@ -107,6 +108,8 @@ accept! { Dead:
     lift<A, R>(A) -> R;
     settle<A, B, R>(A, B) -> R;
     lift_ref<A, R>(A) -> R;
+    lift_once<A, R>(A, &OnceCell<()>) -> R;
+    lift_ref_once<A, R>(A, &OnceCell<()>) -> R;
     lift_mut<A, B, R>(A, B) -> R;
     absent<A, R>(A) -> R;
     discard<A, B>(A, B) -> ();
@@ -145,6 +148,18 @@ accept! {
     unproved<V, R>(V) -> R;
 }
 
+/// The same, where the compiled tier's result alone has another type.
+#[derive(Clone, Copy)]
+pub enum Tied {}
+
+accept! { Tied:
+    pass<A, R>(A) -> R;
+    given<A>(A) -> Dead;
+    inspect<A>(A) -> Result<Dead, Dead>;
+    finish<V, D>(Key<V>, V) -> (V, D);
+    plain<V, R>(V) -> R;
+}
+
 macro_rules! beside_a_rule {
     ($($type:ty: [$($generics:tt)*] $mirrored:ty;)*) => {$(
         impl $type {
@@ -161,6 +176,7 @@ macro_rules! beside_a_rule {
 }
 beside_a_rule! {
     Dead: [V] V;
+    Tied: [V] V;
     Loose: [V: Iterator, P: Iterator<Item = V::Item>] P;
     Apart: [V, P] P;
 }

@@ -2,6 +2,9 @@
 //!
 //! The shadow of a callable does all of the work: it maps a tuple of pairs to a pair.
 
+use std::rc::Rc;
+use std::sync::Arc;
+
 use crate::evaluation::fail;
 use crate::general::{Carrier, Mode, Seeds, Shared, Tracked};
 use crate::types::{Pair, Search};
@@ -95,3 +98,25 @@ shadows! {
     dyn FnMut(A) -> R + '_;
     dyn FnOnce(A) -> R + '_;
 }
+
+macro_rules! calls {
+    ($($Invoke:ident $call:ident $Fn:ident $($mut:ident)?;)*) => {$(
+        /// A function, or a shared pointer to one, which a call looks through.
+        pub trait $Invoke<A, R> {
+            /// Calls it.
+            fn $call(&$($mut)? self, pairs: A) -> R;
+        }
+        calls!(@for $Invoke $call $Fn [$($mut)?] F);
+        calls!(@for $Invoke $call Fn [$($mut)?] Rc<F>);
+        calls!(@for $Invoke $call Fn [$($mut)?] Arc<F>);
+    )*};
+    (@for $Invoke:ident $call:ident $Fn:ident [$($mut:ident)?] $type:ty) => {
+        impl<A, R, F: $Fn(A) -> R + ?Sized> $Invoke<A, R> for $type {
+            #[inline(always)]
+            fn $call(&$($mut)? self, pairs: A) -> R {
+                self(pairs)
+            }
+        }
+    };
+}
+calls!(Invoke call_shared Fn; InvokeMut call_unique FnMut mut;);

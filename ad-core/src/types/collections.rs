@@ -10,6 +10,7 @@ use std::iter::{Map, Zip, zip};
 use std::ops::{Index, IndexMut};
 use std::vec;
 
+use super::Spelling;
 use super::wrappers::holds;
 use crate::compiled::NotCompiled;
 use crate::general::*;
@@ -20,21 +21,33 @@ use crate::{Differentiable, Mismatch};
 /// The key of a map that can hold active values.
 #[diagnostic::on_unimplemented(
     message = "a map with keys of type `{Self}` has no tangent type",
-    note = "a key must be `Ord`, `Clone` and `Differentiable`, and hold no floats"
+    note = "a key must be `Clone` and `Differentiable`, and hold no floats"
 )]
-pub trait MapKey: Differentiable + FloatFree + Ord + Clone {}
-impl<K: Differentiable + FloatFree + Ord + Clone> MapKey for K {}
+pub trait MapKey: Differentiable + FloatFree + Eq + Clone {}
+impl<K: Differentiable + FloatFree + Eq + Clone> MapKey for K {}
 
 /// A map's entries, in an order that does not depend on a hasher.
-fn sorted<'a, K: Ord, V>(entries: impl Iterator<Item = (&'a K, V)>) -> Vec<(&'a K, V)> {
-    let mut entries: Vec<_> = entries.collect();
-    entries.sort_unstable_by_key(|entry| entry.0);
-    entries
+trait Sorted<K> {
+    fn sorted<'a, V>(entries: impl Iterator<Item = (&'a K, V)>) -> Vec<(&'a K, V)>;
+}
+
+impl<K, T> Sorted<K> for BTreeMap<K, T> {
+    fn sorted<'a, V>(entries: impl Iterator<Item = (&'a K, V)>) -> Vec<(&'a K, V)> {
+        entries.collect()
+    }
+}
+
+impl<K: FloatFree + Hash, T, S> Sorted<K> for HashMap<K, T, S> {
+    fn sorted<'a, V>(entries: impl Iterator<Item = (&'a K, V)>) -> Vec<(&'a K, V)> {
+        let mut entries: Vec<_> = entries.collect();
+        entries.sort_by_cached_key(|entry| Spelling::order(entry.0));
+        entries
+    }
 }
 
 /// The items that depend only on a collection's entries of type `T`, in their fixed order.
 macro_rules! by_entries {
-    (|$self:ident| $entries:expr) => {
+    (|$self:ident| $entries:expr $(, keys: $keys:expr)?) => {
         type Tangent = Vec<T::Tangent>;
         type Lite = ();
         fn zero_tangent(&$self) -> Self::Tangent {
@@ -53,6 +66,10 @@ macro_rules! by_entries {
         }
         fn __shape(&$self, shape: &mut Vec<usize>) {
             shape.push($self.len());
+            // A zero that is lent has the keys of the map that it was made for.
+            $(if crate::evaluation::is_lending() {
+                Spelling::identify($keys, shape);
+            })?
             if !T::__fixed_shape() {
                 $entries.for_each(|value| T::__shape(value, shape));
             }
@@ -154,12 +171,16 @@ macro_rules! maps {
             for $Map<K, T, $($S)?>
         {
             type Shadow<M: Mode> = $Map<K, T::Shadow<M>>;
-            by_entries!(|self| sorted(self.iter()).into_iter().map(|entry| entry.1));
+            by_entries!(
+                |self| Self::sorted(self.iter()).into_iter().map(|entry| entry.1),
+                keys: self.keys()
+            );
             fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
-                write::entries(sorted(self.iter_mut()).into_iter().map(|entry| entry.1), visit)
+                let entries = Self::sorted(self.iter_mut()).into_iter();
+                write::entries(entries.map(|entry| entry.1), visit)
             }
             fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M> {
-                let entries = sorted(self.iter()).into_iter();
+                let entries = Self::sorted(self.iter()).into_iter();
                 entries.map(|(key, value)| (key.clone(), value.__shadow(seeds))).collect()
             }
             fn __clone_shadow<M: Mode>(&self, shadow: &Self::Shadow<M>) -> Self::Shadow<M> {
@@ -167,7 +188,7 @@ macro_rules! maps {
                 entries.map(|(key, value, d)| (key.clone(), value.__clone_shadow(d))).collect()
             }
             fn __read<M: Mode>(&self, shadow: &Self::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
-                for (key, value) in sorted(self.iter()) {
+                for (key, value) in Self::sorted(self.iter()) {
                     value.__read(found(shadow.get(key)), visit);
                 }
             }
@@ -183,8 +204,8 @@ macro_rules! maps {
 
         impl<K, Q, D, B: ?Sized> Index<At<'_, B, &Q>> for $Map<K, D>
         where
-            K: Borrow<Q> + Ord $(+ $Bound)*,
-            Q: Ord $(+ $Bound)* + ?Sized,
+            K: Borrow<Q> + Eq $(+ $Bound)*,
+            Q: Eq $(+ $Bound)* + ?Sized,
         {
             type Output = D;
             fn index(&self, at: At<'_, B, &Q>) -> &D {
@@ -207,7 +228,7 @@ macro_rules! maps {
     )*};
 }
 maps! {
-    btree_map::BTreeMap, [], [];
+    btree_map::BTreeMap, [Ord], [];
     hash_map::HashMap, [Hash], [S];
 }
 

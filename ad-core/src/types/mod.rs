@@ -8,9 +8,12 @@ mod collections;
 mod constants;
 mod conversions;
 mod cow;
+mod errors;
 mod floats;
 mod gate;
 mod heap;
+mod keys;
+mod lazy;
 mod operators;
 mod pointers;
 mod sequences;
@@ -19,7 +22,7 @@ mod tuples;
 mod wrappers;
 mod write;
 
-pub use callables::no_derivative_of_function;
+pub use callables::{Invoke, InvokeMut, no_derivative_of_function};
 pub use cells::{CellShadow, RefMutShadow, RefShadow, Shareable};
 pub use clones::{Held, Moved, Originals, Single, checked_repeats, single};
 pub use collect::Grown;
@@ -28,13 +31,14 @@ pub use constants::FlatRange;
 pub use cow::CowShadow;
 pub use gate::*;
 pub use heap::{ByValueOnly, Heap};
+pub use keys::{ByHash, Spelling, Unhashed};
 pub(crate) use tuples::for_each_tuple;
 pub use wrappers::Ends;
 pub use write::{Halt, Writer};
 
 use crate::compiled::Lite;
 use crate::custom::Again;
-use crate::general::{Carrier, Mode, Seeds, Tracked, Zeros};
+use crate::general::{AnyShadow, Carrier, Mode, Seeds, Tracked, Zeros};
 use crate::{Mismatch, Tangent, evaluation};
 
 /// A type that has a tangent. Derive it for your own structs and enums.
@@ -225,6 +229,16 @@ pub trait Pointee {
     fn pointee_zero_ref<M: Mode>(&self) -> &Self::Shadow<M> {
         evaluation::shared_zero::<Self, M>(self)
     }
+
+    /// The shadow, as that of a trait object.
+    #[doc(hidden)]
+    fn pointee_erase<M: Mode>(_shadow: &Self::Shadow<M>) -> &(dyn AnyShadow + '_) {
+        no_object::<Self>()
+    }
+    #[doc(hidden)]
+    fn pointee_erase_mut<M: Mode>(_shadow: &mut Self::Shadow<M>) -> &mut (dyn AnyShadow + '_) {
+        no_object::<Self>()
+    }
 }
 
 impl<T: Differentiable> Pointee for T {
@@ -274,6 +288,20 @@ impl<T: Differentiable> Pointee for T {
     fn pointee_zero_ref<M: Mode>(&self) -> &T::Shadow<M> {
         self.__zero_ref()
     }
+    fn pointee_erase<M: Mode>(shadow: &T::Shadow<M>) -> &(dyn AnyShadow + '_) {
+        shadow
+    }
+    fn pointee_erase_mut<M: Mode>(shadow: &mut T::Shadow<M>) -> &mut (dyn AnyShadow + '_) {
+        shadow
+    }
+}
+
+#[cold]
+fn no_object<T: ?Sized>() -> ! {
+    evaluation::fail(format!(
+        "a trait's method is called on a `?Sized` parameter that is a `{}`; pass a type with a size",
+        std::any::type_name::<T>()
+    ))
 }
 
 /// What a [`Search`] is for.

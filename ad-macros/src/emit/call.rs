@@ -8,7 +8,9 @@ use super::receiver::ReceiverShadow;
 use super::{Emitter, Target, code, name};
 use crate::ir::*;
 use crate::names;
+use crate::source::declared_access;
 use crate::std_functions::{is_guessed, std_function};
+use crate::transform::takes_closure;
 
 impl Emitter<'_> {
     /// The call as the user wrote it. `function` replaces a path, and `receiver` a receiver.
@@ -25,7 +27,7 @@ impl Emitter<'_> {
         let head = head.unwrap_or(&own);
         match &call.callee {
             Callee::Method(Receiver { path: Some(path), .. }, ..) => {
-                code!(self.span=> #path(#head))
+                code!(self.span=> #path(#head #(, #arguments)*))
             }
             Callee::Method(_, name, generics) => {
                 code!(self.span=> #head.#name #generics(#(#arguments),*))
@@ -82,11 +84,18 @@ impl Emitter<'_> {
             // Nothing here would settle the parameters of a type whose path leaves them out.
             Op::Call(call) if !matches!(&call.callee, Callee::Path(path) if names::is_associated(path)) =>
             {
-                let position = argument_position(call);
+                // A method of the user's may take a function pointer, as a function may.
+                let takes_pointer =
+                    call.arguments.iter().any(Operand::has_code) && !has_std_closure(call);
                 let arguments: Vec<_> = call
                     .arguments
                     .iter()
-                    .map(|argument| self.looked_into(argument, position))
+                    .map(|argument| match argument {
+                        Operand::Closure(own) if takes_pointer && !own.captures => {
+                            self.operand(argument)
+                        }
+                        _ => self.looked_into(argument, argument_position(call)),
+                    })
                     .collect();
                 let (key, found) = (name("k", self.lookups), self.find_unshadowed(call));
                 self.lookups += 1;
@@ -115,11 +124,13 @@ impl Emitter<'_> {
         let span = self.span;
         let (mut lifts, mut values, mut pairs) = (TokenStream::new(), Vec::new(), Vec::new());
         let has_code = call.arguments.iter().any(Operand::has_code);
+        self.in_std_call = has_code && has_std_closure(call);
         for argument in &call.arguments {
             let (value, shadow) = self.pair(argument, argument_position(call), &mut lifts);
             pairs.push(code!(span=> (#value, #shadow)));
             values.push(value);
         }
+        self.in_std_call = false;
         let mut classes = Vec::new();
         let (mut function, mut constant_receiver) = (None, None);
         let found = match &call.callee {
@@ -367,6 +378,15 @@ impl Emitter<'_> {
 fn makes_items(path: &syn::ExprPath) -> bool {
     !names::is_associated(path)
         && names::is_one_of("from_fn successors once_with repeat_with", names::last(&path.path))
+}
+
+/// Whether the callee seems to be one of std's that take a closure.
+fn has_std_closure(call: &Call) -> bool {
+    match &call.callee {
+        Callee::Method(_, name, _) => takes_closure(name) && declared_access(name).is_none(),
+        Callee::Path(path) => makes_items(path),
+        Callee::Value(_) => false,
+    }
 }
 
 fn compares(name: &syn::Ident) -> bool {

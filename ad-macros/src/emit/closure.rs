@@ -47,12 +47,15 @@ impl Emitter<'_> {
         sink: Sink,
         first: TokenStream,
     ) -> (TokenStream, Enclosing) {
+        let in_std_call = std::mem::take(&mut self.in_std_call);
         self.closures.push(Enclosing {
+            is_passing: in_std_call && closure.source.capture.is_none(),
             may_mutate: position == Position::MethodArgument
                 || position == Position::Bound && !closure.immutable,
             roots: BTreeSet::new(),
         });
         let body = self.block_with(&closure.body, sink, None, first);
+        self.in_std_call = in_std_call;
         (body, self.closures.pop().expect("it was just pushed"))
     }
 
@@ -74,10 +77,10 @@ impl Emitter<'_> {
         }
 
         let pair_type = |ty: &Option<&syn::Type>| match ty {
+            Some(ty) if crate::items::is_plain_data(ty) => code!((#ty, _)),
             // With no bound to go by, the shadow's type must be spelled out.
             Some(ty) if matches!(position, Position::Bound | Position::Returned) => {
-                let shadow = types::Shadows::in_body().of(ty);
-                code!((#ty, #shadow))
+                types::Shadows::in_body().parameter(ty)
             }
             Some(ty) => code!((#ty, _)),
             None => code!((_, _)),

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::{Emitter, code};
 use crate::ir::*;
-use crate::names;
+use crate::{names, source};
 
 /// How a receiver's shadow is reached.
 pub(super) enum ReceiverShadow {
@@ -69,7 +69,10 @@ impl Emitter<'_> {
         let is_unique = match receiver.known {
             Some(known) => known == Access::Unique,
             None if !root.writable() || names::is_reader(name, call.arguments.len()) => false,
-            None if names::is_writer(name) => true,
+            None if let Some(declared) = source::declared_access(name) => {
+                declared == Access::Unique || names::is_writer(name) && call.discarded
+            }
+            None if names::is_writer(name) => call.arguments.is_empty() || name != "next",
             None if !can_borrow => false,
             None if self.only_changes_receiver(call) => true,
             None => self.writes_elsewhere(name).unwrap_or(may_mutate && !receiver.contended),
@@ -102,32 +105,49 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let span = self.span;
         if let Some(access) = self.captured_access(call, place) {
-            let passed = pass(self, access);
-            return code!(span=> { let __arm = __found.borrowing(); #passed });
+            let (passed, peel) = (pass(self, access), self.peel(call, place, access));
+            return code!(span=> { let __arm = __found.borrowing() #peel; #passed });
         }
         let (choose, value) = match place.steps.last() {
             None | Some(Step::Field(_)) => (code!(span=> arm), pass(self, Access::Value)),
             _ => (code!(span=> borrowed_arm), code!(match __arm {})),
         };
+        let [peel_shared, peel_unique] = [Access::Shared, Access::Unique].map(|access| {
+            self.peel(call, place, access)
+                .filter(|_| matches!(place.steps.last(), Some(Step::Index(_))))
+        });
         let (shared, unique) = (pass(self, Access::Shared), pass(self, Access::Unique));
         code! {span=>
             match __found.#choose() {
                 __ad::Arm::Value(__arm) => { let __arm = __ad::live(__arm); #value }
-                __ad::Arm::Shared(__arm) => { let __arm = __ad::live(__arm); #shared }
-                __ad::Arm::Unique(__arm) => { let __arm = __ad::live(__arm); #unique }
+                __ad::Arm::Shared(__arm) => { let __arm = __ad::live(__arm) #peel_shared; #shared }
+                __ad::Arm::Unique(__arm) => { let __arm = __ad::live(__arm) #peel_unique; #unique }
             }
         }
     }
 
+    /// Lets a borrowed receiver be a reference to a trait object, which no coercion looks through.
+    fn peel(&self, call: &Call, place: &Place, access: Access) -> Option<TokenStream> {
+        let Callee::Method(_, name, _) = &call.callee else { return None };
+        let is_std = names::is_observer(name, call.arguments.len())
+            || self.variable(place.root).form.numeric;
+        let is_through = access == Access::Unique && self.is_through(place);
+        (!is_std && !is_through && place.steps.last() != Some(&Step::Deref))
+            .then(|| code!(self.span=> .__peel()))
+    }
+
+    /// A variable that is not `mut` and is yet written through must be a `&mut`.
+    fn is_through(&self, place: &Place) -> bool {
+        self.is_captured(place.root) && place.steps.is_empty() && !self.variable(place.root).mutable
+    }
+
     /// What goes before a receiver.
     pub(super) fn borrow(&self, place: &Place, access: Access) -> TokenStream {
-        let (span, root) = (self.span, self.variable(place.root));
-        // A variable that is not `mut` and is yet written through must be a `&mut`.
-        let is_through = self.is_captured(place.root) && place.steps.is_empty() && !root.mutable;
+        let span = self.span;
         match access {
             Access::Value => TokenStream::new(),
             Access::Shared => code!(span=> &),
-            Access::Unique if is_through => code!(span=> &mut *),
+            Access::Unique if self.is_through(place) => code!(span=> &mut *),
             Access::Unique => code!(span=> &mut),
         }
     }
@@ -148,11 +168,13 @@ impl Emitter<'_> {
             ReceiverShadow::Place(shadow) => code!(span=> #borrow #shadow),
             ReceiverShadow::Site(site) => {
                 let lifted = match access {
-                    Access::Value if root.constant => {
+                    Access::Value if root.constant && !self.is_shared(place) => {
                         code!(span=> __w.settle(&#peeked, __ad::Skipped))
                     }
-                    Access::Value => code!(span=> __w.lift(&#peeked)),
-                    Access::Shared => code!(span=> __w.lift_ref(&#peeked)),
+                    Access::Value | Access::Shared => {
+                        let lift = self.lift(place, access);
+                        code!(span=> __w.#lift)
+                    }
                     Access::Unique => {
                         let root = self.root(place.root);
                         code!(span=> __arm.scratch(__w, &#peeked, #root))

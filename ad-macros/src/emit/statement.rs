@@ -92,7 +92,15 @@ impl Emitter<'_> {
             (Sink::Value, Operand::Unit) => prelude,
             (Sink::Value, _) | (_, Operand::Never) => self.operand(operand),
             (Sink::Into(target), _) => {
-                let (value, shadow) = self.pair(operand, Position::Stored, &mut prelude);
+                let (value, mut shadow) = self.pair(operand, Position::Stored, &mut prelude);
+                // The closures of two branches have one type only as pointers.
+                if matches!(operand, Operand::Closure(closure) if !closure.captures
+                    && self.has_shadow(closure.id)
+                    && closure.parameters.iter().all(|&id| self.variable(id).form.reference.is_none()))
+                    && self.variable(target).ty.is_none()
+                {
+                    shadow = code!(self.span=> (#shadow) as fn(_) -> _);
+                }
                 let name = self.shadow_name(target);
                 code!(self.span=> #prelude #name = #shadow; #value)
             }
@@ -100,6 +108,12 @@ impl Emitter<'_> {
                 let (value, shadow) = self.pair(operand, Position::Returned, &mut prelude);
                 if self.returns == Returns::Iterator && self.closures.is_empty() {
                     code!(self.span=> #prelude __ad::paired(__ad::pairs::<__M, _, _>((#value, #shadow))))
+                } else if self.returns == Returns::Opaque && self.closures.is_empty() {
+                    // The caller's type is the one that the plain function hides.
+                    code! {self.span=>
+                        #prelude let __pair = (#value, #shadow);
+                        (unsafe { __ad::opaque::<__M, _, __Opaque>(__pair) })
+                    }
                 } else {
                     code!(self.span=> #prelude (#value, #shadow))
                 }
@@ -211,7 +225,11 @@ impl Emitter<'_> {
 
     fn definition(&mut self, statement: &Statement, target: VarId, op: &Op) -> TokenStream {
         let declaration = self.declaration(target);
-        if let Some((before, control)) = self.control(statement, target, op) {
+        let repeats = usize::from(matches!(op, Op::Loop(_) | Op::For(..)));
+        self.loops += repeats;
+        let control = self.control(statement, target, op);
+        self.loops -= repeats;
+        if let Some((before, control)) = control {
             let shadow =
                 self.has_shadow(target).then(|| self.shadow_declaration(target)).into_iter();
             return code!(#before #(#shadow;)* #declaration = #control;);

@@ -17,6 +17,8 @@ pub struct Body {
     pub block: Block,
     /// Whether the body declares items, which may give a path another meaning there.
     pub has_items: bool,
+    /// Whether the result's type may hold a closure or an iterator.
+    pub may_return_code: bool,
     /// Whether a free function that it calls may take its rule from the registry.
     pub is_open: bool,
     /// If it only stands in for a rule, which one. A call with no rule is then an error only if the
@@ -257,7 +259,7 @@ pub struct Receiver {
     pub known: Option<Access>,
     /// Whether the enclosing statement names the receiver's variable outside this closure too.
     pub contended: bool,
-    /// The call is written `path(receiver)`, as `T::from(x)` is for `x.into()`.
+    /// The call is written `path(receiver, ..)`, as `T::from(x)` is for `x.into()`.
     pub path: Option<ExprPath>,
 }
 
@@ -320,7 +322,7 @@ pub enum Aggregate {
     Vec,
     /// `Some`, `Ok`, `Err` or `Box::new`, which wrap a shadow as they wrap a value.
     Wrapper(ExprPath),
-    /// `&` or `&mut` of a closure, which must stand in its call to get a signature.
+    /// `&` or `&mut` of a closure or an array, which must stand in its call to get its type.
     Borrowed(bool),
 }
 

@@ -1,6 +1,7 @@
 //! The items that the attributes go on, and the rules that are made for them.
 
 mod abilities;
+mod adopt;
 mod collection_rule;
 pub mod companion;
 mod diff;
@@ -10,6 +11,7 @@ mod halves;
 mod impl_block;
 mod inactive;
 mod instance;
+mod iterator_trait;
 mod label;
 mod lone_method;
 mod place_rule;
@@ -18,6 +20,7 @@ mod registration;
 mod rule;
 mod ruled;
 mod signature;
+mod spelling;
 mod std_traits;
 mod test_rule;
 mod tier;
@@ -37,11 +40,18 @@ pub use self::diff::diff;
 pub use self::impl_block::conditions;
 pub use self::receiver::ReplaceSelf;
 use self::rule::Function;
-pub use self::signature::{Signature, bare_parameters, markers, parameter_names};
+pub use self::signature::{Signature, bare_parameters, bounds_of, markers, parameter_names};
+pub use self::spelling::is_plain_data;
 pub use self::test_rule::test_rule;
 pub use self::trait_block::finder_name;
 use crate::emit::{allow_lints, code};
 use crate::options::{Options, Treatment, is_skipped};
+
+/// The analysed body of a free function, unless it is refused.
+pub fn body_of(function: &ItemFn) -> Option<crate::ir::Body> {
+    let signature = signature::Signature::new(&function.sig).ok()?;
+    rule::analysed(&signature, &function.block, &crate::lower::Context::default()).ok()
+}
 
 /// The user's item, then its rules or one error.
 pub fn attribute(treatment: Treatment, arguments: TokenStream, tokens: TokenStream) -> TokenStream {
@@ -65,7 +75,8 @@ pub fn attribute(treatment: Treatment, arguments: TokenStream, tokens: TokenStre
         _ => None,
     };
     let expanded = expanded.unwrap_or_else(|| expand(item, &options));
-    quote::quote!(#expanded #parsed #misplaced #block_rules)
+    let derives = adopt::derives(tokens, &options);
+    quote::quote!(#expanded #derives #parsed #misplaced #block_rules)
 }
 
 fn expand(mut item: Item, options: &Options) -> TokenStream {

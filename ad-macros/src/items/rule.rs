@@ -50,7 +50,11 @@ pub fn general_parts(
     signature: &Signature,
     body: &syn::Result<Body>,
 ) -> (TokenStream, TokenStream) {
-    let returns = if signature.returns_iterator() { Returns::Iterator } else { Returns::Directly };
+    let returns = match (signature.returns_iterator(), signature.returns_own_trait) {
+        (true, _) => Returns::Iterator,
+        (_, true) => Returns::Opaque,
+        _ => Returns::Directly,
+    };
     match body {
         Ok(body) => emit::general(body, returns),
         Err(error) => {
@@ -106,7 +110,10 @@ impl Function {
             title: name.to_string(),
             path: name.to_token_stream(),
             outer: Generics::default(),
-            signature: Signature { outer: Some(Vec::new()), ..Signature::new(&item.sig)? },
+            signature: Signature {
+                outer: Some(Vec::new()),
+                ..Signature::new(&item.sig)?.informed()
+            },
             block: (*item.block).clone(),
             context: Context::default(),
             options: options.clone(),
@@ -121,7 +128,9 @@ impl Function {
         if is_inactive {
             return with_mode(&self.outer, &ad);
         }
-        let bounded = with_bounds(&self.outer, &ad, true, |_| false);
+        let bounded = with_bounds(&self.outer, &ad, true, |name| {
+            self.signature.is_phantom(name, &self.outer)
+        });
         let members = self.signature.inherited_by_members(&self.outer, &ad);
         with_mode(&with_predicates(&bounded, members), &ad)
     }
@@ -181,10 +190,17 @@ impl Function {
         adjust: impl Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let (ad, signature) = (code!(__ad), &self.signature);
-        let generics = signature.bounded_generics(&ad);
+        let (mut generics, mut output) =
+            (signature.bounded_generics(&ad), signature.output.clone());
+        let mut shadows = signature.shadows(&ad);
+        if signature.returns_own_trait {
+            generics.params.push(syn::parse_quote!(__Opaque: #ad::Differentiable));
+            output = syn::parse_quote!(__Opaque);
+            shadows.parameters = None;
+        }
         let (pairs, output, clause) = (
             adjust(signature.pairs(&ad)),
-            adjust(signature.shadows(&ad).returned(&signature.output)),
+            adjust(shadows.returned(&output)),
             &generics.where_clause,
         );
         code!(#[inline] pub fn general #generics(self, #pattern: #pairs) -> #output #clause #block)
@@ -205,9 +221,14 @@ impl Function {
         let consts = Self::consts(&self.outer);
         let (const_parameters, const_names) =
             (bare_parameters(consts.iter().copied()), parameter_names(consts));
-        let is_loose =
-            self.signature.returns_opaque() && self.options.treatment != Treatment::Inactive;
-        let echo = if is_loose { code!(Apart) } else { code!(Dead) };
+        let is_loose = self.signature.returns_opaque()
+            && !self.signature.returns_own_trait
+            && self.options.treatment != Treatment::Inactive;
+        let echo = match is_loose {
+            true => code!(Apart),
+            false if self.signature.returns_own_trait => code!(Tied),
+            false => code!(Dead),
+        };
         let name = &self.name;
         let identity = match &self.home {
             Home::Module if self.options.namesake => {

@@ -14,12 +14,14 @@ use syn::{
 
 use super::abilities;
 use super::receiver::renamed;
+use super::spelling::{self, ShowLifetimes};
 use crate::emit::code;
 use crate::emit::types::{self, NameLifetimes, Shadows};
 use crate::ir::Access;
 use crate::lower::{Parameter, count};
 use crate::names::{self, bare_type};
 use crate::options::is_skipped;
+use crate::source::File;
 
 #[derive(Clone)]
 pub struct Signature {
@@ -29,6 +31,12 @@ pub struct Signature {
     pub receiver: Option<Access>,
     /// The type and const parameters of the enclosing item, if they are known.
     pub outer: Option<Vec<Ident>>,
+    /// The positions of the parameters that are skipped because their types seem to have no tangent.
+    pub presumed: Vec<usize>,
+    /// The impl block's type parameters that are closures, with their bounds.
+    pub closures: Vec<(Ident, Vec<TypeParamBound>)>,
+    /// It returns `impl Trait` of the user's. The rule takes that type from the plain call.
+    pub returns_own_trait: bool,
 }
 
 pub fn access(signature: &syn::Signature) -> Option<Access> {
@@ -120,25 +128,66 @@ impl Signature {
         }
         let mut generics = signature.generics.clone();
         let mut parameters = signature.inputs.iter().map(parameter).collect::<Vec<_>>();
+        let mut output = match &signature.output {
+            ReturnType::Type(_, ty) => (**ty).clone(),
+            ReturnType::Default => parse_quote!(()),
+        };
+        let file = File::of(&signature.ident);
+        output = file.unaliased(&output);
+        ShowLifetimes.visit_type_mut(&mut output);
+        let may_borrow = output.to_token_stream().to_string().contains(['&', '\'']);
         // A value and its shadow must share their lifetimes, which elision would keep apart.
         for parameter in &mut parameters {
             let ty = parameter.ty.as_mut().expect("a function's parameter has a type");
             parameter.skip |= super::label::is_label(ty, signature);
+            *ty = file.unaliased(ty);
+            if may_borrow {
+                ShowLifetimes.visit_type_mut(ty);
+            }
             name_lifetimes(ty, &mut generics, "in");
             if !parameter.skip {
                 NameOpaque(&mut generics).visit_type_mut(ty);
             }
         }
-        let mut output = match &signature.output {
-            ReturnType::Type(_, ty) => (**ty).clone(),
-            ReturnType::Default => parse_quote!(()),
-        };
         if let Some(source) =
             parameters.iter().find_map(|parameter| first_lifetime(parameter.ty.as_ref()?))
         {
             NameLifetimes(&mut |_| source.clone(), 0).apply(&mut output);
         }
-        Ok(Self { generics, parameters, output, receiver: access(signature), outer: None })
+        let receiver = access(signature);
+        Ok(Self {
+            generics,
+            parameters,
+            output,
+            receiver,
+            outer: None,
+            presumed: Vec::new(),
+            closures: Vec::new(),
+            returns_own_trait: false,
+        })
+    }
+
+    /// Uses what the file shows of the types. A trait and its impls may be in different files, and
+    /// must agree, so this is not for their methods.
+    pub fn informed(mut self) -> Self {
+        let receivers = usize::from(self.receiver.is_some());
+        for (i, parameter) in self.parameters.iter_mut().enumerate().skip(receivers) {
+            if !parameter.skip && parameter.ty.as_ref().is_some_and(spelling::is_plain_data) {
+                parameter.skip = true;
+                self.presumed.push(i);
+            }
+        }
+        self.returns_own_trait = matches!(bare_type(&self.output), Type::ImplTrait(opaque) if types::is_own_trait(opaque));
+        self.output = spelling::as_opaque_iterator(&self.output).unwrap_or(self.output);
+        self
+    }
+
+    /// Whether the type parameter is only a marker, and so needs no tangent.
+    pub fn is_phantom(&self, name: &Ident, generics: &Generics) -> bool {
+        self.outer.is_some()
+            && spelling::is_phantom(name, self.types().chain([&self.output]))
+            && types::trait_bounds(&bounds_of(generics, name))
+                .all(|bound| super::companion::has_no_companion(names::last(&bound.path)))
     }
 
     pub fn visit(&mut self, visitor: &mut impl VisitMut) {
@@ -159,10 +208,15 @@ impl Signature {
             types::call_bound(bounds).or(types::iterator_bound(bounds)).is_some()
         };
         let parameters = self.generics.type_params().map(|parameter| {
-            (parameter.ident.clone(), bounds_of(&self.generics, &parameter.ident))
+            let (name, mut bounds) =
+                (&parameter.ident, bounds_of(&self.generics, &parameter.ident));
+            bounds.extend(bounds_of_iterator(&self.generics, name, &bounds));
+            (name.clone(), bounds)
         });
-        let callables: HashMap<_, _> =
-            parameters.filter(|(_, bounds)| is_callable(bounds)).collect();
+        let callables: HashMap<_, _> = parameters
+            .filter(|(_, bounds)| is_callable(bounds))
+            .chain(self.closures.clone())
+            .collect();
         let parameters =
             self.outer.clone().map(|outer| [outer, types::parameters_of(&self.generics)].concat());
         Shadows { ad: ad.clone(), callables, holes: false, parameters }
@@ -176,7 +230,9 @@ impl Signature {
                 .into_iter()
                 .any(|parameter| count(parameter.ty.to_token_stream(), &name.to_string()) > 0)
         };
-        let is_constant = |name: &Ident| mentions(true, name) && !mentions(false, name);
+        let is_constant = |name: &Ident| {
+            mentions(true, name) && !mentions(false, name) || self.is_phantom(name, &self.generics)
+        };
         let mut members = self.inherited_by_members(&self.generics, ad);
         // A method's where clause may bound a parameter of its impl block.
         members.extend(self.outer.iter().flatten().filter_map(|name| {
@@ -201,9 +257,14 @@ impl Signature {
     pub fn pairs(&self, ad: &TokenStream) -> TokenStream {
         let shadows = self.shadows(ad);
         let pairs =
-            self.parameters.iter().zip(self.types()).map(|(parameter, ty)| match parameter.skip {
-                true => code!((#ty, impl ::core::marker::Sized)),
-                false => shadows.parameter(ty),
+            self.parameters.iter().zip(self.types()).enumerate().map(|(i, (parameter, ty))| {
+                match parameter.skip {
+                    true if self.presumed.contains(&i) => {
+                        code!((#ty, impl #ad::Carrier<Class = #ad::Constant>))
+                    }
+                    true => code!((#ty, impl ::core::marker::Sized)),
+                    false => shadows.parameter(ty),
+                }
             });
         code!((#(#pairs,)*))
     }
@@ -261,11 +322,31 @@ fn predicates(
     inline.chain(clauses).collect()
 }
 
-fn bounds_of(generics: &Generics, name: &Ident) -> Vec<TypeParamBound> {
+pub fn bounds_of(generics: &Generics, name: &Ident) -> Vec<TypeParamBound> {
     let own = predicates(generics)
         .into_iter()
         .filter(|(_, ty, _)| matches!(ty, Type::Path(path) if path.path.is_ident(name)));
     own.flat_map(|predicate| predicate.2).collect()
+}
+
+/// The iterator traits that the `IntoIter` of the parameter `name` is given.
+fn bounds_of_iterator(
+    generics: &Generics,
+    name: &Ident,
+    own: &[TypeParamBound],
+) -> Vec<TypeParamBound> {
+    let is_about = |ty: &Type| {
+        let has = |word: &str| count(ty.to_token_stream(), word) > 0;
+        has("IntoIter") && has(&name.to_string())
+    };
+    let apart = predicates(generics).into_iter().filter(|(_, ty, _)| is_about(ty));
+    let apart = apart.flat_map(|predicate| predicate.2);
+    let inside =
+        types::iterator_bound(own).filter(|bound| names::last(&bound.path) == "IntoIterator");
+    let tokens = quote::quote!(#inside #(#apart)*);
+    let listed: [Ident; 2] = [parse_quote!(DoubleEndedIterator), parse_quote!(ExactSizeIterator)];
+    let given = listed.into_iter().filter(|name| count(tokens.clone(), &name.to_string()) > 0);
+    given.filter(|_| inside.is_some()).map(|name| parse_quote!(#name)).collect()
 }
 
 /// The bounds that make the type parameters differentiable, and the parameters that need none.

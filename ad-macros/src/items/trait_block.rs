@@ -66,6 +66,14 @@ fn twin(
             QualifyParameters(types::parameters_of(outer)).visit_block_mut(&mut block);
             general_parts(&signature, &analysed(&signature, &block, context))
         }
+        // An `impl Trait` needs a type to stand for, even in code that is never run.
+        None if signature.returns_iterator() => {
+            (code!(_), code!(__ad::never(); __ad::paired(::core::iter::empty())))
+        }
+        None if signature.returns_opaque() => {
+            let values = signature.parameters.iter().map(|_| code!(__ad::never()));
+            (code!(_), code!((Self::#name(#(#values),*), |_| __ad::never())))
+        }
         None => (code!(_), code!(__ad::never())),
     };
     let generics = with_mode(&signature.bounded_generics(&ad), &ad);
@@ -90,6 +98,14 @@ fn twin(
 
 pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStream> {
     let (ad, name) = (private(options), block.ident.clone());
+    if super::iterator_trait::is_extension(&name) {
+        for item in &mut block.items {
+            if let TraitItem::Fn(method) = item {
+                options.for_method(&mut method.attrs)?;
+            }
+        }
+        return Ok(TokenStream::new());
+    }
     let (objects, mut methods) = (trait_object::objects(block, options)?, Vec::new());
     let arguments = parameter_names(&block.generics.params);
     let path = code!(#name<#(#arguments),*>);
@@ -177,7 +193,7 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
             outer: outer.clone(),
             signature,
             block: default
-                .map_or(parse_quote!({}), |body| trait_halves::lifted(body, &mut replace)),
+                .map_or(parse_quote!({}), |body| trait_halves::lifted(body, &mut replace, &outer)),
             context: context.clone(),
             options,
             home: Home::Trait(name.clone()),

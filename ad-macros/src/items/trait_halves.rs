@@ -8,10 +8,11 @@ use syn::visit_mut::VisitMut;
 use syn::{GenericParam, Ident};
 
 use super::instance::Instance;
-use super::receiver::ReplaceSelf;
+use super::receiver::{QualifyParameters, ReplaceSelf};
 use super::rule::{Compiled, Function, analysed, report};
 use super::signature::{Signature, parameter_names, with_mode};
 use super::trait_block::private;
+use crate::emit::types::parameters_of;
 use crate::emit::{allow_lints, code, imports};
 use crate::options::Treatment;
 use crate::transform::Obstacle;
@@ -24,6 +25,11 @@ fn values(signature: &Signature) -> Vec<Ident> {
     (0..signature.parameters.len())
         .map(|i| format_ident!("__a{i}", span = Span::mixed_site()))
         .collect()
+}
+
+/// An `impl Trait` result would capture a reference's lifetime. Its method does not use the stack.
+fn stack_borrow(signature: &Signature) -> TokenStream {
+    if signature.returns_opaque() { code!(*mut) } else { code!(&mut) }
 }
 
 fn own_arguments(signature: &Signature) -> Vec<TokenStream> {
@@ -66,6 +72,7 @@ pub fn twin(
     let generics = with_mode(&signature.bounded_generics(&ad), &ad);
     let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
     let (values, types, output) = (values(&signature), signature.types(), &signature.output);
+    let stack = stack_borrow(&signature);
     let body = match halves(function, has_body, &values) {
         Ok(body) => body,
         Err(obstacle) => {
@@ -103,7 +110,7 @@ pub fn twin(
         #[allow(refining_impl_trait)]
         #[inline(always)]
         fn #name #generics(
-            __stack: &mut #ad::Stack, __flags: #ad::Flags, (#(#values,)*): (#(#types,)*)
+            __stack: #stack #ad::Stack, __flags: #ad::Flags, (#(#values,)*): (#(#types,)*)
         ) -> (#output, impl #ad::Reverse) where #(#predicates,)* #extra Self: ::core::marker::Sized {
             #imports
             #first
@@ -134,10 +141,15 @@ fn halves(function: &Function, has_body: bool, values: &[Ident]) -> Result<Token
 }
 
 /// A trait's default body, as part of a free function that is generic over `__Self`.
-pub fn lifted(default: &syn::Block, replace: &mut ReplaceSelf) -> syn::Block {
+pub fn lifted(
+    default: &syn::Block,
+    replace: &mut ReplaceSelf,
+    outer: &syn::Generics,
+) -> syn::Block {
     let mut block = default.clone();
     super::receiver::RenameReceiver.visit_block_mut(&mut block);
     replace.visit_block_mut(&mut block);
+    QualifyParameters(parameters_of(outer)).visit_block_mut(&mut block);
     block
 }
 
@@ -148,10 +160,11 @@ pub fn dispatch(function: &Function, path: &TokenStream) -> Compiled {
     let generics = signature.bounded_generics(&code!(__ad));
     let (own, types, output, clause) =
         (own_arguments(signature), signature.types(), &signature.output, &generics.where_clause);
+    let stack = stack_borrow(signature);
     let forward = code! {
         #[inline(always)]
         pub fn forward #generics(
-            self, __stack: &mut __ad::Stack, __flags: __ad::Flags, __values: (#(#types,)*)
+            self, __stack: #stack __ad::Stack, __flags: __ad::Flags, __values: (#(#types,)*)
         ) -> (#output, impl __ad::Reverse) #clause {
             <__Self as #path>::#twin::<#(#own,)* __M>(__stack, __flags, __values)
         }

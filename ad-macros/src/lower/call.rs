@@ -7,7 +7,7 @@ use syn::visit::Visit;
 use syn::{Expr, ExprPath, Pat, ReturnType, parse_quote_spanned};
 
 use super::expr::arithmetic;
-use super::trait_path::{arity, without_path};
+use super::trait_path::{arity, constructor, without_path};
 use super::{Lowering, Parameter, count, expectation};
 use crate::ir::*;
 use crate::names::{self, bare};
@@ -77,11 +77,51 @@ pub(super) fn is_pure(expr: &Expr) -> bool {
     }
 }
 
+/// Whether it is a closure whose parameters have no types, or an array of pointers that may each
+/// become a trait object.
+fn needs_context(expr: &Expr) -> bool {
+    let is_pointer = |entry: &Expr| match bare(entry) {
+        Expr::Tuple(tuple) => tuple.elems.iter().any(|part| matches!(part, Expr::Reference(_))),
+        entry => matches!(entry, Expr::Reference(_)) || super::expr::is_pointer(entry),
+    };
+    match bare(expr) {
+        Expr::Closure(closure) => closure.inputs.iter().any(|input| !matches!(input, Pat::Type(_))),
+        Expr::Array(array) => {
+            array.elems.iter().any(is_pointer)
+                && crate::source::text(expr.span()).is_some_and(|text| text.contains("dyn "))
+        }
+        _ => false,
+    }
+}
+
 /// A closure that calls the path.
 fn calling(path: &ExprPath, arity: usize) -> syn::ExprClosure {
     let parameter = |i| format_ident!("__a{i}", span = Span::mixed_site());
     let parameters: Vec<_> = (0..arity).map(parameter).collect();
     parse_quote_spanned!(path.span()=> |#(#parameters),*| #path(#(#parameters),*))
+}
+
+/// `map(|..| ..).collect()` into a `Vec` of trait objects, with the closure's result declared. A
+/// cast to `_` would otherwise have no type to go by.
+pub(super) fn with_entry_type(
+    call: &syn::ExprMethodCall,
+    expected: Option<&syn::Type>,
+) -> Option<syn::ExprMethodCall> {
+    let syn::Type::Path(list) = names::bare_type(expected?) else { return None };
+    let [entry] = names::type_arguments(&list.path)[..] else { return None };
+    if call.method != "collect" || names::last(&list.path) != "Vec" {
+        return None;
+    }
+    let mut call = call.clone();
+    let Expr::MethodCall(map) = &mut *call.receiver else { return None };
+    let Expr::Closure(closure) = map.args.first_mut()? else { return None };
+    let has_cast = count(closure.body.to_token_stream(), "as") > 0;
+    if map.method != "map" || count(entry.to_token_stream(), "dyn") == 0 || !has_cast {
+        return None;
+    }
+    let body = &closure.body;
+    (*closure.body, closure.output) = (syn::parse_quote!({ #body }), syn::parse_quote!(-> #entry));
+    Some(call)
 }
 
 impl Lowering<'_> {
@@ -105,7 +145,7 @@ impl Lowering<'_> {
                 {
                     return self.aggregate(Aggregate::Wrapper(path.clone()), arguments);
                 }
-                if names::is_capitalised(name) {
+                if names::is_capitalised(name) && self.names_value(path) {
                     let members = (0..).map(|index: usize| syn::Member::from(index));
                     let construct = Construct {
                         path: path.clone(),
@@ -147,13 +187,12 @@ impl Lowering<'_> {
         self.finish_call(span, callee, arguments)
     }
 
-    /// A borrowed closure whose parameters have no types goes back into its call.
+    /// A borrowed value that takes its type from the parameter goes back into its call.
     fn arguments(&mut self, exprs: &[&Expr]) -> Vec<Operand> {
         let mut operands = self.operands(exprs);
         for (operand, expr) in operands.iter_mut().zip(exprs) {
             if let Expr::Reference(reference) = bare(expr)
-                && let Expr::Closure(closure) = bare(&reference.expr)
-                && closure.inputs.iter().any(|input| !matches!(input, Pat::Type(_)))
+                && needs_context(&reference.expr)
                 && let Operand::Borrow(mutable, Place { root, .. }) = *operand
                 && let Some(at) = self.statements.iter().rposition(|s| s.definitions() == [root])
                 && let StatementKind::Let(_, Op::Use(held)) = self.statements.remove(at).kind
@@ -179,7 +218,65 @@ impl Lowering<'_> {
         self.finish_call(name.span(), Callee::Method(receiver, method, None), Vec::new())
     }
 
+    /// A bitwise operator as a call of its trait `name`, if a type of this file may have that. It is
+    /// otherwise taken to give no floats, which costs less to compile.
+    pub(super) fn overloaded(
+        &mut self,
+        name: &str,
+        span: Span,
+        operands: &[&Expr],
+    ) -> Option<Operand> {
+        let (first, rest) = operands.split_first()?;
+        if matches!(bare(first), Expr::Lit(_))
+            || !crate::source::implements(span, name)
+            || !self.is_open(quote::quote!(#(#operands)*))
+        {
+            return None;
+        }
+        let [owner, method] = [name, &name.to_lowercase()].map(|word| syn::Ident::new(word, span));
+        let first = self.operand(first);
+        let receiver = Receiver {
+            place: self.emit(span, Op::Use(first)).into(),
+            known: None,
+            contended: false,
+            path: Some(parse_quote_spanned!(span=> ::core::ops::#owner::#method)),
+        };
+        let arguments = self.operands(rest);
+        Some(self.finish_call(span, Callee::Method(receiver, method, None), arguments))
+    }
+
+    /// A closure or a function that is given to a skipped parameter is called as it is. If the
+    /// parameter is not skipped after all, its shadow's type does not fit.
+    fn skip_code(&mut self, callee: &Callee, arguments: &[Operand]) {
+        let name = match callee {
+            Callee::Path(path) => names::last(&path.path),
+            Callee::Method(_, name, _) => name,
+            Callee::Value(_) => return,
+        };
+        let cannot_write = |id: VarId| {
+            let variable = &self.variables[id];
+            variable.depth > self.closures.len()
+                || matches!(variable.origin, Origin::Global(_) | Origin::Capture(_))
+                || !variable.mutable
+                    && variable.form.reference != Some(true)
+                    && variable.ty.is_some()
+                || variable.form.reference == Some(false)
+        };
+        let code = arguments.iter().enumerate().filter_map(|(i, argument)| match argument {
+            _ if !self.file.skips(name, i) => None,
+            Operand::Function(id, _) => Some(*id),
+            Operand::Closure(closure) => {
+                closure.body.mentions().into_iter().all(cannot_write).then_some(closure.id)
+            }
+            _ => None,
+        });
+        for id in code.collect::<Vec<_>>() {
+            self.variables[id].constant = true;
+        }
+    }
+
     fn finish_call(&mut self, span: Span, callee: Callee, arguments: Vec<Operand>) -> Operand {
+        self.skip_code(&callee, &arguments);
         let call = Call { callee, arguments, discarded: false, assumes_std: false };
         self.emit(span, Op::Call(call)).into()
     }
@@ -288,15 +385,38 @@ impl Lowering<'_> {
         if self.local(path).is_some() || !name.contains(char::is_lowercase) {
             return None;
         }
-        Some(Expr::Closure(calling(path, names::callback_arity(method)?)))
+        let arity = names::callback_arity(method)?;
+        // A method of the user's may call it with any number of arguments.
+        let is_std = names::item_parameter(method).is_some()
+            || crate::source::declared_access(method).is_none();
+        is_std.then(|| Expr::Closure(calling(path, arity)))
     }
 
     /// A function as a value. One whose rule only a call can find becomes a closure.
     pub(super) fn function(&mut self, path: &ExprPath) -> Operand {
-        match arity(path) {
+        match constructor(path).or(arity(path)) {
             Some(arity) => self.closure(&calling(path, arity), false),
             None => Operand::Function(self.temporary(path.span()), path.clone()),
         }
+    }
+
+    fn may_capture(&self, closure: &syn::ExprClosure, body: &Block) -> bool {
+        let mut has_macro = false;
+        body.walk(&mut |statement| {
+            has_macro |= matches!(
+                statement.kind,
+                StatementKind::Let(_, Op::Macro(..) | Op::Opaque(..)) | StatementKind::Verbatim(..)
+            );
+        });
+        let is_outer = |id: VarId| match self.variables[id].origin {
+            Origin::Global(_) => false,
+            Origin::Capture(_) => true,
+            _ => self.variables[id].depth <= self.closures.len(),
+        };
+        // What a macro names is known only by its spelling.
+        let is_named =
+            || self.context.captures || !self.names_in(closure.to_token_stream()).is_empty();
+        body.mentions().into_iter().any(is_outer) || has_macro && is_named()
     }
 
     pub(super) fn closure(&mut self, closure: &syn::ExprClosure, immutable: bool) -> Operand {
@@ -322,12 +442,13 @@ impl Lowering<'_> {
         });
         self.closures.pop();
         (self.output, self.targets) = (output, targets);
+        let captures = self.may_capture(closure, &body);
         Operand::Closure(Box::new(Closure {
             id,
             source: closure.clone(),
             parameters,
             body,
-            captures: self.context.captures || !self.names_in(closure.to_token_stream()).is_empty(),
+            captures,
             immutable,
         }))
     }

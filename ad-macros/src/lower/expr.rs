@@ -6,6 +6,7 @@ use syn::{BinOp, Expr, RangeLimits, Type, UnOp};
 
 use super::Lowering;
 use super::conditional::has_conditional_part;
+use super::trait_path::constructor;
 use crate::ir::*;
 use crate::names::{self, bare};
 
@@ -34,25 +35,38 @@ pub(super) fn is_place(expr: &Expr) -> bool {
     }
 }
 
-/// Whether it is made of literals and constants alone, so that a borrow of it may be `'static`.
-fn is_constant(expr: &Expr) -> bool {
-    match bare(expr) {
-        Expr::Lit(_) => true,
-        Expr::Path(path) => names::is_capitalised(names::last(&path.path)),
-        Expr::Unary(unary) => is_constant(&unary.expr),
-        Expr::Reference(reference) => is_constant(&reference.expr),
-        Expr::Binary(binary) => is_constant(&binary.left) && is_constant(&binary.right),
-        Expr::Array(array) => array.elems.iter().all(is_constant),
-        Expr::Tuple(tuple) => tuple.elems.iter().all(is_constant),
-        Expr::Repeat(repeat) => is_constant(&repeat.expr),
-        Expr::Struct(literal) => {
-            literal.rest.is_none() && literal.fields.iter().all(|field| is_constant(&field.expr))
-        }
-        _ => false,
-    }
+/// Whether it is `Box::new(..)` or the like.
+pub(super) fn is_pointer(expr: &Expr) -> bool {
+    matches!(bare(expr), Expr::Call(call) if matches!(bare(&call.func), Expr::Path(path)
+        if path.path.segments.iter().any(|part| names::is_one_of("Box Rc Arc", &part.ident))))
 }
 
 impl Lowering<'_> {
+    /// Whether it is made of literals and constants alone, so that a borrow of it may be `'static`.
+    fn is_constant(&self, expr: &Expr) -> bool {
+        let is_constant = |part: &Expr| self.is_constant(part);
+        match bare(expr) {
+            Expr::Lit(_) => true,
+            // A variable may have a capital, as in a formula.
+            Expr::Path(path) => {
+                names::is_capitalised(names::last(&path.path))
+                    && self.local(path).is_none()
+                    && constructor(path).is_none()
+            }
+            Expr::Unary(unary) => is_constant(&unary.expr),
+            Expr::Reference(reference) => is_constant(&reference.expr),
+            Expr::Binary(binary) => is_constant(&binary.left) && is_constant(&binary.right),
+            Expr::Array(array) => array.elems.iter().all(is_constant),
+            Expr::Tuple(tuple) => tuple.elems.iter().all(is_constant),
+            Expr::Repeat(repeat) => is_constant(&repeat.expr),
+            Expr::Struct(literal) => {
+                literal.rest.is_none()
+                    && literal.fields.iter().all(|field| is_constant(&field.expr))
+            }
+            _ => false,
+        }
+    }
+
     /// Lowers an expression whose context expects the given type.
     pub(super) fn expect(&mut self, expr: &Expr, expected: Option<&Type>) -> Operand {
         let start = self.statements.len();
@@ -183,6 +197,15 @@ impl Lowering<'_> {
         self.resolve(name)
     }
 
+    /// Whether a path that is no variable's names a constant, a static or a constructor.
+    pub(super) fn names_value(&self, path: &syn::ExprPath) -> bool {
+        let name = names::last(&path.path);
+        match names::is_capitalised(name) {
+            true => !self.file.has_function(name),
+            false => self.file.has_constant(name),
+        }
+    }
+
     fn is_capture(&self, path: &syn::ExprPath) -> bool {
         let name = path.path.get_ident().filter(|_| path.qself.is_none());
         self.context.captures && name.is_some_and(|name| !names::is_capitalised(name))
@@ -192,9 +215,7 @@ impl Lowering<'_> {
     fn is_code(&self, expr: &Expr) -> bool {
         match expr {
             Expr::Path(path) => {
-                self.local(path).is_none()
-                    && !self.is_capture(path)
-                    && !names::is_capitalised(names::last(&path.path))
+                self.local(path).is_none() && !self.is_capture(path) && !self.names_value(path)
             }
             _ => matches!(expr, Expr::Closure(_)),
         }
@@ -261,7 +282,7 @@ impl Lowering<'_> {
                 result.into()
             }
             Expr::Path(path) if self.local(path).is_none() && !self.is_capture(path) => {
-                if names::is_capitalised(names::last(&path.path)) {
+                if self.names_value(path) && constructor(path).is_none() {
                     let global = self.path_variable(path);
                     self.emit(span, Op::Use(global.into())).into()
                 } else {
@@ -269,7 +290,9 @@ impl Lowering<'_> {
                 }
             }
             _ if is_place(expr) => Operand::Place(self.place(expr)),
-            Expr::Reference(reference) if reference.mutability.is_none() && is_constant(expr) => {
+            Expr::Reference(reference)
+                if reference.mutability.is_none() && self.is_constant(expr) =>
+            {
                 self.plain(expr, expected)
             }
             Expr::Reference(reference) => match bare(&reference.expr) {
@@ -278,17 +301,30 @@ impl Lowering<'_> {
                     let held = self.emit(span, Op::Use(closure));
                     Operand::Borrow(reference.mutability.is_some(), held.into())
                 }
+                // Each entry is coerced to the type that the slice is declared to have.
+                array @ Expr::Array(syn::ExprArray { elems, .. })
+                    if let Some(Type::Reference(to)) = expected.map(names::bare_type)
+                        && let Type::Slice(syn::TypeSlice { elem, .. }) = &*to.elem
+                        && super::count(elem.to_token_stream(), "dyn") > 0 =>
+                {
+                    let (entries, len) = (self.operand(array), elems.len());
+                    let held = self.emit(span, Op::Use(entries));
+                    self.variables[held].ty = Some(syn::parse_quote!([#elem; #len]));
+                    Operand::Borrow(reference.mutability.is_some(), held.into())
+                }
                 target => Operand::Borrow(reference.mutability.is_some(), self.place(target)),
             },
             Expr::Unary(unary) => self.unary(unary),
             Expr::Binary(binary) => self.binary(binary),
             Expr::Assign(assign) => self.assign(&assign.left, &assign.right),
-            Expr::Cast(cast) => self.cast(cast),
+            Expr::Cast(cast) => self.cast(cast, expected),
             Expr::Range(range) => self.range(range, true).into(),
             Expr::Tuple(tuple) if tuple.elems.is_empty() => Operand::Unit,
             Expr::Tuple(tuple) => self.aggregate(Aggregate::Tuple, &tuple.elems),
             Expr::Array(array) => self.aggregate(Aggregate::Array, &array.elems),
-            Expr::Repeat(repeat) if is_constant(expr) || matches!(*repeat.expr, Expr::Const(_)) => {
+            Expr::Repeat(repeat)
+                if self.is_constant(expr) || matches!(*repeat.expr, Expr::Const(_)) =>
+            {
                 self.plain(expr, expected)
             }
             Expr::Repeat(repeat) => {
@@ -299,7 +335,8 @@ impl Lowering<'_> {
             Expr::Struct(literal) => self.struct_literal(literal),
             Expr::Call(call) => self.call(call),
             Expr::MethodCall(call) => {
-                let result = self.method_call(call);
+                let typed = super::call::with_entry_type(call, expected);
+                let result = self.method_call(typed.as_ref().unwrap_or(call));
                 // The compiled tier looks at the result's type before its context could settle it.
                 if let (true, Some(id)) =
                     (names::is_one_of("collect sum", &call.method), result.variable())
@@ -334,6 +371,7 @@ impl Lowering<'_> {
                 let operand = self.simple(&unary.expr);
                 self.emit(span, Op::Negate(operand)).into()
             }
+            _ if let Some(call) = self.overloaded("Not", span, &[&unary.expr]) => call,
             _ => {
                 let operand = self.simple(&unary.expr);
                 self.observe(span, Observed::Not, vec![operand.into()]).into()
@@ -375,6 +413,16 @@ impl Lowering<'_> {
                 | BinOp::Shr(_),
                 _,
             ) => {
+                let name = match binary.op {
+                    BinOp::BitXor(_) => "BitXor",
+                    BinOp::BitAnd(_) => "BitAnd",
+                    BinOp::BitOr(_) => "BitOr",
+                    BinOp::Shl(_) => "Shl",
+                    _ => "Shr",
+                };
+                if let Some(call) = self.overloaded(name, span, &[left, right]) {
+                    return call;
+                }
                 let places = vec![self.simple(left).into(), self.simple(right).into()];
                 self.observe(span, Observed::Bitwise(binary.op), places).into()
             }
@@ -388,7 +436,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn cast(&mut self, cast: &syn::ExprCast) -> Operand {
+    fn cast(&mut self, cast: &syn::ExprCast, expected: Option<&Type>) -> Operand {
         let (span, ty) = (cast.span(), (*cast.ty).clone());
         // A literal takes its type from the cast.
         if matches!(bare(&cast.expr), Expr::Lit(_)) {
@@ -402,6 +450,10 @@ impl Lowering<'_> {
             Type::Path(path) if names::type_arguments(&path.path).is_empty() => {
                 let value = self.simple(&cast.expr);
                 self.emit(span, Op::Cast(value, ty)).into()
+            }
+            // The context's type coerces it all the same.
+            Type::Infer(_) if is_pointer(&cast.expr) && expected.is_some() => {
+                self.expect(&cast.expr, expected)
             }
             Type::Infer(_) if !matches!(bare(&cast.expr), Expr::Reference(_)) => {
                 let value = self.simple(&cast.expr);
@@ -437,6 +489,13 @@ impl Lowering<'_> {
             true => self.place(base),
             false => self.spill(operands.pop().unwrap_or_default(), base.span()).into(),
         });
+        // A function in a skipped field needs no rule. In another it would fail when called.
+        for (field, operand) in literal.fields.iter().zip(&operands) {
+            if let Operand::Function(id, _) = *operand {
+                let owner = names::last(&literal.path);
+                self.variables[id].constant = self.file.skips_field(owner, &field.member);
+            }
+        }
         let members = literal.fields.iter().map(|field| field.member.clone());
         let construct = Construct {
             path: syn::ExprPath {

@@ -9,6 +9,7 @@ mod guard;
 mod inner_diff;
 mod local_macro;
 mod macros;
+mod outer_macro;
 mod pattern;
 mod precedence;
 mod rules;
@@ -17,6 +18,7 @@ mod statics;
 mod trait_path;
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -29,6 +31,7 @@ pub use self::pattern::{TUPLE, position_from_end};
 pub use self::precedence::parenthesised;
 use crate::ir::*;
 use crate::names;
+use crate::source::File;
 
 /// A parameter of the function being lowered.
 #[derive(Clone)]
@@ -61,9 +64,9 @@ pub fn lower(
     statics::refuse_changing(parameters, body)?;
     // Some syntax is best left as written unless it names a varied value, which only the analysis
     // can tell. Opening one such piece may make another varied.
-    let mut open = HashSet::new();
+    let (mut open, macros) = (HashSet::new(), LocalMacro::outside(body));
     loop {
-        let (mut lowered, closed) = attempt(parameters, output, body, context, &open)?;
+        let (mut lowered, closed) = attempt(parameters, output, body, context, &open, &macros)?;
         if !closed.is_empty() {
             crate::analyse::mark_varied(&mut lowered);
         }
@@ -86,11 +89,13 @@ fn attempt(
     body: &syn::Block,
     context: &Context,
     open: &HashSet<String>,
+    macros: &[LocalMacro],
 ) -> syn::Result<(Body, Closed)> {
     let mut lowering = Lowering {
         context,
         open,
         closed: Vec::new(),
+        file: File::around(body.brace_token.span.open()),
         variables: Variables::default(),
         scope: Vec::new(),
         statements: Vec::new(),
@@ -98,7 +103,7 @@ fn attempt(
         output: output.and_then(expectation),
         closures: Vec::new(),
         enclosing: TokenStream::new(),
-        local_macros: Vec::new(),
+        local_macros: macros.to_vec(),
         expansions: 0,
         has_items: false,
         latest: None,
@@ -111,8 +116,11 @@ fn attempt(
         this.statements_of(body, expected.as_ref())
     });
     let Lowering { variables, has_items, closed, error, .. } = lowering;
+    let result = output.to_token_stream().to_string();
+    let may_return_code = ["impl ", "dyn ", "'"].iter().any(|sign| result.contains(sign));
     let (is_open, lacking) = (context.is_open, context.lacking.clone());
-    let body = Body { variables, parameters: ids, block, has_items, is_open, lacking };
+    let body =
+        Body { variables, parameters: ids, block, has_items, may_return_code, is_open, lacking };
     error.map_or(Ok((body, closed)), Err)
 }
 
@@ -149,12 +157,11 @@ fn hygiene(name: &Ident) -> String {
 fn resolve(scope: &[(Ident, VarId)], name: &Ident) -> Option<VarId> {
     let candidates = || scope.iter().rev().filter(|(bound, _)| bound == name);
     let innermost = candidates().next()?;
-    if candidates().nth(1).is_none() {
-        return Some(innermost.1);
-    }
     let context = hygiene(name);
     let same_origin = candidates().find(|(bound, _)| hygiene(bound) == context);
-    Some(same_origin.unwrap_or(innermost).1)
+    // A name from a template that is expanded here never means a variable of the body's.
+    let is_own = || context == hygiene(&Ident::new("_", Span::mixed_site()));
+    Some(same_origin.or_else(|| (!is_own()).then_some(innermost))?.1)
 }
 
 /// A loop or labelled block that a jump can leave.
@@ -169,6 +176,7 @@ struct Lowering<'a> {
     context: &'a Context,
     open: &'a HashSet<String>,
     closed: Closed,
+    file: Rc<File>,
     variables: Variables,
     scope: Vec<(Ident, VarId)>,
     /// Those of the block being built.

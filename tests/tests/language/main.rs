@@ -19,20 +19,31 @@ macro_rules! check {
     };
 }
 
+mod boxed_slices;
 mod captures;
 mod cells;
 mod closures;
 mod constants;
+mod conversions;
 mod expressions;
+mod formulas;
+mod generic_code;
 mod items;
 mod labels;
 mod macros;
+mod nested;
+mod objects;
+mod outer_macros;
+mod own_methods;
 mod paths;
 mod patterns;
 mod ranges;
+mod underived;
 
 ad_host_tests::corpus! {
     refcell: "../../corpus/idioms/refcell.rs",
     local_macro: "../../corpus/traps/local_macro.rs",
+    outer_macro: "../../corpus/traps/outer_macro.rs",
+    macro_writes: "../../corpus/traps/macro_writes.rs",
     through_cell: "../../corpus/traps/through_cell.rs",
 }
