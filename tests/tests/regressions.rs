@@ -31,6 +31,7 @@ corpus! {
     deferred_argument_read: "../corpus/regressions/deferred_argument_read.rs",
     destructuring_swaps: "../corpus/regressions/destructuring_swaps.rs",
     enum_activation: "../corpus/regressions/enum_activation.rs",
+    exits_with_nothing_to_undo: "../corpus/regressions/exits_with_nothing_to_undo.rs",
     field_assignment_index_changes_value: "../corpus/regressions/field_assignment_index_changes_value.rs",
     fold_tuple_and_vector: "../corpus/regressions/fold_tuple_and_vector.rs",
     fold_with_ignored_accumulator: "../corpus/regressions/fold_with_ignored_accumulator.rs",

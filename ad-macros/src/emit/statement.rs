@@ -178,12 +178,15 @@ impl Emitter<'_> {
     }
 
     fn jump(&mut self, jump: &Jump) -> TokenStream {
-        let exit = match jump {
-            Jump::Break(target, _) | Jump::Continue(target) => Some(*target),
-            Jump::Return(_) => None,
+        let kept = match *jump {
+            // A loop or a block with nothing to undo has no frame, and none inside it.
+            Jump::Break(target, _) | Jump::Continue(target) => {
+                let left = self.frames.iter().rposition(|frame| frame.1 == Some(target));
+                left.unwrap_or(self.frames.len())
+            }
+            Jump::Return(_) => 0,
         };
-        let left = self.frames.iter().rposition(|frame| exit.is_some() && frame.1 == exit);
-        let records = self.leave(left.unwrap_or(0));
+        let records = self.leave(kept);
         let jump = match jump {
             Jump::Continue(target) => {
                 let label = label(*target);
