@@ -41,3 +41,8 @@ pub fn is_guessed(path: &ExprPath) -> bool {
         && !listed("std core", &path.path.segments[0].ident)
         && std_function(&path.path).is_some()
 }
+
+/// Whether it is named as one of std's functions that make items with an `FnMut`.
+pub fn makes_items(path: &ExprPath) -> bool {
+    !is_associated(path) && listed("from_fn successors once_with repeat_with", last(&path.path))
+}

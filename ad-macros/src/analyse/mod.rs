@@ -2,6 +2,7 @@
 
 mod fold;
 mod items;
+mod loans;
 mod ranges;
 mod receivers;
 mod useful;

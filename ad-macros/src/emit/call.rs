@@ -8,7 +8,7 @@ use super::receiver::ReceiverShadow;
 use super::{Emitter, Target, code, name};
 use crate::ir::*;
 use crate::names;
-use crate::std_functions::{is_guessed, std_function};
+use crate::std_functions::{is_guessed, makes_items, std_function};
 
 impl Emitter<'_> {
     /// The call as the user wrote it. `function` replaces a path, and `receiver` a receiver.
@@ -340,12 +340,6 @@ impl Emitter<'_> {
             }
         }
     }
-}
-
-/// Whether it is named as one of std's functions that make items with an `FnMut`.
-fn makes_items(path: &syn::ExprPath) -> bool {
-    !names::is_associated(path)
-        && names::is_one_of("from_fn successors once_with repeat_with", names::last(&path.path))
 }
 
 fn compares(name: &syn::Ident) -> bool {

@@ -41,15 +41,10 @@ impl Emitter<'_> {
     fn closure_body(
         &mut self,
         closure: &Closure,
-        position: Position,
         sink: Sink,
         first: TokenStream,
     ) -> (TokenStream, Enclosing) {
-        self.closures.push(Enclosing {
-            may_mutate: position == Position::MethodArgument
-                || position == Position::Bound && !closure.immutable,
-            roots: BTreeSet::new(),
-        });
+        self.closures.push(Enclosing { roots: BTreeSet::new() });
         let body = self.block_with(&closure.body, sink, None, first);
         (body, self.closures.pop().expect("it was just pushed"))
     }
@@ -65,7 +60,7 @@ impl Emitter<'_> {
             closure.parameters.iter().map(|&id| self.variable(id).ty.as_ref()).collect();
         let (patterns, first): (Vec<_>, TokenStream) =
             closure.parameters.iter().map(|&id| self.closure_parameter(id)).unzip();
-        let (body, enclosing) = self.closure_body(closure, position, Sink::Pair, first);
+        let (body, enclosing) = self.closure_body(closure, Sink::Pair, first);
         for root in enclosing.roots {
             let (name, found) = (name("r", root.0), self.find_root(root));
             prelude.extend(code!(let #name = #found;));
@@ -119,12 +114,7 @@ impl Emitter<'_> {
     }
 
     /// A closure on values alone, printed from its IR.
-    fn lowered_closure(
-        &mut self,
-        closure: &Closure,
-        position: Position,
-        sink: Sink,
-    ) -> TokenStream {
+    fn lowered_closure(&mut self, closure: &Closure, sink: Sink) -> TokenStream {
         let parameter = |&id: &VarId| {
             let (binding, ty) = (self.binding(id), self.variable(id).ty.iter());
             code!(#binding #(: #ty)*)
@@ -132,7 +122,7 @@ impl Emitter<'_> {
         let parameters: Vec<_> = closure.parameters.iter().map(parameter).collect();
         // A `return` leaves the closure's frames alone.
         let outer = std::mem::take(&mut self.frames);
-        let body = self.closure_body(closure, position, sink, TokenStream::new()).0;
+        let body = self.closure_body(closure, sink, TokenStream::new()).0;
         self.frames = outer;
         let (capture, output) = (&closure.source.capture, &closure.source.output);
         code!(#capture |#(#parameters),*| #output #body)
@@ -143,8 +133,7 @@ impl Emitter<'_> {
         let Some(key) = self.plan().and_then(|plan| plan.closures.get(&closure.id)) else {
             return closure.source.to_token_stream();
         };
-        let position = if closure.immutable { Position::Bound } else { Position::MethodArgument };
-        self.lowered_closure(closure, position, key.map_or(Sink::Value, Sink::Keyed))
+        self.lowered_closure(closure, key.map_or(Sink::Value, Sink::Keyed))
     }
 
     /// An operand in code that only finds rules, which it does inside closures too.
@@ -155,7 +144,7 @@ impl Emitter<'_> {
                 if self.variable(closure.id).active
                     && (closure.captures || position == Position::MethodArgument) =>
             {
-                self.lowered_closure(closure, position, Sink::Value)
+                self.lowered_closure(closure, Sink::Value)
             }
             _ => self.operand(operand),
         }

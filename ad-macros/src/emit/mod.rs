@@ -158,8 +158,6 @@ enum Sink {
 
 /// A closure that is being printed.
 struct Enclosing {
-    /// Whether it may borrow mutably without harm, as an argument of an iterator's method may.
-    may_mutate: bool,
     /// The captured variables whose `Root` it uses.
     roots: BTreeSet<VarId>,
 }

@@ -55,7 +55,8 @@ impl Emitter<'_> {
     }
 
     /// How a closure must take a receiver that it captures. The three arms that let types decide
-    /// elsewhere would all count as uses, so here it is a guess; a wrong one does not compile.
+    /// elsewhere would all count as uses, so here it is a guess. `Unique` lets them decide between
+    /// the two borrows. A wrong guess does not compile.
     fn captured_access(&self, call: &Call, place: &Place) -> Option<Access> {
         let (Callee::Method(receiver, name, _), root) = (&call.callee, self.variable(place.root))
         else {
@@ -65,14 +66,15 @@ impl Emitter<'_> {
             return None;
         }
         let can_borrow = root.mutable || root.form.reference == Some(true);
-        let may_mutate = self.closures.get(root.depth).is_some_and(|closure| closure.may_mutate);
         let is_unique = match receiver.known {
             Some(known) => known == Access::Unique,
             None if !root.writable() || names::is_reader(name, call.arguments.len()) => false,
             None if names::is_writer(name) => true,
             None if !can_borrow => false,
             None if self.only_changes_receiver(call) => true,
-            None => self.writes_elsewhere(name).unwrap_or(may_mutate && !receiver.contended),
+            None => self
+                .writes_elsewhere(name)
+                .unwrap_or(!receiver.contended && root.depth < self.closures.len()),
         };
         Some(if is_unique { Access::Unique } else { Access::Shared })
     }
@@ -101,12 +103,15 @@ impl Emitter<'_> {
         mut pass: impl FnMut(&mut Self, Access) -> TokenStream,
     ) -> TokenStream {
         let span = self.span;
-        if let Some(access) = self.captured_access(call, place) {
-            let passed = pass(self, access);
+        let captured = self.captured_access(call, place);
+        if captured == Some(Access::Shared) {
+            let passed = pass(self, Access::Shared);
             return code!(span=> { let __arm = __found.borrowing(); #passed });
         }
         let (choose, value) = match place.steps.last() {
-            None | Some(Step::Field(_)) => (code!(span=> arm), pass(self, Access::Value)),
+            None | Some(Step::Field(_)) if captured.is_none() => {
+                (code!(span=> arm), pass(self, Access::Value))
+            }
             _ => (code!(span=> borrowed_arm), code!(match __arm {})),
         };
         let (shared, unique) = (pass(self, Access::Shared), pass(self, Access::Unique));
