@@ -12,6 +12,8 @@ corpus! {
     borrowed_temporaries: "../corpus/regressions/borrowed_temporaries.rs",
     callee_sees_changing_buffer: "../corpus/regressions/callee_sees_changing_buffer.rs",
     callee_truncates_in_loop: "../corpus/regressions/callee_truncates_in_loop.rs",
+    captured_getters: "../corpus/regressions/captured_getters.rs",
+    captured_writers: "../corpus/regressions/captured_writers.rs",
     chains_skip_rev_zip: "../corpus/regressions/chains_skip_rev_zip.rs",
     chains_that_drop_items: "../corpus/regressions/chains_that_drop_items.rs",
     closure_helper_in_loop: "../corpus/regressions/closure_helper_in_loop.rs",
@@ -70,6 +72,7 @@ corpus! {
     range_advanced_before_zip: "../corpus/regressions/range_advanced_before_zip.rs",
     range_of_variables_advanced: "../corpus/regressions/range_of_variables_advanced.rs",
     range_start_moved: "../corpus/regressions/range_start_moved.rs",
+    read_through_borrow_before_write: "../corpus/regressions/read_through_borrow_before_write.rs",
     reborrow_then_own_entry: "../corpus/regressions/reborrow_then_own_entry.rs",
     receiver_with_sibling_borrow: "../corpus/regressions/receiver_with_sibling_borrow.rs",
     recursion_with_mut_buffer: "../corpus/regressions/recursion_with_mut_buffer.rs",
@@ -103,6 +106,7 @@ corpus! {
 
 corpus! {
     borrow_outlives_reassigned_slice: "../corpus/regressions/borrow_outlives_reassigned_slice.rs",
+    captured_slice_split: "../corpus/regressions/captured_slice_split.rs",
     extension_map_on_vec: "../corpus/regressions/extension_map_on_vec.rs",
     index_by_range_variable: "../corpus/regressions/index_by_range_variable.rs",
     indices_in_active_value: "../corpus/regressions/indices_in_active_value.rs",

@@ -1,6 +1,6 @@
 //! What a search for a rule ends in, and what a call can ask of that.
 
-use super::{Arm, Dead, Key, NoRule, Reaches, Rule, Unreceived};
+use super::{Arm, Dead, Key, NoRule, Reaches, Rule, Unborrowed, Unreceived};
 use crate::compiled::Survey;
 use crate::evaluation::fail;
 
@@ -122,8 +122,8 @@ impl NoRule {
         Arm::Shared(Unreceived)
     }
     /// See [`Found`].
-    pub fn borrowing(&self) -> Unreceived {
-        Unreceived
+    pub fn borrowing(&self) -> Unborrowed {
+        Unborrowed
     }
 }
 

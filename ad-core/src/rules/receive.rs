@@ -132,6 +132,18 @@ impl Unreceived {
     }
 }
 
+/// The same for a receiver that is borrowed. It moves no `&mut`.
+pub struct Unborrowed;
+
+impl Unborrowed {
+    /// See [`Receive`].
+    pub fn receive<T: ?Sized, D: ?Sized>(self, _value: &T, _shadow: &D) -> ((), ()) {
+        ((), ())
+    }
+    /// See [`Receive`].
+    pub fn value<T: ?Sized>(self, _value: &T) {}
+}
+
 /// The receiver expression itself has the method.
 pub struct Direct;
 

@@ -131,7 +131,7 @@ impl Emitter<'_> {
                 }
             }
             Callee::Method(receiver, name, _) => {
-                let place = self.receiver_place(receiver);
+                let place = self.receiver_place(call, receiver);
                 let shadow = self.receiver_shadow(&place, prelude);
                 let passed = self
                     .receiver_arms(call, &place, |this, access| this.pass(&place, &shadow, access));

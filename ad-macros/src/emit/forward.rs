@@ -357,7 +357,7 @@ impl Emitter<'_> {
                 function = Some(code!(span=> __function));
             }
             Callee::Method(own, ..) => {
-                let place = &self.receiver_place(own);
+                let place = &self.receiver_place(call, own);
                 let passed = self.receiver_arms(call, place, |this, access| {
                     let (borrow, value) = (this.borrow(place, access), this.place(place));
                     code!(span=> __arm.value(#borrow #value))

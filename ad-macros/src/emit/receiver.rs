@@ -23,12 +23,23 @@ impl ReceiverShadow {
 }
 
 impl Emitter<'_> {
-    /// A captured `&mut` is borrowed through, since the variable itself may not be `mut`.
-    pub(super) fn receiver_place(&self, receiver: &Receiver) -> Place {
+    /// Whether the receiver is a captured `&mut` that is passed as it is. The coercion then borrows
+    /// through it as the method needs, so there is nothing to guess.
+    fn is_coerced(&self, call: &Call) -> bool {
+        let Callee::Method(Receiver { place, .. }, name, _) = &call.callee else { return false };
+        let root = self.variable(place.root);
+        self.is_captured(place.root)
+            && (place.steps.is_empty() && root.form.reference == Some(true) && root.active)
+            && !(names::is_reader(name, call.arguments.len()) || names::is_consumer(name))
+    }
+
+    /// Any other captured `&mut` is borrowed through, since the variable itself may not be `mut`.
+    pub(super) fn receiver_place(&self, call: &Call, receiver: &Receiver) -> Place {
         let (mut place, root) = (receiver.place.clone(), self.variable(receiver.place.root));
         if self.is_captured(place.root)
             && place.steps.is_empty()
             && root.form.reference == Some(true)
+            && !self.is_coerced(call)
         {
             place.steps.push(Step::Deref);
         }
@@ -103,9 +114,10 @@ impl Emitter<'_> {
         mut pass: impl FnMut(&mut Self, Access) -> TokenStream,
     ) -> TokenStream {
         let span = self.span;
-        let captured = self.captured_access(call, place);
-        if captured == Some(Access::Shared) {
-            let passed = pass(self, Access::Shared);
+        let coerced = self.is_coerced(call).then_some(Access::Value);
+        let captured = coerced.or_else(|| self.captured_access(call, place));
+        if let Some(access @ (Access::Value | Access::Shared)) = captured {
+            let passed = pass(self, access);
             return code!(span=> { let __arm = __found.borrowing(); #passed });
         }
         let (choose, value) = match place.steps.last() {

@@ -117,34 +117,6 @@ impl Lowering<'_> {
         operands
     }
 
-    /// Reads now through each reference in `operand` whose target a `later` expression may use.
-    fn read_before(&mut self, operand: &mut Operand, span: proc_macro2::Span, later: &[&Expr]) {
-        let place = match operand {
-            Operand::Aggregate(_, parts) => {
-                return parts.iter_mut().for_each(|part| self.read_before(part, span, later));
-            }
-            Operand::Place(place) => place,
-            _ => return,
-        };
-        let root = &self.variables[place.root];
-        let is_borrowed = match place.steps.last() {
-            Some(Step::Deref) => true,
-            Some(_) => {
-                root.is_temporary() || root.form.reference == Some(false) && root.ty.is_none()
-            }
-            None => false,
-        };
-        let may_conflict = |expr: &&Expr| {
-            let is_open = |&id: &VarId| {
-                self.variables[id].mutable || self.variables[id].form.reference == Some(true)
-            };
-            !is_place(expr) && self.names_in(expr.to_token_stream()).iter().any(is_open)
-        };
-        if is_borrowed && later.iter().any(may_conflict) {
-            *operand = self.emit(span, Op::Use(std::mem::take(operand))).into();
-        }
-    }
-
     /// Reads now each place in `operand` whose variable is `touched` before the operand is used.
     pub(super) fn protect(
         &mut self,

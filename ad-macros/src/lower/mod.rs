@@ -8,6 +8,7 @@ mod expr;
 mod guard;
 mod local_macro;
 mod macros;
+mod owners;
 mod pattern;
 mod precedence;
 mod rules;
@@ -89,6 +90,7 @@ fn attempt(
         variables: Variables::default(),
         scope: Vec::new(),
         statements: Vec::new(),
+        inputs: HashMap::new(),
         targets: Vec::new(),
         output: output.and_then(expectation),
         closures: Vec::new(),
@@ -166,6 +168,8 @@ struct Lowering<'a> {
     scope: Vec<(Ident, VarId)>,
     /// Those of the block being built.
     statements: Vec<Statement>,
+    /// The variables that each is made from.
+    inputs: HashMap<VarId, Vec<VarId>>,
     targets: Vec<Target>,
     output: Option<Type>,
     /// For each enclosing closure, its tokens and those of the statement that it is in.
@@ -254,7 +258,9 @@ impl Lowering<'_> {
     }
 
     fn push(&mut self, span: Span, kind: StatementKind) {
-        self.statements.push(Statement { kind, span, active: false, source: None });
+        let statement = Statement { kind, span, active: false, source: None };
+        self.note_inputs(&statement);
+        self.statements.push(statement);
     }
 
     /// Adds an operation, and gives its result.

@@ -1,0 +1,62 @@
+//! A value behind a reference is read before a later operand uses what the reference borrows.
+
+use std::collections::HashSet;
+
+use proc_macro2::Span;
+use syn::Expr;
+
+use super::Lowering;
+use super::call::writes;
+use super::expr::is_place;
+use crate::ir::*;
+
+impl Lowering<'_> {
+    /// Notes what the statement's variables are made from.
+    pub(super) fn note_inputs(&mut self, statement: &Statement) {
+        let results = statement.blocks().into_iter().flat_map(|block| block.result.sources());
+        let inputs: Vec<_> = statement.uses().into_iter().chain(results).collect();
+        let is_number = matches!(statement.kind, StatementKind::Let(_, Op::Binary(..)));
+        for id in statement.definitions().into_iter().filter(|_| !is_number) {
+            self.inputs.insert(id, inputs.clone());
+        }
+    }
+
+    /// Whether `later` may use a variable that can be written, and that `reference` may borrow.
+    fn uses_owner(&self, reference: VarId, later: &Expr) -> bool {
+        let (mut open, mut seen) = (vec![reference], HashSet::new());
+        while let Some(id) = open.pop() {
+            // The match that binds it has not been built yet, or it is a parameter or an item.
+            let Some(inputs) = self.inputs.get(&id) else {
+                if self.variables[id].ty.is_none() && writes(later) {
+                    return true;
+                }
+                continue;
+            };
+            open.extend(inputs.iter().filter(|&&input| seen.insert(input)));
+        }
+        seen.into_iter().any(|id| {
+            let owner = &self.variables[id];
+            (owner.mutable || owner.form.reference == Some(true)) && self.mentions(later, id)
+        })
+    }
+
+    pub(super) fn read_before(&mut self, operand: &mut Operand, span: Span, later: &[&Expr]) {
+        let place = match operand {
+            Operand::Aggregate(_, parts) => {
+                return parts.iter_mut().for_each(|part| self.read_before(part, span, later));
+            }
+            Operand::Place(place) => place,
+            _ => return,
+        };
+        let root = &self.variables[place.root];
+        // Reading a field early would move a `&mut` there, where a call reborrows it.
+        let is_borrowed = match place.steps.last() {
+            Some(Step::Field(_)) => root.is_temporary() || root.form.reference == Some(false),
+            step => step.is_some(),
+        };
+        let conflicts = |later: &&Expr| !is_place(later) && self.uses_owner(place.root, later);
+        if is_borrowed && later.iter().any(conflicts) {
+            *operand = self.emit(span, Op::Use(std::mem::take(operand))).into();
+        }
+    }
+}
