@@ -10,9 +10,11 @@ use crate::ir::*;
 use crate::names::{self, is_one_of};
 
 const STARTS: &str = "iter iter_mut into_iter windows chunks chunks_mut chunks_exact
-    chunks_exact_mut keys values values_mut enumerate rev skip step_by chain scan peekable";
-const BORROWS: &str =
-    "get first last split_at split_first split_last as_slice as_ref unwrap expect";
+    chunks_exact_mut values_mut enumerate step_by peekable";
+const ADAPTS: &str =
+    "map filter filter_map flat_map flatten map_while take_while skip_while inspect
+    scan zip chain copied cloned skip take rev fuse";
+const BORROWS: &str = "split_at split_first split_last as_slice as_ref unwrap expect";
 const OWNS: &str = "sum product collect fold reduce for_each count any all position unzip to_vec
     to_owned clone concat";
 
@@ -62,15 +64,17 @@ pub struct Results {
     /// Those that cannot be assigned to, and yet are written through.
     written: HashSet<VarId>,
     iterators: HashSet<VarId>,
+    /// Those that are used as a number is, or as an optional one.
+    numbers: HashSet<VarId>,
 }
 
 impl Results {
     pub fn new(body: &Body) -> Self {
         let mut results = Self::default();
         let mut moves = Vec::new();
-        body.block.walk(&mut |statement| results.note(statement, &mut moves));
+        results.block(&body.block, &mut moves);
         for (source, target) in moves.into_iter().rev() {
-            for set in [&mut results.dereferenced, &mut results.indexed] {
+            for set in [&mut results.dereferenced, &mut results.indexed, &mut results.numbers] {
                 set.extend(set.contains(&target).then_some(source));
             }
             if results.written.contains(&target) && !body.variables[target].mutable {
@@ -91,29 +95,49 @@ impl Results {
         results
     }
 
-    fn note(&mut self, statement: &Statement, moves: &mut Vec<(VarId, VarId)>) {
-        let closures = statement.closures().into_iter().map(|closure| &closure.body);
-        let ends = closures.chain(statement.blocks()).flat_map(|block| block.result.places());
-        for place in statement.places().into_iter().chain(ends) {
+    /// `moves` gets each variable that becomes another, in the order in which they do.
+    fn block(&mut self, block: &Block, moves: &mut Vec<(VarId, VarId)>) {
+        for statement in &block.statements {
+            let closures = statement.closures().into_iter().map(|closure| &closure.body);
+            closures.chain(statement.blocks()).for_each(|inner| self.block(inner, moves));
+            self.places(statement.places());
+            self.statement(statement, moves);
+        }
+        block.result.closures().into_iter().for_each(|closure| self.block(&closure.body, moves));
+        self.places(block.result.places());
+    }
+
+    fn places(&mut self, places: Vec<&Place>) {
+        for place in places {
             match place.steps.first() {
                 Some(Step::Deref) => self.dereferenced.insert(place.root),
                 Some(Step::Index(_) | Step::Range(..)) => self.indexed.insert(place.root),
                 _ => false,
             };
         }
+    }
+
+    fn statement(&mut self, statement: &Statement, moves: &mut Vec<(VarId, VarId)>) {
         let (source, target) = match &statement.kind {
             StatementKind::Assign(place, _) | StatementKind::Update(place, ..) => {
                 return self.written.extend((!place.steps.is_empty()).then_some(place.root));
             }
-            StatementKind::Let(target, Op::Use(value)) => (value.variable(), *target),
+            StatementKind::Let(_, Op::Binary(_, a, b)) => return self.numbers.extend([a, b]),
+            StatementKind::Let(
+                target,
+                Op::Use(value) | Op::Block(BlockKind::Scope, Block { result: value, .. }),
+            ) => (value.variable(), *target),
             StatementKind::Let(target, Op::Observe(observation)) => {
                 let is_range = matches!(observation.kind, Observed::Range { .. });
                 return self.iterators.extend(is_range.then_some(*target));
             }
             StatementKind::Let(target, Op::Call(call)) => {
                 let Callee::Method(Receiver { place, .. }, name, _) = &call.callee else { return };
-                let extends = self.iterators.contains(&place.root) && !is_one_of(OWNS, name);
+                let extends = self.iterators.contains(&place.root) && is_one_of(ADAPTS, name);
                 self.iterators.extend((extends || is_one_of(STARTS, name)).then_some(*target));
+                if (call.is_float_method() || name == "unwrap_or") && place.steps.is_empty() {
+                    self.numbers.insert(place.root);
+                }
                 if is_one_of("iter windows chunks chunks_exact first last to_vec", name) {
                     self.indexed.extend(place.steps.is_empty().then_some(place.root));
                 }
@@ -137,13 +161,18 @@ impl Results {
 
     fn keeps(&self, target: VarId, call: &Call) -> Keeps {
         let is_named = |list| matches!(&call.callee, Callee::Method(_, n, _) if is_one_of(list, n));
+        let is_given_code = call.arguments.iter().any(Operand::has_code);
         if call.is_float_method() || is_named(OWNS) {
             Keeps::No
         } else if self.iterators.contains(&target)
-            || self.dereferenced.contains(&target)
+            || self.dereferenced.contains(&target) && !is_given_code
             || is_named(BORROWS)
         {
             Keeps::Surely
+        } else if self.numbers.contains(&target)
+            || is_named("map") && self.indexed.contains(&target)
+        {
+            Keeps::No
         } else {
             Keeps::Maybe
         }

@@ -126,7 +126,10 @@ impl Emitter<'_> {
             }
             _ => (code!(span=> borrowed_arm), code!(match __arm {})),
         };
-        let (shared, unique) = (pass(self, Access::Shared), pass(self, Access::Unique));
+        // What is left of the captured receivers are those of methods that take `self`.
+        let is_consumed = captured.is_none() && self.is_captured(place.root);
+        let shared = pass(self, Access::Shared);
+        let unique = if is_consumed { code!(match __arm {}) } else { pass(self, Access::Unique) };
         code! {span=>
             match __found.#choose() {
                 __ad::Arm::Value(__arm) => { let __arm = __ad::live(__arm); #value }

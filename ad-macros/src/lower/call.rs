@@ -212,7 +212,7 @@ impl Lowering<'_> {
             *last = closure;
         }
 
-        let place = match bare(&call.receiver) {
+        let mut place = match bare(&call.receiver) {
             Expr::Range(range) if name == "contains" => self.range(range, false).into(),
             receiver => self.place(receiver),
         };
@@ -232,7 +232,11 @@ impl Lowering<'_> {
                 self.read_through(argument, self.mentions(expr, place.root), stores, span);
             }
         }
-        self.release(hold);
+        let is_float = names::is_float_method(name, exprs.len());
+        match hold.filter(|&hold| self.copy_receiver(hold, &place, is_float)) {
+            Some(copy) => place = copy.into(),
+            None => self.release(hold),
+        }
 
         let is_self =
             place.steps.is_empty() && self.mentions(&syn::parse_quote!(__self), place.root);

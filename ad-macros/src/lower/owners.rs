@@ -1,4 +1,4 @@
-//! A value behind a reference is read before a later operand uses what the reference borrows.
+//! Values that must be read before a later operand uses their owner.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,47 @@ use super::call::writes;
 use super::expr::is_place;
 use crate::ir::*;
 
+/// Whether the statement surely writes `place`, so that it cannot be borrowed meanwhile. A write
+/// counts up to `reach` steps above it, since a longer way may lead through a shared reference.
+fn changes(statement: &Statement, place: &Place, reach: usize) -> bool {
+    let is_same =
+        |(a, b): (&Step, &Step)| a == b || matches!((a, b), (Step::Index(_), Step::Index(_)));
+    let overlaps = |other: &Place| {
+        other.root == place.root
+            && place.steps.len().saturating_sub(other.steps.len()) <= reach
+            && other.steps.iter().zip(&place.steps).all(is_same)
+    };
+    let mut leaves = statement.operands().into_iter().flat_map(Operand::leaves);
+    let mut inner = statement.blocks().into_iter().flat_map(|block| &block.statements);
+    leaves.any(|leaf| matches!(leaf, Operand::Borrow(true, lent) if overlaps(lent)))
+        || inner.any(|inner| changes(inner, place, reach))
+        || match &statement.kind {
+            // A reference on the way may be pointed elsewhere while its old target is borrowed.
+            StatementKind::Assign(other, _) | StatementKind::Update(other, ..) => {
+                overlaps(other) && other.steps.len() >= place.steps.len()
+            }
+            StatementKind::Let(_, Op::Call(Call { callee: Callee::Method(receiver, ..), .. })) => {
+                receiver.known == Some(Access::Unique) && overlaps(&receiver.place)
+            }
+            _ => false,
+        }
+}
+
 impl Lowering<'_> {
+    /// A receiver that an argument changes must be taken by value. If this one is, `hold` becomes
+    /// its copy.
+    pub(super) fn copy_receiver(&mut self, hold: VarId, place: &Place, is_float: bool) -> bool {
+        let reach = if is_float { usize::MAX } else { 1 };
+        let at = self.statements.iter().rposition(|statement| statement.definitions() == [hold]);
+        let at = at.expect("the hold is in this block");
+        let is_changed = self.statements[at + 1..].iter().any(|later| changes(later, place, reach));
+        if is_changed {
+            self.statements[at].kind =
+                StatementKind::Let(hold, Op::Use(Operand::Place(place.clone())));
+        }
+        is_changed
+    }
+
     /// Notes what the statement's variables are made from.
     pub(super) fn note_inputs(&mut self, statement: &Statement) {
         let results = statement.blocks().into_iter().flat_map(|block| block.result.sources());

@@ -62,5 +62,8 @@ pub fn objective(x: &[f64]) -> f64 {
         },
         named,
     );
-    through_parameter(&mut body, assigned) * body.damped(x[4])
+    // The statement names the variable outside the closure too, but does not borrow it.
+    let scale = body.damped(x[5]);
+    let kicks = body.pos[0] * x.iter().map(|p| body.kick(*p)).sum::<f64>() * scale;
+    through_parameter(&mut body, assigned * kicks) * body.damped(x[4])
 }
