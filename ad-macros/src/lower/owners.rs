@@ -94,7 +94,11 @@ impl Lowering<'_> {
             Some(Step::Field(_)) => root.is_temporary() || root.form.reference == Some(false),
             step => step.is_some(),
         };
-        let conflicts = |later: &&Expr| !is_place(later) && self.uses_owner(place.root, later);
+        // Merely reading the owner ends a `&mut`, and shadows are read ahead of all values.
+        let may_be_unique = root.form.reference.unwrap_or(!root.form.sequence);
+        let conflicts = |later: &&Expr| {
+            (may_be_unique || !is_place(later)) && self.uses_owner(place.root, later)
+        };
         if is_borrowed && later.iter().any(conflicts) {
             *operand = self.emit(span, Op::Use(std::mem::take(operand))).into();
         }

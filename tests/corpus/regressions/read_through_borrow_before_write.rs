@@ -1,4 +1,4 @@
-//! A value is read through a borrow, and a later argument changes its owner.
+//! A value is read through a borrow, and a later argument uses its owner.
 
 use ad::prelude::*;
 
@@ -25,5 +25,9 @@ pub fn objective(x: &[f64]) -> f64 {
     let a = mix(*first, bump(&mut v[0], x[1]));
     let tail = &v[3..];
     let b = mix(tail[0], bump(&mut v[3], x[2]));
-    pair[0] * pair[1] + a * b + v[0]
+    let mut rows = (v, 1);
+    let entry = &mut rows.0[2];
+    *entry *= a;
+    let c = mix(*entry, rows.0[0]);
+    pair[0] * pair[1] + a * b + c
 }
