@@ -21,7 +21,9 @@ fn changes(statement: &Statement, place: &Place, reach: usize) -> bool {
             && other.steps.iter().zip(&place.steps).all(is_same)
     };
     let mut leaves = statement.operands().into_iter().flat_map(Operand::leaves);
-    let mut inner = statement.blocks().into_iter().flat_map(|block| &block.statements);
+    let borrowing = statement.closures().into_iter().filter(|own| own.source.capture.is_none());
+    let blocks = borrowing.map(|closure| &closure.body).chain(statement.blocks());
+    let mut inner = blocks.flat_map(|block| &block.statements);
     leaves.any(|leaf| matches!(leaf, Operand::Borrow(true, lent) if overlaps(lent)))
         || inner.any(|inner| changes(inner, place, reach))
         || match &statement.kind {

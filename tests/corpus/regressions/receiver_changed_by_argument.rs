@@ -34,5 +34,6 @@ pub fn objective(x: &[f64]) -> f64 {
     let a = t.hypot(bump(&mut t, x[1]).cos());
     let mut walk = Walk { at: [t, x[2]] };
     let b = walk.at[1].atan2(bump(&mut walk.at[1], a));
-    walk.stride(b) * t
+    let c = t.hypot([a, b].map(|p| bump(&mut t, p) * p)[0]);
+    walk.stride(c) * t
 }
