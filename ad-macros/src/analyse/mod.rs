@@ -2,6 +2,7 @@
 
 mod fold;
 mod items;
+mod loans;
 mod nested;
 mod ranges;
 mod receivers;

@@ -9,7 +9,7 @@ use super::{Emitter, Target, code, name};
 use crate::ir::*;
 use crate::names;
 use crate::source::declared_access;
-use crate::std_functions::{is_guessed, std_function};
+use crate::std_functions::{is_guessed, makes_items, std_function};
 use crate::transform::takes_closure;
 
 impl Emitter<'_> {
@@ -155,7 +155,7 @@ impl Emitter<'_> {
                 }
             }
             Callee::Method(receiver, name, _) => {
-                let place = self.receiver_place(receiver);
+                let place = self.receiver_place(call, receiver);
                 let shadow = self.receiver_shadow(&place, prelude);
                 let passed = self
                     .receiver_arms(call, &place, |this, access| this.pass(&place, &shadow, access));
@@ -372,12 +372,6 @@ impl Emitter<'_> {
             }
         }
     }
-}
-
-/// Whether it is named as one of std's functions that make items with an `FnMut`.
-fn makes_items(path: &syn::ExprPath) -> bool {
-    !names::is_associated(path)
-        && names::is_one_of("from_fn successors once_with repeat_with", names::last(&path.path))
 }
 
 /// Whether the callee seems to be one of std's that take a closure.

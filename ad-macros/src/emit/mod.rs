@@ -167,8 +167,6 @@ enum Sink {
 
 /// A closure that is being printed.
 struct Enclosing {
-    /// Whether it may borrow mutably without harm, as an argument of an iterator's method may.
-    may_mutate: bool,
     /// Whether it is lent to a method of std's, which keeps it no longer than its own result lasts.
     is_passing: bool,
     /// The captured variables whose `Root` it uses.

@@ -23,12 +23,23 @@ impl ReceiverShadow {
 }
 
 impl Emitter<'_> {
-    /// A captured `&mut` is borrowed through, since the variable itself may not be `mut`.
-    pub(super) fn receiver_place(&self, receiver: &Receiver) -> Place {
+    /// Whether the receiver is a captured `&mut` that is passed as it is. The coercion then borrows
+    /// through it as the method needs, so there is nothing to guess.
+    fn is_coerced(&self, call: &Call) -> bool {
+        let Callee::Method(Receiver { place, .. }, name, _) = &call.callee else { return false };
+        let root = self.variable(place.root);
+        self.is_captured(place.root)
+            && (place.steps.is_empty() && root.form.reference == Some(true) && root.active)
+            && !(names::is_reader(name, call.arguments.len()) || names::is_consumer(name))
+    }
+
+    /// Any other captured `&mut` is borrowed through, since the variable itself may not be `mut`.
+    pub(super) fn receiver_place(&self, call: &Call, receiver: &Receiver) -> Place {
         let (mut place, root) = (receiver.place.clone(), self.variable(receiver.place.root));
         if self.is_captured(place.root)
             && place.steps.is_empty()
             && root.form.reference == Some(true)
+            && !self.is_coerced(call)
         {
             place.steps.push(Step::Deref);
         }
@@ -55,7 +66,8 @@ impl Emitter<'_> {
     }
 
     /// How a closure must take a receiver that it captures. The three arms that let types decide
-    /// elsewhere would all count as uses, so here it is a guess; a wrong one does not compile.
+    /// elsewhere would all count as uses, so here it is a guess. `Unique` lets them decide between
+    /// the two borrows. A wrong guess does not compile.
     fn captured_access(&self, call: &Call, place: &Place) -> Option<Access> {
         let (Callee::Method(receiver, name, _), root) = (&call.callee, self.variable(place.root))
         else {
@@ -65,7 +77,6 @@ impl Emitter<'_> {
             return None;
         }
         let can_borrow = root.mutable || root.form.reference == Some(true);
-        let may_mutate = self.closures.get(root.depth).is_some_and(|closure| closure.may_mutate);
         let is_unique = match receiver.known {
             Some(known) => known == Access::Unique,
             None if !root.writable() || names::is_reader(name, call.arguments.len()) => false,
@@ -75,7 +86,9 @@ impl Emitter<'_> {
             None if names::is_writer(name) => call.arguments.is_empty() || name != "next",
             None if !can_borrow => false,
             None if self.only_changes_receiver(call) => true,
-            None => self.writes_elsewhere(name).unwrap_or(may_mutate && !receiver.contended),
+            None => self
+                .writes_elsewhere(name)
+                .unwrap_or(!receiver.contended && root.depth < self.closures.len()),
         };
         Some(if is_unique { Access::Unique } else { Access::Shared })
     }
@@ -104,19 +117,27 @@ impl Emitter<'_> {
         mut pass: impl FnMut(&mut Self, Access) -> TokenStream,
     ) -> TokenStream {
         let span = self.span;
-        if let Some(access) = self.captured_access(call, place) {
-            let (passed, peel) = (pass(self, access), self.peel(call, place, access));
+        let coerced = self.is_coerced(call).then_some(Access::Value);
+        let captured = coerced.or_else(|| self.captured_access(call, place));
+        if let Some(access @ (Access::Value | Access::Shared)) = captured {
+            let peel = self.peel(call, place, access).filter(|_| coerced.is_none());
+            let passed = pass(self, access);
             return code!(span=> { let __arm = __found.borrowing() #peel; #passed });
         }
         let (choose, value) = match place.steps.last() {
-            None | Some(Step::Field(_)) => (code!(span=> arm), pass(self, Access::Value)),
+            None | Some(Step::Field(_)) if captured.is_none() => {
+                (code!(span=> arm), pass(self, Access::Value))
+            }
             _ => (code!(span=> borrowed_arm), code!(match __arm {})),
         };
         let [peel_shared, peel_unique] = [Access::Shared, Access::Unique].map(|access| {
             self.peel(call, place, access)
-                .filter(|_| matches!(place.steps.last(), Some(Step::Index(_))))
+                .filter(|_| captured.is_some() || matches!(place.steps.last(), Some(Step::Index(_))))
         });
-        let (shared, unique) = (pass(self, Access::Shared), pass(self, Access::Unique));
+        // What is left of the captured receivers are those of methods that take `self`.
+        let is_consumed = captured.is_none() && self.is_captured(place.root);
+        let shared = pass(self, Access::Shared);
+        let unique = if is_consumed { code!(match __arm {}) } else { pass(self, Access::Unique) };
         code! {span=>
             match __found.#choose() {
                 __ad::Arm::Value(__arm) => { let __arm = __ad::live(__arm); #value }

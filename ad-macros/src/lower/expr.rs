@@ -119,6 +119,7 @@ impl Lowering<'_> {
             let is_part = matches!(&operand, Operand::Place(part) if operands.iter().any(|earlier| {
                 matches!(earlier, Operand::Place(whole) if whole.contains(part))
             }));
+            self.read_before(&mut operand, expr.span(), &exprs[i + 1..]);
             self.protect(&mut operand, expr.span(), &|this, root| {
                 is_part
                     || exprs[i + 1..]

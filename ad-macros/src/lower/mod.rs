@@ -10,6 +10,7 @@ mod inner_diff;
 mod local_macro;
 mod macros;
 mod outer_macro;
+mod owners;
 mod pattern;
 mod precedence;
 mod rules;
@@ -99,6 +100,7 @@ fn attempt(
         variables: Variables::default(),
         scope: Vec::new(),
         statements: Vec::new(),
+        inputs: HashMap::new(),
         targets: Vec::new(),
         output: output.and_then(expectation),
         closures: Vec::new(),
@@ -181,6 +183,8 @@ struct Lowering<'a> {
     scope: Vec<(Ident, VarId)>,
     /// Those of the block being built.
     statements: Vec<Statement>,
+    /// The variables that each is made from.
+    inputs: HashMap<VarId, Vec<VarId>>,
     targets: Vec<Target>,
     output: Option<Type>,
     /// For each enclosing closure, its tokens and those of the statement that it is in.
@@ -269,7 +273,9 @@ impl Lowering<'_> {
     }
 
     fn push(&mut self, span: Span, kind: StatementKind) {
-        self.statements.push(Statement { kind, span, active: false, source: None });
+        let statement = Statement { kind, span, active: false, source: None };
+        self.note_inputs(&statement);
+        self.statements.push(statement);
     }
 
     /// Adds an operation, and gives its result.
