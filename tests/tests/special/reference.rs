@@ -2,6 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use ad::special;
+use ad::testing::test_rule;
+
+use crate::assert_passed;
+
 const TABLES: [&str; 2] =
     [include_str!("../../reference/special.csv"), include_str!("../../reference/slopes.csv")];
 
@@ -54,26 +59,6 @@ macro_rules! suite {
     ) => {
         suite! {
             @module $module $F x n
-            [
-                $(libm::$unary(inside(stringify!($unary))),)*
-                $(libm::$binary(2.6, 0.7),)*
-                $(special::$wrapped(1.3),)*
-                libm::$fma(0.3, -2.5, 1.1),
-                libm::$ldexp(0.3, 3),
-                libm::$scalbn(0.3, -2),
-                libm::$jn(-3, 1.3),
-                libm::$yn(-3, 1.3),
-                special::$jn(2, 1.3),
-                special::$yn(2, 1.3),
-                libm::$sincos(0.3),
-                libm::$modf(2.3),
-                libm::$remquo(2.6, 0.7),
-                libm::$frexp(2.6),
-                libm::$lgamma_r(-0.3),
-                special::log_sum_exp(&vec![0.3, -2.5, 1.1 as $F]),
-                special::sigmoid(-0.3 as $F),
-                special::softplus(0.3 as $F),
-            ]
             $((stringify!($unary), libm::$unary(x[0])))*
             $((stringify!($binary), libm::$binary(x[0], x[1])))*
             $((concat!("special::", stringify!($wrapped)), special::$wrapped(x[0])))*
@@ -96,15 +81,11 @@ macro_rules! suite {
             ("special::softplus", special::softplus(x[0]))
         }
     };
-    (
-        @module $module:ident $F:ident $x:ident $n:ident
-        [$($from:ident::$function:ident($($argument:tt)*),)*]
-        $(($name:expr, $($call:tt)*))*
-    ) => {
+    (@module $module:ident $F:ident $x:ident $n:ident $(($name:expr, $($call:tt)*))*) => {
         mod $module {
             use ad::prelude::*;
-            use ad::special;
             use ad::testing::test_rule;
+            use ad::{Function, Program, special};
 
             use super::{MAX_ULPS, double, row_name, rows};
             use crate::assert_passed;
@@ -140,17 +121,38 @@ macro_rules! suite {
                 NAMES.iter().zip(double::NAMES).map(|(&name, double)| (name, row_name(double)))
             }
 
-            /// A point in the domain of a function of one float.
-            fn inside(function: &str) -> $F {
-                if function.starts_with("acosh") { 1.3 } else { 0.3 }
+            /// Hands on to the rules of any function, so that one `test_rule!` serves them all. Each
+            /// use of that takes about a second to compile.
+            #[differentiable(frule = forward, rrule = reverse)]
+            fn relay(#[ad(skip)] name: &'static str, x: &[$F]) -> $F {
+                apply(name, x, -3)
+            }
+
+            fn relayed(name: &'static str) -> Function<[$F], $F, impl Program<[$F], $F>> {
+                diff!(move |x: &[$F]| apply(name, x, -3))
+            }
+
+            fn forward(name: &'static str, x: &[$F]) -> ($F, impl Fn(&Vec<$F>) -> $F) {
+                (relay(name, x), move |dx| relayed(name).value_and_jvp(x, dx).unwrap().1)
+            }
+
+            fn reverse(
+                name: &'static str,
+                x: &[$F],
+            ) -> ($F, impl Fn($F, Option<&mut Vec<$F>>) + 'static) {
+                let (value, x) = (relay(name, x), x.to_vec());
+                (value, move |dy, dx| {
+                    ad::tangent::add(dx.unwrap(), relayed(name).value_and_vjp(&x, &dy).unwrap().1);
+                })
             }
 
             #[test]
             fn every_rule_passes_the_rule_test() {
-                $({
-                    let outcome = test_rule!($from::$function($($argument)*));
-                    assert_passed(stringify!($function), outcome);
-                })*
+                for &name in NAMES {
+                    let first = if name.starts_with("acosh") { 1.3 } else { 0.8 };
+                    let point: Vec<$F> = vec![first, 0.3, -1.1];
+                    assert_passed(name, test_rule!(relay(#[ad(skip)] name, &point)));
+                }
             }
 
             #[test]
@@ -204,6 +206,20 @@ suite! {
      nextafterf powf remainderf]
     [erff erfcf lgammaf tgammaf j0f j1f y0f y1f]
     fmaf ldexpf scalbnf jnf ynf sincosf modff remquof frexpf lgammaf_r
+}
+
+/// A relay cannot show that a pullback adds, so each text of a rule is also tested directly.
+#[test]
+fn each_form_of_rule_passes_the_rule_test() {
+    assert_passed("pow", test_rule!(libm::pow(2.6, 0.7)));
+    assert_passed("jnf", test_rule!(special::jnf(2, 1.3)));
+    assert_passed("sincos", test_rule!(libm::sincos(0.3)));
+    assert_passed("modf", test_rule!(libm::modf(2.3)));
+    assert_passed("remquo", test_rule!(libm::remquo(2.6, 0.7)));
+    assert_passed("frexp", test_rule!(libm::frexp(2.6)));
+    assert_passed("softplus", test_rule!(special::softplus(0.3_f64)));
+    let entries = vec![0.3_f64, -2.5, 1.1];
+    assert_passed("log_sum_exp", test_rule!(special::log_sum_exp(&entries)));
 }
 
 #[test]
