@@ -35,11 +35,7 @@ fn is_sign(token: Option<&TokenTree>, sign: char) -> bool {
     matches!(token, Some(TokenTree::Punct(own)) if own.as_char() == sign)
 }
 
-/// `tokens`, without the names inside each `diff!` that are its parameters, fields or methods.
-pub(super) fn without_own_names(tokens: TokenStream) -> TokenStream {
-    without(tokens, None)
-}
-
+/// `bound` has the parameters of the `diff!`s that `tokens` are inside, if there are any.
 fn without(tokens: TokenStream, bound: Option<&[Ident]>) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let kept = tokens.iter().enumerate().filter_map(|(i, token)| {
@@ -68,6 +64,12 @@ fn without(tokens: TokenStream, bound: Option<&[Ident]>) -> TokenStream {
 }
 
 impl Lowering<'_> {
+    /// `tokens`, without the names inside each `diff!` that are its parameters, fields or methods.
+    pub(super) fn without_own_names(&self, tokens: TokenStream) -> TokenStream {
+        // In an expansion made here, a parameter looks the same as an argument of that name.
+        if self.expansions > 0 { tokens } else { without(tokens, None) }
+    }
+
     /// The call as it is written, if it is a `diff!` of a closure.
     pub(super) fn inner_diff(&mut self, call: &Macro) -> Option<Operand> {
         if names::last(&call.path) != "diff" || self.local_macro(call).is_some() {

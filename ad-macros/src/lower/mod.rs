@@ -252,7 +252,7 @@ impl Lowering<'_> {
     /// The variables that `tokens` may name, directly or through one of the body's own macros.
     fn names_in(&self, tokens: TokenStream) -> Vec<VarId> {
         let mut names = Vec::new();
-        idents(inner_diff::without_own_names(tokens), &mut |ident| {
+        idents(self.without_own_names(tokens), &mut |ident| {
             names.extend(self.resolve(&ident));
             let macros = self.local_macros.iter().filter(|local| local.name == ident);
             names.extend(macros.flat_map(|local| &local.seen));
