@@ -130,7 +130,8 @@ macro_rules! pairs {
             fn sincos_reverse(x: $F) -> (($F, $F), impl Fn(($F, $F), Option<&mut $F>)) {
                 let (sin, cos) = libm::$sincos(x);
                 ((sin, cos), move |(dsin, dcos), dx| {
-                    add(dx, product(dsin.widen(), cos.widen()) - product(dcos.widen(), sin.widen()));
+                    let of_sin = product(dsin.widen(), cos.widen());
+                    add(dx, of_sin - product(dcos.widen(), sin.widen()));
                 })
             }
 

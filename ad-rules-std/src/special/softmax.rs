@@ -13,7 +13,7 @@ pub fn log_sum_exp<F: Float>(x: &[F]) -> F {
     evaluate(x, |_| ()).0
 }
 
-/// The value and the sum of the terms, each of which is divided by the largest and shown to `visit`.
+/// The value and the sum of the terms. Each is divided by the largest, and shown to `visit`.
 fn evaluate<F: Float>(x: &[F], mut visit: impl FnMut(f64)) -> (F, f64) {
     let (mut peak, mut largest) = (0, f64::NEG_INFINITY);
     for (i, entry) in x.iter().map(|entry| entry.widen()).enumerate() {

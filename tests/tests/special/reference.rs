@@ -121,8 +121,8 @@ macro_rules! suite {
                 NAMES.iter().zip(double::NAMES).map(|(&name, double)| (name, row_name(double)))
             }
 
-            /// Hands on to the rules of any function, so that one `test_rule!` serves them all. Each
-            /// use of that takes about a second to compile.
+            /// Hands on to the rules of any function, so that one `test_rule!` serves them all.
+            /// Each use of that takes about a second to compile.
             #[differentiable(frule = forward, rrule = reverse)]
             fn relay(#[ad(skip)] name: &'static str, x: &[$F]) -> $F {
                 apply(name, x, -3)
