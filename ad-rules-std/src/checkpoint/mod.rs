@@ -96,6 +96,7 @@ where
 
 type Place<'a, T> = Option<&'a mut <T as Differentiable>::Tangent>;
 
+#[allow(clippy::type_complexity, reason = "the form of a reverse rule")]
 fn reverse<S, P, R>(
     step: &Function<(S, P), S, R>,
     state: S,

@@ -138,13 +138,11 @@ fn the_rules_pass_the_test_with_their_solvers() {
     assert_passed("implicit_fixed_point", test_rule!(fixed_point(&[0.8_f32, 0.4])));
 }
 
+type Vectors = (Vec<f64>, Vec<f64>);
+
 /// The first unknown, as a function of the parameters.
 fn first<'a>(
-    residual: &'a Function<
-        (Vec<f64>, Vec<f64>),
-        Vec<f64>,
-        impl Program<(Vec<f64>, Vec<f64>), Vec<f64>>,
-    >,
+    residual: &'a Function<Vectors, Vec<f64>, impl Program<Vectors, Vec<f64>>>,
     solution: &'a [f64],
 ) -> Function<[f64], f64, impl Program<[f64], f64>> {
     diff!(move |p: &[f64]| implicit_root(residual, &p.to_vec(), solution.to_vec())[0])
