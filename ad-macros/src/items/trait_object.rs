@@ -236,7 +236,7 @@ fn registration(function: &Function) -> TokenStream {
         impl<'__object, #parameters>
             __ad::OwnMethod<__Owner<__Object>, __ad::Inherent, #form, __M, __Object, #erased>
             for __ad::Name<#key>
-        where #bounds
+        where #bounds __Object: __ad::Pointee<Shadow<__M> = #erased>
         {
             type Rule = #rule;
         }
