@@ -2,8 +2,9 @@
 
 pub use ad_core::arithmetic as tangent;
 pub use ad_core::{
-    Differentiable, Error, Explanation, Function, FunctionReport, Input, Mismatch, NoTangent,
-    PlanCounts, Pointee, Prepared, Program, Real, Tangent, Tier, rules,
+    Boxed, Buffer, Differentiable, Error, Explanation, Function, FunctionReport, Input, Matrix,
+    Mismatch, NoTangent, NotScalar, PlanCounts, Pointee, Prepared, Program, Pullback, Real, Scalar,
+    SparseHessian, SparseJacobian, SparseMatrix, Tangent, Tier, rules,
 };
 pub use ad_macros::{Differentiable, differentiable, frule, inactive, rrule};
 pub use ad_rules_std::{
@@ -43,7 +44,8 @@ pub mod testing {
     #[doc(inline)]
     pub use crate::__test_rule as test_rule;
     pub use ad_core::testing::{
-        Failure, FailureKind, Point, Tested, check_gradient, check_gradient_within, test_tangent,
+        Failure, FailureKind, Point, Sweeps, Tested, check_gradient, check_gradient_within,
+        count_sweeps, test_tangent,
     };
 }
 
@@ -122,6 +124,10 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/usage.md")]
 mod usage {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/operators.md")]
+mod operators_page {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rules.md")]

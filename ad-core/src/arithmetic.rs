@@ -1,7 +1,48 @@
-//! What can be done with a tangent of any type.
+//! What can be done with a tangent of any type, as an optimiser needs it.
+//!
+//! The numbers of a tangent, and the floats of a value, have one order: fields as they are
+//! declared, and entries as they come. `value.zero_tangent()` is the zero.
 
 use crate::error::place;
 use crate::{Error, Pointee, Tangent};
+
+/// Visits each number.
+#[inline]
+fn each<T: Tangent>(tangent: &T, mut visit: impl FnMut(f64)) {
+    tangent.__zip(tangent, &mut |number, _| visit(number)).expect("it has its own shape");
+}
+
+/// The count of a tangent's numbers.
+#[inline]
+pub fn count<T: Tangent>(tangent: &T) -> usize {
+    let mut count = 0;
+    each(tangent, |_| count += 1);
+    count
+}
+
+/// Copies the numbers to a slice that has room for them.
+#[inline]
+pub(crate) fn read<T: Tangent>(tangent: &T, numbers: &mut [f64]) {
+    let mut numbers = numbers.iter_mut();
+    each(tangent, |number| *numbers.next().expect("a place for each number") = number);
+}
+
+/// The reverse of that. Adding to zero turns a negative zero into the plain one.
+#[inline]
+pub(crate) fn fill<T: Tangent>(tangent: &mut T, numbers: &[f64]) {
+    let mut numbers = numbers.iter();
+    tangent.__each(&mut |own| *own = 0.0 + numbers.next().expect("a number for each float"));
+}
+
+#[inline]
+pub(crate) fn set_all<T: Tangent>(tangent: &mut T, number: f64) {
+    tangent.__each(&mut |own| *own = number);
+}
+
+/// Sets each number to zero, and keeps the shape.
+pub fn set_zero<T: Tangent>(tangent: &mut T) {
+    set_all(tangent, 0.0);
+}
 
 /// Adds `addend` to `sum`. Both must belong to values of one shape.
 #[inline]
@@ -9,14 +50,74 @@ pub fn add<T: Tangent>(sum: &mut T, addend: T) {
     sum.__add(addend);
 }
 
-/// The numbers of a tangent: fields in the order of their declaration, and entries in theirs.
+/// Adds `factor` times `addend` to `sum`.
+///
+/// # Errors
+/// If their shapes differ. `sum` is then left as it was.
+pub fn add_scaled<T: Tangent>(sum: &mut T, addend: &T, factor: f64) -> Result<(), Error> {
+    sum.__zip(addend, &mut |_, _| {}).map_err(Error::TangentShape)?;
+    sum.__zip_mut(addend, &mut |own, number| *own += factor * number);
+    Ok(())
+}
+
+/// Multiplies each number by `factor`.
+pub fn scale<T: Tangent>(tangent: &mut T, factor: f64) {
+    tangent.__each(&mut |number| *number *= factor);
+}
+
+/// The inner product.
+///
+/// # Errors
+/// If the shapes differ.
+pub fn dot<T: Tangent>(a: &T, b: &T) -> Result<f64, Error> {
+    let mut sum = 0.0;
+    a.__zip(b, &mut |a, b| sum += a * b).map_err(Error::TangentShape)?;
+    Ok(sum)
+}
+
+/// The Euclidean norm, with no overflow or underflow on the way.
+pub fn norm<T: Tangent>(tangent: &T) -> f64 {
+    let mut squares = 0.0;
+    each(tangent, |number| squares += number * number);
+    if squares.is_finite() && squares > f64::MIN_POSITIVE / f64::EPSILON || squares.is_nan() {
+        return squares.sqrt();
+    }
+    let mut norm = 0.0_f64;
+    each(tangent, |number| norm = norm.hypot(number));
+    norm
+}
+
+/// The numbers of a tangent.
 pub fn to_flat<T: Tangent>(tangent: &T) -> Vec<f64> {
     let mut numbers = Vec::new();
-    tangent.clone().__each(&mut |number| numbers.push(*number));
+    each(tangent, |number| numbers.push(number));
     numbers
 }
 
-/// The floats of a value, in the order in which [`to_flat`] lists the numbers of its tangent.
+fn check_length(needed: usize, given: usize) -> Result<(), Error> {
+    if needed == given { Ok(()) } else { Err(Error::FlatLength { needed, given }) }
+}
+
+/// Copies the numbers of a tangent to a slice.
+///
+/// # Errors
+/// If that has another length. It is then left as it was.
+pub fn copy_to_flat<T: Tangent>(tangent: &T, numbers: &mut [f64]) -> Result<(), Error> {
+    check_length(count(tangent), numbers.len()).map(|()| read(tangent, numbers))
+}
+
+/// Sets the numbers of a tangent from a slice.
+///
+/// # Errors
+/// If it has another count of numbers. It is then left as it was.
+pub fn copy_from_flat<T: Tangent>(tangent: &mut T, numbers: &[f64]) -> Result<(), Error> {
+    check_length(count(tangent), numbers.len())?;
+    let mut numbers = numbers.iter();
+    tangent.__each(&mut |number| *number = *numbers.next().expect("they were counted"));
+    Ok(())
+}
+
+/// The floats of a value.
 ///
 /// # Errors
 /// If the value could not be the input of a function.
@@ -24,18 +125,14 @@ pub fn floats<T: Pointee + ?Sized>(value: &T) -> Result<Vec<f64>, Error> {
     Ok(crate::function::seeded_floats(value)?.into_iter().map(|float| float.0).collect())
 }
 
-/// Sets the numbers of a tangent, in the order of [`to_flat`].
+/// Sets the floats of a value from a slice, as a solver that works on flat vectors needs.
 ///
 /// # Errors
-/// If it has another count of numbers. It is then left as it was.
-pub fn copy_from_flat<T: Tangent>(tangent: &mut T, numbers: &[f64]) -> Result<(), Error> {
-    let mut needed = 0;
-    tangent.__each(&mut |_| needed += 1);
-    if needed != numbers.len() {
-        return Err(Error::FlatLength { needed, given: numbers.len() });
-    }
-    let mut numbers = numbers.iter();
-    tangent.__each(&mut |number| *number = *numbers.next().expect("they were counted"));
+/// If it has another count of floats, or one cannot be changed: see [`step`].
+pub fn set_floats<T: Pointee + ?Sized>(value: &mut T, floats: &[f64]) -> Result<(), Error> {
+    check_length(count(&value.pointee_zero_tangent()), floats.len())?;
+    check_writable(value, floats.len())?;
+    write_floats(value, &mut |i, float| *float = floats[i]);
     Ok(())
 }
 

@@ -42,6 +42,50 @@ pub enum Error {
         /// What is in the way.
         cause: String,
     },
+    /// Two tangents have different shapes.
+    #[error("{}: {}, but the other has {}", .0.place_in("tangent"), .0.input, .0.tangent)]
+    TangentShape(Mismatch),
+    /// A buffer has another shape than the derivative that is written to it.
+    #[error("{}: {}, but the buffer has {}", .0.place_in("derivative"), .0.input, .0.tangent)]
+    BufferShape(Mismatch),
+    /// A flat buffer has another length than the derivative that is written to it.
+    #[error("the derivative has {needed} numbers, but the buffer has {given}")]
+    BufferLength {
+        /// The derivative's count of numbers.
+        needed: usize,
+        /// The buffer's length.
+        given: usize,
+    },
+    /// The tape would take more than this many bytes, which is the function's limit.
+    #[error("the tape would pass its limit of {0} bytes; raise it, or use `checkpointed_loop`")]
+    TapeLimit(usize),
+    /// There is not enough memory.
+    #[error("cannot allocate {bytes} bytes for {what}")]
+    TooLarge {
+        /// What they were for.
+        what: String,
+        /// The size that was asked for.
+        bytes: u128,
+    },
+    /// The branches at this input give an entry that the prepared sparsity pattern lacks.
+    #[error(
+        "this input gives an entry at row {row}, column {column}, outside the prepared pattern; \
+         call `widen` with it"
+    )]
+    OutsidePattern {
+        /// The entry's row.
+        row: usize,
+        /// Its column.
+        column: usize,
+    },
+    /// The result has another count of floats than a sparse Jacobian has rows.
+    #[error("result: {floats} floats, prepared with {prepared}")]
+    ResultLength {
+        /// The count at this input.
+        floats: usize,
+        /// The count at the one that it was prepared with.
+        prepared: usize,
+    },
 }
 
 fn lines(faults: &[Fault]) -> String {

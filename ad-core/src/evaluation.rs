@@ -8,7 +8,8 @@ use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr::NonNull;
 
-use crate::general::{Mode, Zeros};
+use crate::general::{Mode, Seeds, Zeros};
+use crate::types::Search;
 use crate::{Differentiable, Error, Pointee};
 
 /// A boxed value of any type, which is freed when this is dropped.
@@ -54,16 +55,34 @@ struct Shapes {
     last: Option<(Vec<usize>, NonNull<()>)>,
 }
 
+/// The shadows that have no owner in the user's code. Those of constants and of the input depend
+/// only on a type and a shape, so they stay for the next evaluation, which then allocates nothing.
 #[derive(Default)]
-struct Store {
+pub(crate) struct Store {
+    /// What is freed when the evaluation ends.
     kept: Vec<Kept>,
+    /// What the shadows that stay refer to.
+    lasting: Vec<Kept>,
+    /// Whether one of those is being made.
+    is_lasting: bool,
+    /// Whether one of those holds something of the user's, or can change, so that none may stay.
+    is_spoilt: bool,
+    /// How many there are, and how many the evaluation that began with none needed.
+    count: usize,
+    needed: Option<usize>,
     /// A program has few types of constants, so a search costs less than a hash.
     zeros: Vec<(TypeId, Shapes)>,
-    /// For each type of entry with a fixed shape, the longest slice of zeros in `kept`.
+    /// For each type of entry with a fixed shape, the longest slice of zeros in `lasting`.
     runs: Vec<(TypeId, NonNull<[()]>)>,
     /// A buffer for shapes, so that finding a zero does not allocate.
     shape: Vec<usize>,
 }
+
+// SAFETY: between evaluations it holds only shadows that are made of numbers, std's containers and
+// pointers into the store itself, and nothing outside shares them: see `spoil`.
+unsafe impl Send for Store {}
+// SAFETY: nothing can be done with a shared reference to it.
+unsafe impl Sync for Store {}
 
 impl Store {
     fn shapes(&mut self, key: TypeId) -> &mut Shapes {
@@ -112,19 +131,43 @@ pub(crate) fn lending<R>(make: impl FnOnce() -> R) -> R {
     make()
 }
 
-/// Runs one evaluation. An evaluation inside another has a store of its own.
-///
-/// # Safety
-/// No shadow made during `evaluate` may be used after it returns or unwinds.
-pub(crate) unsafe fn run<R>(evaluate: impl FnOnce() -> R) -> Result<R, Error> {
-    struct Restore(Option<Store>);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            STORE.set(self.0.take());
+impl Store {
+    /// Runs one evaluation. An evaluation inside another has a store of its own.
+    ///
+    /// # Safety
+    /// No shadow made during `evaluate` may be used after it returns or unwinds.
+    #[inline]
+    pub(crate) unsafe fn run<R>(&mut self, evaluate: impl FnOnce() -> R) -> Result<R, Error> {
+        struct Restore<'a>(&'a mut Store, Option<Store>);
+        impl Drop for Restore<'_> {
+            fn drop(&mut self) {
+                *self.0 = STORE.replace(self.1.take()).unwrap_or_default();
+                self.0.kept.clear();
+                // Constants that keep changing their shapes would otherwise pile up.
+                let most = 2 * *self.0.needed.get_or_insert(self.0.count) + 64;
+                if self.0.is_spoilt || self.0.is_lasting || self.0.count > most {
+                    *self.0 = Store::default();
+                }
+            }
         }
+        let outer = STORE.replace(Some(std::mem::take(self)));
+        let _outer = Restore(self, outer);
+        catch(evaluate)
     }
-    let _outer = Restore(STORE.replace(Some(Store::default())));
-    catch(evaluate)
+}
+
+/// Notes that the shadow being made holds a copy of a key, or a cell. It cannot outlast this
+/// evaluation.
+pub(crate) fn spoil() {
+    STORE.with_borrow_mut(|store| store.iter_mut().for_each(|own| own.is_spoilt |= own.is_lasting));
+}
+
+/// Makes a shadow that stays. If that fails, the store is left marked, and is not used again.
+fn lasting<R>(make: impl FnOnce() -> R) -> R {
+    let outer = with_store(|store| std::mem::replace(&mut store.is_lasting, true));
+    let made = make();
+    with_store(|store| (store.is_lasting, store.count) = (outer, store.count + 1));
+    made
 }
 
 /// Turns a [`fail`] into an error. Any other panic passes through.
@@ -174,28 +217,60 @@ pub(crate) fn keep<'a, T: ?Sized>(shadow: Box<T>) -> &'a mut T {
     let kept = Kept::new(shadow);
     // SAFETY: `kept` holds a `T`.
     let mut pointer = unsafe { kept.get::<T>() };
-    with_store(|store| store.kept.push(kept));
-    // SAFETY: this is the only reference, and by `run`'s contract it is not used once the store
-    // has been dropped.
+    with_store(|store| {
+        if store.is_lasting { &mut store.lasting } else { &mut store.kept }.push(kept)
+    });
+    // SAFETY: this is the only reference, and by `run`'s contract it is not used once the
+    // evaluation has ended.
     unsafe { pointer.as_mut() }
 }
 
-/// The zero shadow of a constant, made once an evaluation for each type and shape.
-pub(crate) fn shared_zero<T: Pointee + ?Sized, M: Mode>(value: &T) -> &T::Shadow<M> {
-    let key = typeid::of::<(&T, M)>();
+/// The `T::Shadow<M>` that the store has for `key` and the shape of `value`, or that `make` gives.
+///
+/// # Safety
+/// No other type is stored under `key`, and the shadow refers to nothing outside the store.
+unsafe fn by_shape<'a, T: Pointee + ?Sized, M: Mode>(
+    (key, value): (TypeId, &'a T),
+    make: impl FnOnce() -> Box<T::Shadow<M>>,
+) -> &'a T::Shadow<M> {
     let mut shape = with_store(|store| std::mem::take(&mut store.shape));
     shape.clear();
     lending(|| value.pointee_shape(&mut shape));
     let known = with_store(|store| store.shapes(key).find(&shape));
     let pointer = known.unwrap_or_else(|| {
-        let kept = Kept::new(lending(|| value.pointee_shadow::<M>(&mut Zeros)));
-        with_store(|store| store.shapes(key).all.entry(shape.clone()).or_insert(kept).pointer)
+        let kept = Kept::new(lasting(make));
+        with_store(|store| {
+            let shapes = store.shapes(key);
+            shapes.all.entry(shape.clone()).or_insert(kept);
+            shapes.find(&shape).expect("it has just been added")
+        })
     });
     with_store(|store| store.shape = shape);
-    // SAFETY: an entry under `key` holds a `T::Shadow<M>`. The references in a zero point into the
-    // store, so they are as good for one lifetime as for another. Zeros are only ever shared, and
-    // by `run`'s contract the reference is not used once the store has been dropped.
+    // SAFETY: an entry under `key` holds a `T::Shadow<M>`. Its references point into the store, so
+    // they are as good for one lifetime as for another. It is only ever shared, and by `run`'s
+    // contract the reference is not used once the evaluation has ended.
     unsafe { pointer.cast::<NonNull<T::Shadow<M>>>().as_ref().as_ref() }
+}
+
+/// The zero shadow of a constant, made once for each type and shape.
+pub(crate) fn shared_zero<T: Pointee + ?Sized, M: Mode>(value: &T) -> &T::Shadow<M> {
+    let make = || lending(|| value.pointee_shadow::<M>(&mut Zeros));
+    // SAFETY: the key names the type, and a new shadow's references point into the store.
+    unsafe { by_shape::<T, M>((typeid::of::<(&T, M)>(), value), make) }
+}
+
+/// The shadow of an input, for `seeds` that are the same in each evaluation. One that could change
+/// or that cannot be cloned is not kept, and is given as an `Err`.
+pub(crate) fn kept_input<'a, T: Pointee + ?Sized, M: Mode>(
+    input: &'a T,
+    seeds: &mut impl Seeds<M>,
+) -> Result<&'a T::Shadow<M>, Box<T::Shadow<M>>> {
+    if T::pointee_holds(Search::UNIQUE) || T::pointee_holds(Search::CODE) {
+        return Err(input.pointee_shadow(seeds));
+    }
+    let key = typeid::of::<(&T, M, Store)>();
+    // SAFETY: as in `shared_zero`.
+    Ok(unsafe { by_shape::<T, M>((key, input), || input.pointee_shadow(seeds)) })
 }
 
 /// The zero shadow of entries that all have one shape. Slices of any length share one buffer.
@@ -215,8 +290,9 @@ pub(crate) fn zero_run<T: Differentiable, M: Mode>(values: &[T]) -> &[T::Shadow<
 
 #[cold]
 fn longer_run<T: Differentiable, M: Mode>(entry: &T, len: usize, key: TypeId) -> NonNull<[()]> {
-    let zeros: Box<[_]> = lending(|| (0..len).map(|_| entry.__shadow::<M>(&mut Zeros)).collect());
-    let run = NonNull::slice_from_raw_parts(NonNull::from(keep(zeros)).cast(), len);
+    let zeros = || (0..len).map(|_| entry.__shadow::<M>(&mut Zeros)).collect::<Box<[_]>>();
+    let run = NonNull::from(lasting(|| keep(lending(zeros))));
+    let run = NonNull::slice_from_raw_parts(run.cast(), len);
     with_store(|store| {
         store.runs.retain(|run| run.0 != key);
         store.runs.push((key, run));

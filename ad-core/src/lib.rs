@@ -9,18 +9,23 @@ mod error;
 mod evaluation;
 mod function;
 mod general;
+mod memory;
 mod registry;
 mod rules;
+mod sparse;
 mod tangent;
+mod tape;
 pub mod testing;
 mod types;
 
 pub use error::{Error, Mismatch};
 pub use evaluation::refuse;
 pub use function::{
-    Explanation, Function, FunctionReport, Input, PlanCounts, Prepared, Program, Real, Tier,
+    Boxed, Buffer, Explanation, Function, FunctionReport, Input, Matrix, NotScalar, PlanCounts,
+    Prepared, Program, Pullback, Real, Scalar, Tier,
 };
 pub use registry::{Fault, FaultKind, Listing, Place, Rule, RuleKind, RuleSet, check, rules};
+pub use sparse::{SparseHessian, SparseJacobian, SparseMatrix};
 pub use tangent::{NoTangent, Tangent};
 pub use types::{Differentiable, Pointee};
 
@@ -32,6 +37,7 @@ pub mod __private {
     pub use crate::custom::*;
     pub use crate::erased::{cast_entries, cast_whole, opaque, relive, same as same_type};
     pub use crate::evaluation::fail;
+    pub use crate::function::nested::{capture_cloned, capture_lent};
     pub use crate::function::program::*;
     pub use crate::general::*;
     #[cfg(not(target_family = "wasm"))]
@@ -39,6 +45,7 @@ pub mod __private {
     pub use crate::registry::{CallSites, Choice, Heading, Linked, Own, Standing, Target, key_of};
     pub use crate::rules::*;
     pub use crate::tangent::{Layout, take as take_tangent};
+    pub use crate::tape::{Carry, Curve, Smooth};
     pub use crate::types::*;
     pub use crate::{
         __call_sites as call_sites, __constant_type as constant_type,

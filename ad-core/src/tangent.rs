@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use crate::Mismatch;
 use crate::compiled::{Cotangent, ERR, Miss, OK, Route, SOME};
 
 /// A gradient or a direction: plain owned data with a number for each float of a value.
@@ -46,6 +47,12 @@ pub unsafe trait Tangent: Clone + fmt::Debug + PartialEq {
     /// Visits each number, in the order in which `Differentiable` visits the floats.
     #[doc(hidden)]
     fn __each(&mut self, visit: &mut impl FnMut(&mut f64));
+    /// Visits the numbers of two tangents in step, as far as their shapes agree.
+    #[doc(hidden)]
+    fn __zip(&self, other: &Self, visit: &mut impl FnMut(f64, f64)) -> Result<(), Mismatch>;
+    /// The same for two that are known to have one shape.
+    #[doc(hidden)]
+    fn __zip_mut(&mut self, other: &Self, visit: &mut impl FnMut(&mut f64, f64));
 
     /// Follows `route` from a field. An enum that has another variant must be zero, and changes.
     #[doc(hidden)]
@@ -118,6 +125,38 @@ macro_rules! __unboxed {
     };
 }
 
+/// The methods that visit two tangents, for a type that has no numbers.
+macro_rules! no_numbers {
+    () => {
+        #[inline(always)]
+        fn __zip(&self, _: &Self, _: &mut impl FnMut(f64, f64)) -> Result<(), $crate::Mismatch> {
+            Ok(())
+        }
+        #[inline(always)]
+        fn __zip_mut(&mut self, _: &Self, _: &mut impl FnMut(&mut f64, f64)) {}
+    };
+}
+pub(crate) use no_numbers;
+
+/// The same for a sequence.
+macro_rules! entry_by_entry {
+    () => {
+        #[inline]
+        fn __zip(&self, other: &Self, visit: &mut impl FnMut(f64, f64)) -> Result<(), Mismatch> {
+            if self.len() != other.len() {
+                return Err(Mismatch::new(self.len(), other.len()));
+            }
+            self.iter().zip(other).enumerate().try_for_each(|(i, (a, b))| {
+                a.__zip(b, visit).map_err(|mismatch| mismatch.under(&format!("[{i}]")))
+            })
+        }
+        #[inline]
+        fn __zip_mut(&mut self, other: &Self, visit: &mut impl FnMut(&mut f64, f64)) {
+            self.iter_mut().zip(other).for_each(|(a, b)| a.__zip_mut(b, visit));
+        }
+    };
+}
+
 macro_rules! constant {
     ($($type:ty = $zero:expr),*) => {$(
         // SAFETY: holds nothing.
@@ -135,6 +174,7 @@ macro_rules! constant {
             fn __add(&mut self, _: Self) {}
             #[inline(always)]
             fn __each(&mut self, _: &mut impl FnMut(&mut f64)) {}
+            $crate::tangent::no_numbers!();
         }
     )*};
 }
@@ -162,6 +202,15 @@ macro_rules! scalar {
                 let mut wide = f64::from(*self);
                 visit(&mut wide);
                 *self = wide as $float;
+            }
+            #[inline]
+            fn __zip(&self, other: &Self, visit: &mut impl FnMut(f64, f64)) -> Result<(), Mismatch> {
+                visit(f64::from(*self), f64::from(*other));
+                Ok(())
+            }
+            #[inline]
+            fn __zip_mut(&mut self, other: &Self, visit: &mut impl FnMut(&mut f64, f64)) {
+                self.__each(&mut |own| visit(own, f64::from(*other)));
             }
         }
     )*};
@@ -200,6 +249,7 @@ unsafe impl<T: Tangent> Tangent for Vec<T> {
     fn __each(&mut self, visit: &mut impl FnMut(&mut f64)) {
         self.iter_mut().for_each(|entry| entry.__each(visit));
     }
+    entry_by_entry!();
     #[inline(always)]
     fn __elements(&mut self, len: usize) -> &mut [T] {
         #[cold]
@@ -243,6 +293,7 @@ unsafe impl<T: Tangent, const N: usize> Tangent for [T; N] {
     fn __each(&mut self, visit: &mut impl FnMut(&mut f64)) {
         self.iter_mut().for_each(|entry| entry.__each(visit));
     }
+    entry_by_entry!();
     #[inline(always)]
     fn __elements(&mut self, len: usize) -> &mut [T] {
         &mut self[..len]
@@ -277,6 +328,14 @@ unsafe impl<T: Tangent> Tangent for Box<T> {
     }
     fn __each(&mut self, visit: &mut impl FnMut(&mut f64)) {
         T::__each(self, visit);
+    }
+    #[inline]
+    fn __zip(&self, other: &Self, visit: &mut impl FnMut(f64, f64)) -> Result<(), Mismatch> {
+        T::__zip(self, other, visit)
+    }
+    #[inline]
+    fn __zip_mut(&mut self, other: &Self, visit: &mut impl FnMut(&mut f64, f64)) {
+        T::__zip_mut(self, other, visit);
     }
 }
 
@@ -324,6 +383,19 @@ unsafe impl<T: Tangent> Tangent for Option<T> {
     }
     fn __each(&mut self, visit: &mut impl FnMut(&mut f64)) {
         self.iter_mut().for_each(|inner| inner.__each(visit));
+    }
+    #[inline]
+    fn __zip(&self, other: &Self, visit: &mut impl FnMut(f64, f64)) -> Result<(), Mismatch> {
+        match (self, other) {
+            (Some(a), Some(b)) => a.__zip(b, visit),
+            (None, None) => Ok(()),
+            (Some(_), None) => Err(Mismatch::new("Some", "None")),
+            (None, Some(_)) => Err(Mismatch::new("None", "Some")),
+        }
+    }
+    #[inline]
+    fn __zip_mut(&mut self, other: &Self, visit: &mut impl FnMut(&mut f64, f64)) {
+        self.iter_mut().zip(other).for_each(|(a, b)| a.__zip_mut(b, visit));
     }
 }
 
@@ -373,6 +445,23 @@ unsafe impl<T: Tangent, E: Tangent> Tangent for Result<T, E> {
             Err(inner) => inner.__each(visit),
         }
     }
+    #[inline]
+    fn __zip(&self, other: &Self, visit: &mut impl FnMut(f64, f64)) -> Result<(), Mismatch> {
+        match (self, other) {
+            (Ok(a), Ok(b)) => a.__zip(b, visit),
+            (Err(a), Err(b)) => a.__zip(b, visit),
+            (Ok(_), Err(_)) => Err(Mismatch::new("Ok", "Err")),
+            (Err(_), Ok(_)) => Err(Mismatch::new("Err", "Ok")),
+        }
+    }
+    #[inline]
+    fn __zip_mut(&mut self, other: &Self, visit: &mut impl FnMut(&mut f64, f64)) {
+        match (self, other) {
+            (Ok(a), Ok(b)) => a.__zip_mut(b, visit),
+            (Err(a), Err(b)) => a.__zip_mut(b, visit),
+            _ => {}
+        }
+    }
 }
 
 macro_rules! tuple {
@@ -397,6 +486,21 @@ macro_rules! tuple {
             #[inline]
             fn __each(&mut self, visit: &mut impl FnMut(&mut f64)) {
                 $(self.$index.__each(visit);)*
+            }
+            #[inline]
+            fn __zip(
+                &self,
+                other: &Self,
+                visit: &mut impl FnMut(f64, f64),
+            ) -> Result<(), Mismatch> {
+                $(self.$index
+                    .__zip(&other.$index, visit)
+                    .map_err(|mismatch| mismatch.under(concat!(".", $index)))?;)*
+                Ok(())
+            }
+            #[inline]
+            fn __zip_mut(&mut self, other: &Self, visit: &mut impl FnMut(&mut f64, f64)) {
+                $(self.$index.__zip_mut(&other.$index, visit);)*
             }
             #[inline(always)]
             fn __part<'a, const VARIANT: u64, const KEY: u64, R: Route<'a>>(

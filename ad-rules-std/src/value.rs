@@ -3,6 +3,7 @@
 use ad_core::__private::*;
 use ad_macros::rules;
 
+use crate::float;
 use crate::pair::{Unit, checked_clone, cloned};
 use crate::pullbacks::SinCos;
 
@@ -60,7 +61,9 @@ macro_rules! sin_cos {
         impl Table<$float, Float<M>> {
             fn sin_cos((x, d): ($float, Float<M>)) -> (($float, $float), (Float<M>, Float<M>)) {
                 let (sin, cos) = x.sin_cos();
-                ((sin, cos), (Float(d.0.times(cos.widen())), Float(d.0.times(-sin.widen()))))
+                let dsin = M::chain::<float::sin, 1>([x.widen()], sin.widen(), [d.0]);
+                let dcos = M::chain::<float::cos, 1>([x.widen()], cos.widen(), [d.0]);
+                ((sin, cos), (Float(dsin), Float(dcos)))
             }
             #[forward]
             fn sin_cos(x: $float) -> (($float, $float), SinCos) {

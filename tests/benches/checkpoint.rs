@@ -39,7 +39,7 @@ fn main() -> ExitCode {
     let input = ((0..FLOATS).map(|i| (angle * i as f64).sin()).collect::<Vec<_>>(), 0.1);
 
     let start = Instant::now();
-    let plain = total.value(&input);
+    let plain = total.value(&input).unwrap();
     let plain_time = start.elapsed();
     let (value, (_, slope)) = total.value_and_gradient(&input).unwrap();
     let gradient_time = start.elapsed() - plain_time;

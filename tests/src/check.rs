@@ -23,7 +23,7 @@ pub fn assert_right(
 ) {
     let is_given = expected.is_some();
     let reference = Reference::new(point, plain, expected);
-    reference.assert_value("the plain call", f.value(point));
+    reference.assert_value("the plain call", f.value(point).unwrap());
 
     let mode = "reverse mode";
     let (value, gradient) = succeed(mode, f.value_and_gradient(point));

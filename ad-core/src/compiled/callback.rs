@@ -218,4 +218,6 @@ unsafe impl Tangent for Callback {
     fn __add(&mut self, _: Self) {}
 
     fn __each(&mut self, _: &mut impl FnMut(&mut f64)) {}
+
+    crate::tangent::no_numbers!();
 }

@@ -6,8 +6,10 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
+use crate::evaluation::abort;
 use crate::rules::Key;
 use crate::types::no_derivative_of_function;
+use crate::{Error, memory};
 
 type Word = MaybeUninit<u64>;
 
@@ -17,6 +19,8 @@ pub struct Stack {
     words: Vec<Word>,
     /// The number of words in use; at most `words.len()`.
     top: usize,
+    /// The most bytes that it may hold.
+    limit: usize,
 }
 
 const fn words<T>() -> usize {
@@ -25,12 +29,24 @@ const fn words<T>() -> usize {
 
 #[cold]
 #[inline(never)]
-fn grown(mut words: Vec<Word>, needed: usize) -> Vec<Word> {
-    words.resize(needed.max(2 * words.len()).max(64), Word::uninit());
+fn grown(mut words: Vec<Word>, needed: usize, limit: usize) -> Vec<Word> {
+    let most = limit / size_of::<Word>();
+    if needed > most {
+        abort(Error::TapeLimit(limit));
+    }
+    let len = needed.max(2 * words.len()).max(64).min(most);
+    memory::resize(&mut words, len, Word::uninit(), "the tape")
+        .unwrap_or_else(|error| abort(error));
     words
 }
 
 impl Stack {
+    /// Empties it. The limit is set each time, since a panic can leave a default stack here.
+    #[inline]
+    pub(crate) fn start(&mut self, limit: usize) {
+        (self.top, self.limit) = (0, limit);
+    }
+
     /// Adds a record.
     #[inline(always)]
     pub fn push<T: Copy>(&mut self, _key: Key<T>, record: T) {
@@ -41,7 +57,7 @@ impl Stack {
         if end > self.words.len() {
             // By value, so that `self` does not escape and its fields can stay in registers.
             self.top = 0;
-            self.words = grown(std::mem::take(&mut self.words), end);
+            self.words = grown(std::mem::take(&mut self.words), end, self.limit);
         }
         // SAFETY: `start..end` lies in the buffer, and has room for a `T`.
         unsafe { self.words.as_mut_ptr().add(start).cast::<T>().write_unaligned(record) }

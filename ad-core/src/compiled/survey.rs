@@ -58,6 +58,8 @@ pub struct Survey {
     in_loop: bool,
     /// Whether the function that was last called has a loop.
     pub(super) callee_loops: bool,
+    /// Whether a derivative is taken inside.
+    pub(crate) has_nesting: bool,
 }
 
 impl Survey {
@@ -157,6 +159,12 @@ impl Survey {
             let obstacle = &mut self.reached[current].obstacle;
             obstacle.get_or_insert_with(|| (self.line, reason.to_owned()));
         }
+    }
+
+    /// The same, because it takes a derivative itself.
+    pub fn nests(&mut self) {
+        self.has_nesting = true;
+        self.obstacle("it takes a derivative of active values");
     }
 
     /// The same, unless `holds`.

@@ -8,15 +8,18 @@ use crate::function::program::WIDTH;
 use crate::general::{Erased, Float, Lanes, Mode, Seeds, out_of_step};
 use crate::registry::{Fault, RuleKind, session};
 use crate::rules::Snapshot;
+use crate::tape::{Action, Slot};
 use crate::types::Pair;
-use crate::{Differentiable, Mismatch, Tangent};
+use crate::{Differentiable, Mismatch, Tangent, memory};
 
-/// The kind of rule that a mode uses.
+const DIRECTIONS: &str = "the directions of a forward rule around an inner derivative";
+
+/// The kind of rule that a mode uses. Forward mode too uses a tape, for an inner derivative.
 #[inline(always)]
 pub fn kind_of<M: Mode>() -> RuleKind {
     match M::erase::<()>(()) {
         Erased::Narrow(()) | Erased::Wide(()) => RuleKind::Forward,
-        Erased::Taped(()) => RuleKind::Reverse,
+        Erased::Taped(()) => session::with(|session| session.mode),
     }
 }
 
@@ -137,6 +140,9 @@ impl<A: List, Y: Differentiable, M: Mode> Call<A, Y, M> {
         plain: impl FnOnce(A) -> Y,
         rule: &(impl ForwardAdapter<A, Y> + ?Sized),
     ) -> Pair<Y, M> {
+        if Slot::of(M::ZERO).is_some() {
+            return self.forward_on_tape(plain, rule);
+        }
         let mut floats = self.floats(Positions::ALL);
         let at = |float: &mut M, lane: usize| with_lanes(float, |lanes| lanes.get(lane).copied());
         let mut directions = SmallVec::<[_; 1]>::new();
@@ -153,23 +159,68 @@ impl<A: List, Y: Differentiable, M: Mode> Call<A, Y, M> {
             return self.inactive(plain);
         }
         let (Self(subject, shadows), mut outputs) = (self, SmallVec::<[M; 4]>::new());
+        let result = Self::push(subject, rule, &mut directions, |lane, position, number| {
+            if position == outputs.len() {
+                outputs.push(M::ZERO);
+            }
+            with_lanes(&mut outputs[position], |lanes| lanes[lane] = number);
+        });
+        Self::finish(result, shadows, outputs.into_iter())
+    }
+
+    /// Runs a forward rule. `take` gets the lane, the position and the number of each output.
+    #[inline(always)]
+    fn push(
+        subject: Subject<A, Y>,
+        rule: &(impl ForwardAdapter<A, Y> + ?Sized),
+        directions: &mut [Direction<A::Tangent, Y::Tangent>],
+        mut take: impl FnMut(usize, usize, f64),
+    ) -> (Y, A::Originals) {
         let (name, unique) = (subject.name, subject.unique);
-        let (value, originals) = subject.run(|values| rule(values, &mut directions));
-        for Direction { lane, arguments, result } in &mut directions {
-            let mut count = 0;
+        let (value, originals) = subject.run(|values| rule(values, directions));
+        for Direction { lane, arguments, result } in directions {
+            let mut position = 0;
             let mut collect = |number: &mut f64| {
-                if count == outputs.len() {
-                    outputs.push(M::ZERO);
-                }
-                with_lanes(&mut outputs[count], |lanes| lanes[*lane] = *number);
-                count += 1;
+                take(*lane, position, *number);
+                position += 1;
             };
             result.__each(&mut collect);
             arguments.each_at(unique, &mut collect);
             value.__reset(result).unwrap_or_else(|at| misshapen(name, "result", &at));
             A::reset(&originals, arguments).unwrap_or_else(|at| misshapen(name, "argument", &at));
         }
-        Self::finish((value, originals), shadows, outputs.into_iter())
+        (value, originals)
+    }
+
+    /// Uses a forward rule along each active float, and puts that Jacobian on the tape.
+    fn forward_on_tape(
+        mut self,
+        plain: impl FnOnce(A) -> Y,
+        rule: &(impl ForwardAdapter<A, Y> + ?Sized),
+    ) -> Pair<Y, M> {
+        let slots: Vec<_> = self.floats(Positions::ALL).into_iter().filter_map(Slot::of).collect();
+        let active: Vec<_> = (0..slots.len()).filter(|&i| !slots[i].is_zero()).collect();
+        if active.is_empty() {
+            return self.inactive(plain);
+        }
+        // The directions take this much room, in pieces that could not be refused one by one.
+        let room = memory::reserve(&mut Vec::<f64>::new(), active.len() * slots.len(), DIRECTIONS);
+        room.unwrap_or_else(|error| abort(error));
+        let direction = |(lane, &axis): (usize, &usize)| {
+            let (mut arguments, mut positions) = (self.0.values.zero_tangent(), 0..);
+            arguments.__each(&mut |number| *number = f64::from(positions.next() == Some(axis)));
+            Direction { lane, arguments, result: Y::Tangent::__zero() }
+        };
+        let mut directions: Vec<_> = active.iter().enumerate().map(direction).collect();
+        let (Self(subject, shadows), columns, mut entries) = (self, active.len(), Vec::new());
+        let name = subject.name;
+        let result = Self::push(subject, rule, &mut directions, |column, row, number| {
+            entries.resize(entries.len().max((row + 1) * columns), 0.0);
+            entries[row * columns + column] = number;
+        });
+        let (inputs, rows) = (active.iter().map(|&i| slots[i]), entries.len() / columns);
+        let outputs = Slot::step(name, inputs, rows, Action::Matrix(entries));
+        Self::finish(result, shadows, outputs.map(Slot::to))
     }
 
     /// Uses a reverse rule, as one step of the tape.
@@ -182,15 +233,10 @@ impl<A: List, Y: Differentiable, M: Mode> Call<A, Y, M> {
         if active == Positions::NONE {
             return self.inactive(plain);
         }
-        let inputs = self.floats(active.or(self.0.unique)).into_iter().map(|float| {
-            let Erased::Taped(Float(slot)) = M::erase::<f64>(Float(float)) else { out_of_step() };
-            slot
-        });
+        let inputs = self.floats(active.or(self.0.unique)).into_iter().filter_map(Slot::of);
         session::with(|session| {
             let (value, originals, record) = Record::new(self.0, active, session.shelf, rule);
-            let outputs = record.put_on_tape(inputs);
-            let outputs = outputs.map(|slot| M::recover::<f64>(Erased::Taped(Float(slot))).0);
-            Self::finish((value, originals), self.1, outputs)
+            Self::finish((value, originals), self.1, record.put_on_tape(inputs).map(Slot::to))
         })
     }
 }

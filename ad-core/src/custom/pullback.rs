@@ -5,7 +5,7 @@ use std::ptr::NonNull;
 
 use super::{List, Positions, Shelf, Subject, Tangents};
 use crate::evaluation::fail;
-use crate::general::Slot;
+use crate::tape::{Action, Slot};
 use crate::{Differentiable, Tangent};
 
 /// A pullback, which is given the result's cotangent, the arguments', and those that are wanted.
@@ -147,11 +147,8 @@ impl<'s, A: Tangents, Y: Tangent> Record<'s, A, Y> {
         if self.unique != Positions::NONE {
             self.arguments.clone().each_at(self.unique, &mut |_| count += 1);
         }
-        Slot::opaque(
-            inputs,
-            count,
-            TapeStep { record: NonNull::from(self).cast(), pull: pull::<A, Y> },
-        )
+        let step = TapeStep { record: NonNull::from(self).cast(), pull: pull::<A, Y> };
+        Slot::step(self.name, inputs, count, Action::Pullback(step))
     }
 }
 
@@ -161,8 +158,8 @@ pub(crate) struct TapeStep {
     pull: unsafe fn(NonNull<()>, &[f64], &mut Vec<f64>, f64),
 }
 
-// SAFETY: a step is run only during its evaluation, on that one's thread. One that a panic left on
-// the tape is only dropped, which does nothing.
+// SAFETY: a step is run only beside its shelf, which stays on one thread. One that is left on the
+// tape after that is only dropped, which does nothing.
 unsafe impl Send for TapeStep {}
 // SAFETY: nothing can be done with a shared reference to it.
 unsafe impl Sync for TapeStep {}
@@ -172,8 +169,8 @@ impl TapeStep {
     ///
     /// The pullback finds numbers of the size of `start` where it is to add, which are taken off
     /// afterwards. So `start` changes the answer only if it overwrites them.
-    pub(crate) fn pull(self, outputs: &[f64], inputs: &mut Vec<f64>, start: f64) {
-        // SAFETY: a tape is swept in the evaluation that recorded it, or else cleared.
+    pub(crate) fn pull(&self, outputs: &[f64], inputs: &mut Vec<f64>, start: f64) {
+        // SAFETY: a tape is swept only while its shelf is as the recording left it.
         unsafe { (self.pull)(self.record, outputs, inputs, start) }
     }
 }

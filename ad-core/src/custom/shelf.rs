@@ -32,19 +32,30 @@ impl EmptyShelf {
         impl Drop for Emptied<'_> {
             #[inline]
             fn drop(&mut self) {
-                // If one of them panics, the drain forgets the rest.
-                for (value, destroy) in self.0.destructors.get_mut().drain(..).rev() {
-                    // SAFETY: `keep` paired them, and the borrows that it gave out have ended.
-                    unsafe { destroy(value) }
-                }
-                self.0.memory.reset();
+                self.0.clear();
             }
         }
         fill(Emptied(&mut self.0).0)
     }
 }
 
+impl Drop for Shelf {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
 impl Shelf {
+    #[inline]
+    fn clear(&mut self) {
+        // If one of them panics, the drain forgets the rest.
+        for (value, destroy) in self.destructors.get_mut().drain(..).rev() {
+            // SAFETY: `keep` paired them, and the borrows that it gave out have ended.
+            unsafe { destroy(value) }
+        }
+        self.memory.reset();
+    }
+
     /// Keeps a value until the evaluation ends.
     ///
     /// # Safety
@@ -59,7 +70,7 @@ impl Shelf {
         if std::mem::needs_drop::<T>() {
             self.destructors.borrow_mut().push((value.cast(), destroy::<T>));
         }
-        // SAFETY: the memory stays until `lend` has the shelf to itself again.
+        // SAFETY: the memory stays until `clear` has the shelf to itself.
         unsafe { value.as_ref() }
     }
 }

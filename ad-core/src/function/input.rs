@@ -1,6 +1,6 @@
 //! What an entry point accepts.
 
-use crate::Differentiable;
+use crate::{Error, Pointee, Tangent};
 
 /// Something that can be given where the input is an `X`: an `X`, a reference to one, or, for a
 /// slice, a vector or an array.
@@ -26,6 +26,7 @@ inputs! {
     [X: ?Sized] &mut X => X;
     [T] Vec<T> => [T];
     [T] &Vec<T> => [T];
+    [T] &mut Vec<T> => [T];
     [T, const N: usize] [T; N] => [T];
 }
 
@@ -36,26 +37,24 @@ impl<T, const N: usize> Input<[T]> for &[T; N] {
     }
 }
 
-/// `f32` or `f64`: the result of a function that has a gradient.
-#[diagnostic::on_unimplemented(
-    message = "a gradient needs a function that returns `f32` or `f64`, not `{Self}`",
-    note = "use `value_and_jvp` for other results"
-)]
-pub trait Real: Differentiable<Tangent = Self> + Sized + sealed::Sealed {
-    #[doc(hidden)]
-    const ONE: Self;
+/// Checks `input` against a tangent of the one that was prepared with, and sets that to zero.
+#[inline]
+pub(crate) fn check_prepared<'a, X: Pointee + ?Sized>(
+    input: &'a X,
+    shape: &mut X::Tangent,
+) -> Result<&'a X, Error> {
+    input.pointee_reset(shape).map(|()| input).map_err(Error::PreparedShape)
 }
 
-mod sealed {
-    pub trait Sealed {}
-    impl Sealed for f32 {}
-    impl Sealed for f64 {}
-}
-
-impl Real for f32 {
-    const ONE: f32 = 1.0;
-}
-
-impl Real for f64 {
-    const ONE: f64 = 1.0;
+/// Checks a direction against `shape`, which is a tangent of `input`.
+#[inline]
+pub(super) fn check_direction<X: Pointee + ?Sized>(
+    input: &X,
+    shape: &X::Tangent,
+    direction: &X::Tangent,
+) -> Result<(), Error> {
+    shape.__zip(direction, &mut |_, _| {}).map_err(|mismatch| {
+        // The input knows its own names for the place, as for an entry of a map.
+        Error::DirectionShape(input.pointee_reset(&mut direction.clone()).err().unwrap_or(mismatch))
+    })
 }

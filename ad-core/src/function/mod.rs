@@ -1,33 +1,51 @@
 //! A function that can be differentiated, and its entry points.
 
+mod boxed;
+mod dense;
+mod engine;
 mod explain;
 mod input;
+pub(crate) mod nested;
+mod one_shot;
+mod output;
 mod plan;
 mod prepared;
 mod probe;
 pub(crate) mod program;
-mod run;
+mod pullback;
+pub(crate) mod sweeps;
 
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+pub use boxed::Boxed;
+pub use dense::Matrix;
+pub(crate) use engine::{Engine, Recording, seeded_floats};
 pub use explain::{Explanation, FunctionReport, Tier};
-pub use input::{Input, Real};
+pub use input::Input;
+pub(crate) use input::check_prepared;
+pub use output::{Buffer, NotScalar, Real, Scalar};
 pub use plan::PlanCounts;
 pub use prepared::Prepared;
 pub(crate) use probe::Probe;
 pub use program::Program;
-pub(crate) use run::seeded_floats;
+pub use pullback::Pullback;
 
 use self::plan::{Cache, Pinned};
-use self::program::{Request, WIDTH};
-use self::run::Buffers;
-use crate::custom::EmptyShelf;
-use crate::{Differentiable, Error, Fault, Pointee, RuleKind};
+use self::program::{AsWritten, Compiled, Request, Task};
+use crate::{Differentiable, Error, Fault, Pointee, RuleKind, evaluation};
 
 /// A function from `X` to `Y` that can be differentiated. `diff!` makes one.
-pub struct Function<X: ?Sized, Y, P> {
+///
+/// # Errors
+/// Each operator fails if the evaluation reaches something that has no derivative, the rules that
+/// it reaches have a fault, or its tape passes the limit. A direction must have the shape of the
+/// input, a seed that of the result, and a buffer that of what is written to it.
+///
+/// If the function returns an `Err`, that is the value, and its gradient and its Hessian are NaN.
+pub struct Function<X: ?Sized, Y, P = Boxed<'static, X, Y>> {
     shared: Arc<Shared<P>>,
+    tape_limit: usize,
     types: PhantomData<fn(&X) -> Y>,
 }
 
@@ -39,14 +57,15 @@ struct Shared<P> {
 
 impl<X: ?Sized, Y, P> Clone for Function<X, Y, P> {
     fn clone(&self) -> Self {
-        Self { shared: Arc::clone(&self.shared), types: PhantomData }
+        Self { shared: Arc::clone(&self.shared), ..*self }
     }
 }
 
 impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P> {
     fn new(program: P) -> Self {
         let (forward, reverse) = Default::default();
-        Self { shared: Arc::new(Shared { program, forward, reverse }), types: PhantomData }
+        let shared = Arc::new(Shared { program, forward, reverse });
+        Self { shared, tape_limit: usize::MAX, types: PhantomData }
     }
 
     fn program(&self) -> &P {
@@ -56,7 +75,9 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
     fn plan(&self, mode: RuleKind) -> Pinned {
         let Shared { program, forward, reverse } = &*self.shared;
         let cache = if mode == RuleKind::Forward { forward } else { reverse };
-        cache.get(mode, |survey| run::survey(program, survey))
+        cache.get(mode, |survey| {
+            program.__run(Request::Compiled(Compiled(Task::Survey(survey), PhantomData)));
+        })
     }
 
     /// Checks the rules that this function reaches, in branches that are not taken too. Each
@@ -80,111 +101,28 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
         self.plan(RuleKind::Reverse).plan.explanation.clone()
     }
 
+    /// The same function, whose evaluations end with [`Error::TapeLimit`] if their tape would take
+    /// more than `bytes`. What a hand-written rule saves is not counted.
+    #[must_use]
+    pub fn with_tape_limit(self, bytes: usize) -> Self {
+        Self { tape_limit: bytes, ..self }
+    }
+
     /// The value at `input`, from the code as it was written. No rule is looked up or run.
-    pub fn value(&self, input: impl Input<X>) -> Y {
-        run::plain(self.program(), input.__input())
+    pub fn value(&self, input: impl Input<X>) -> Result<Y, Error> {
+        evaluation::catch(|| self.plain(input.__input()))
     }
 
-    /// The value and the gradient at `input`, by reverse mode.
-    ///
-    /// # Errors
-    /// If the evaluation reaches something that has no derivative, the rules that it reaches have
-    /// a fault, or a function that has `#[differentiable(compiled)]` cannot be compiled.
-    pub fn value_and_gradient(&self, input: impl Input<X>) -> Result<(Y, X::Tangent), Error>
-    where
-        Y: Real,
-    {
-        self.value_and_vjp(input, &Y::ONE)
-    }
-
-    /// The value at `input`, and the gradient of its inner product with `seed`, by reverse mode.
-    ///
-    /// # Errors
-    /// As for [`value_and_gradient`](Self::value_and_gradient), and if `seed` has another shape
-    /// than the value.
-    pub fn value_and_vjp(
-        &self,
-        input: impl Input<X>,
-        seed: &Y::Tangent,
-    ) -> Result<(Y, X::Tangent), Error> {
-        let plan = self.plan(RuleKind::Reverse);
-        self.reverse((&plan, plan.tier()?), input.__input(), seed)
-    }
-
-    /// The same through the general tier's tape, so that tests can compare the tiers.
+    /// Ends the evaluation if this captures active values, for a rule that may never call it.
     #[doc(hidden)]
-    pub fn value_and_gradient_taped(&self, input: impl Input<X>) -> Result<(Y, X::Tangent), Error>
-    where
-        Y: Real,
-    {
-        self.value_and_vjp_taped(input, &Y::ONE)
+    pub fn __require_constant(&self) -> &Self {
+        if P::CAPTURES_ACTIVE { nested::captures_active() } else { self }
     }
 
-    #[doc(hidden)]
-    pub fn value_and_vjp_taped(
-        &self,
-        input: impl Input<X>,
-        seed: &Y::Tangent,
-    ) -> Result<(Y, X::Tangent), Error> {
-        let plan = self.plan(RuleKind::Reverse);
-        Fault::verdict(plan.plan.faults.clone())?;
-        self.reverse((&plan, Tier::General), input.__input(), seed)
-    }
-
-    fn reverse(
-        &self,
-        plan: (&Pinned, Tier),
-        input: &X,
-        seed: &Y::Tangent,
-    ) -> Result<(Y, X::Tangent), Error> {
-        let (mut buffers, mut gradient) = (Buffers::default(), input.pointee_zero_tangent());
-        let value = buffers.reverse(self.program(), plan, input, seed.clone(), &mut gradient)?;
-        Ok((value, gradient))
-    }
-
-    /// Runs passes of forward mode, which all see one rule set.
-    fn forward<R>(&self, passes: impl FnOnce() -> Result<R, Error>) -> Result<R, Error> {
-        let plan = self.plan(RuleKind::Forward);
-        plan.run(plan.tier()?, &mut EmptyShelf::default(), passes)
-    }
-
-    /// The value at `input` and its derivative along `direction`, by forward mode.
-    ///
-    /// # Errors
-    /// If `direction` has another shape than `input`, or the evaluation reaches something that has
-    /// no derivative.
-    pub fn value_and_jvp(
-        &self,
-        input: impl Input<X>,
-        direction: &X::Tangent,
-    ) -> Result<(Y, Y::Tangent), Error> {
-        let directions = std::slice::from_ref(direction);
-        let (value, mut slopes) = self.forward(|| {
-            run::forward(self.program(), input.__input(), directions, |job| Request::Narrow(job))
-        })?;
-        Ok((value, slopes.remove(0)))
-    }
-
-    /// The value at `input` and its derivative along each direction. The function runs once for
-    /// every eight directions.
-    ///
-    /// # Errors
-    /// As for [`value_and_jvp`](Self::value_and_jvp).
-    pub fn value_and_jvps(
-        &self,
-        input: impl Input<X>,
-        directions: &[X::Tangent],
-    ) -> Result<(Y, Vec<Y::Tangent>), Error> {
-        let input = input.__input();
-        let pass = |chunk| run::forward(self.program(), input, chunk, |job| Request::Wide(job));
-        self.forward(|| {
-            let mut chunks = directions.chunks(WIDTH);
-            let (value, mut slopes) = pass(chunks.next().unwrap_or_default())?;
-            for chunk in chunks {
-                slopes.extend(pass(chunk)?.1);
-            }
-            Ok((value, slopes))
-        })
+    pub(crate) fn plain(&self, input: &X) -> Y {
+        let (mut output, passing) = (None, PhantomData);
+        self.program().__run(Request::Plain(AsWritten { input, output: &mut output, passing }));
+        output.expect(engine::ANSWERED)
     }
 
     /// Checks the rules, picks the tier and makes the buffers for many calls on inputs with the
@@ -194,6 +132,9 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
     /// As for [`check`](Self::check), and if a function that has `#[differentiable(compiled)]`
     /// cannot be compiled.
     pub fn prepare(&self, input: impl Input<X>) -> Result<Prepared<X, Y, P>, Error> {
-        Prepared::new(self.clone(), input.__input())
+        self.check()?;
+        let mut prepared = self.unchecked(input.__input());
+        prepared.engine.plan(RuleKind::Reverse).plan.explanation.tier()?;
+        Ok(prepared)
     }
 }

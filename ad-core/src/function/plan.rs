@@ -1,12 +1,13 @@
 //! What a survey found for one mode, which is kept until a rule that it relied on changes.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Explanation, Tier};
 use crate::Error;
 use crate::compiled::Survey;
-use crate::custom::EmptyShelf;
-use crate::registry::{Answers, Edge, Fault, RuleKind, View, Walk, session};
+use crate::custom::{EmptyShelf, Shelf};
+use crate::registry::{Answers, Edge, Fault, FaultKind, RuleKind, View, Walk, session};
 
 /// How many times a function has been surveyed for each mode. It is surveyed before its first
 /// evaluation, and again after a change to a rule that it reaches in that mode.
@@ -29,12 +30,15 @@ pub(super) struct Plan {
     edges: Vec<Edge>,
     /// Whether it runs no hand-written rule, and the survey saw all that it calls.
     is_closed: bool,
+    /// Whether it is known to take a derivative inside.
+    nests: AtomicBool,
 }
 
 impl Plan {
     fn new(view: View, mode: RuleKind, probe: impl FnOnce(&mut Survey)) -> Self {
         let mut survey = Survey::new(view, mode);
         probe(&mut survey);
+        let nests = AtomicBool::new(survey.has_nesting);
         let (reached, Walk { answers, edges, faults, has_rules, .. }) = survey.into_parts();
         let explanation = Explanation::new(reached);
         let tier = Fault::verdict(faults.clone()).and_then(|()| match mode {
@@ -42,13 +46,13 @@ impl Plan {
             _ => Ok(Tier::General),
         });
         let is_closed = !has_rules && tier == Ok(Tier::Compiled);
-        Self { explanation, faults, tier, mode, answers, edges, is_closed }
+        Self { explanation, faults, tier, mode, answers, edges, is_closed, nests }
     }
 }
 
 /// A plan, with a rule set for which it holds.
 #[derive(Clone)]
-pub(super) struct Pinned {
+pub(crate) struct Pinned {
     pub(super) plan: Arc<Plan>,
     view: View,
 }
@@ -65,6 +69,24 @@ impl Pinned {
         self.plan.tier.clone()
     }
 
+    /// Checks the rules, whatever the tier.
+    #[inline]
+    pub(super) fn verdict(&self) -> Result<(), Error> {
+        Fault::verdict(self.plan.faults.clone())
+    }
+
+    pub(super) fn lacks_rule(&self) -> bool {
+        self.plan.faults.iter().any(|fault| fault.kind() == FaultKind::Missing)
+    }
+
+    pub(super) fn nests(&self) -> bool {
+        self.plan.nests.load(Relaxed)
+    }
+
+    pub(super) fn note_nesting(&self) {
+        self.plan.nests.store(true, Relaxed);
+    }
+
     /// Runs one evaluation in `tier`, all of which sees this rule set.
     #[inline]
     pub(super) fn run<R>(
@@ -76,6 +98,12 @@ impl Pinned {
         if self.plan.is_closed && tier == Tier::Compiled {
             return evaluate();
         }
+        shelf.lend(|shelf| self.run_on(shelf, evaluate))
+    }
+
+    /// Runs a part of an evaluation, whose rules keep what they save on `shelf`.
+    #[inline]
+    pub(super) fn run_on<R>(&self, shelf: &Shelf, evaluate: impl FnOnce() -> R) -> R {
         session::run((&self.view, self.plan.mode, &self.plan.answers), shelf, evaluate)
     }
 }

@@ -1,10 +1,12 @@
 //! What the test tools ask of a function, beyond its public methods.
 
-use super::program::{Closure, Request};
-use super::{Explanation, Function, Program, Tier, run};
+use super::program::{Closure, Request, Seeded};
+use super::{Explanation, Function, Program, Recording, Tier};
+use crate::arithmetic::count;
 use crate::custom::EmptyShelf;
-use crate::general::{LinearTape, Mode, Slot};
+use crate::general::Mode;
 use crate::rules::Key;
+use crate::tape::{Detail, Slot};
 use crate::{Differentiable, Error, Fault, Pointee, RuleKind, evaluation};
 
 /// Conditions that a pullback meets only in a larger program.
@@ -39,18 +41,23 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
         Probe { constant, start }: Probe<'_>,
         between: &mut dyn FnMut(&mut X),
     ) -> Result<(Y, Vec<f64>), Error> {
-        let (plan, mut tape) = (self.plan(RuleKind::Reverse), LinearTape::default());
-        let mut constant = constant.iter();
-        let slots = || {
-            let slot = Slot::input();
+        let (plan, mut recording) = (self.plan(RuleKind::Reverse), Recording::new(usize::MAX));
+        let (mut constant, mut inputs) = (constant.iter(), Slot::inputs());
+        let mut slots = || {
+            let slot = inputs();
             if constant.next() == Some(&true) { Slot::ZERO } else { slot }
         };
+        let size = (count(&input.pointee_zero_tangent()), Detail::Slopes);
         plan.run(Tier::General, &mut EmptyShelf::default(), || {
-            let record = || run::general(self.program(), input, slots, |job| Request::Taped(job));
-            let (value, outputs) = tape.record(record)?;
+            let lent = &*input;
+            let shadow = || Seeded::Made(lent.pointee_shadow(&mut slots));
+            let value = recording.record((self.program(), lent), size, shadow)?;
             between(input);
-            let seeds = outputs.into_iter().zip(seed.iter().copied());
-            Ok((value, evaluation::catch(|| tape.sweep(seeds, start).to_vec())?))
+            let Recording { tape, outputs, sweep, .. } = &mut recording;
+            Ok((
+                value,
+                evaluation::catch(|| sweep.gradient(tape, (outputs, seed), start).to_vec())?,
+            ))
         })
     }
 }

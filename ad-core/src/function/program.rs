@@ -7,8 +7,9 @@ use std::marker::PhantomData;
 
 use super::Function;
 use crate::compiled::{Stack, Survey};
-use crate::general::{Lanes, Mode, Slot};
+use crate::general::{Lanes, Mode};
 use crate::rules::Key;
+use crate::tape::{Slot, Smooth, Traced};
 use crate::types::{Pair, PointeeShadow};
 use crate::{Differentiable, Pointee, evaluation};
 
@@ -26,11 +27,29 @@ pub type Taped = Slot;
 pub trait Program<X: Pointee + ?Sized, Y: Differentiable>: sealed::Sealed {
     #[doc(hidden)]
     type Passing: Passing<X>;
+    /// Whether two programs of this type can have different code.
+    #[doc(hidden)]
+    const IS_BOXED: bool = false;
+    #[doc(hidden)]
+    const CAPTURES_ACTIVE: bool = false;
     #[doc(hidden)]
     fn __run(&self, request: Request<'_, Self::Passing, X, Y>);
+
+    /// Runs on the tape of the evaluation that is running, and lists the result's floats.
+    #[doc(hidden)]
+    fn __inner(&self, input: &X, leaves: &[Slot], floats: &mut Vec<Traced>) -> Y
+    where
+        Self: Sized,
+    {
+        let mut leaves = leaves.iter().copied();
+        let shadow =
+            Seeded::Made(input.pointee_shadow(&mut || leaves.next().unwrap_or(Slot::ZERO)));
+        let keep = |value, carried| floats.push(Smooth { value, carried });
+        super::engine::general(self, (input, shadow), |job| Request::Taped(job), keep)
+    }
 }
 
-mod sealed {
+pub(super) mod sealed {
     pub trait Sealed {}
     impl<C, F> Sealed for super::Closure<C, F> {}
 }
@@ -61,7 +80,15 @@ pub trait Passing<X: Pointee + ?Sized> {
     /// The argument.
     fn value(input: &X) -> Self::Argument<'_>;
     /// The argument and its shadow.
-    fn pair<M: Mode>(input: &X, shadow: Box<PointeeShadow<X, M>>) -> Pair<Self::Argument<'_>, M>;
+    fn pair<'a, M: Mode>(input: &'a X, shadow: Seeded<'a, X, M>) -> Pair<Self::Argument<'a>, M>;
+}
+
+/// The shadow of an input.
+pub enum Seeded<'a, X: Pointee + ?Sized, M: Mode> {
+    /// One that is made for this run.
+    Made(Box<PointeeShadow<X, M>>),
+    /// One that serves many.
+    Kept(&'a PointeeShadow<X, M>),
 }
 
 /// The parameter is a `&X`.
@@ -78,8 +105,11 @@ impl<X: Pointee + ?Sized> Passing<X> for Lent {
     fn value(input: &X) -> &X {
         input
     }
-    fn pair<M: Mode>(input: &X, shadow: Box<PointeeShadow<X, M>>) -> Pair<&X, M> {
-        (input, evaluation::keep(shadow))
+    fn pair<'a, M: Mode>(input: &'a X, shadow: Seeded<'a, X, M>) -> Pair<&'a X, M> {
+        match shadow {
+            Seeded::Made(shadow) => (input, evaluation::keep(shadow)),
+            Seeded::Kept(shadow) => (input, shadow),
+        }
     }
 }
 
@@ -92,8 +122,11 @@ impl<X: Differentiable + Clone> Passing<X> for Cloned {
     fn value(input: &X) -> X {
         input.clone()
     }
-    fn pair<M: Mode>(input: &X, shadow: Box<PointeeShadow<X, M>>) -> Pair<X, M> {
-        (input.clone(), *shadow)
+    fn pair<'a, M: Mode>(input: &'a X, shadow: Seeded<'a, X, M>) -> Pair<X, M> {
+        match shadow {
+            Seeded::Made(shadow) => (input.clone(), *shadow),
+            Seeded::Kept(shadow) => (input.clone(), input.__clone_shadow::<M>(shadow)),
+        }
     }
 }
 
@@ -109,6 +142,28 @@ pub enum Request<'a, C, X: Pointee + ?Sized, Y: Differentiable> {
     Taped(General<'a, C, X, Y, Taped>),
     /// Run or survey the compiled tier.
     Compiled(Compiled<'a, C, X, Y>),
+}
+
+impl<'a, C, X: Pointee + ?Sized, Y: Differentiable> Request<'a, C, X, Y> {
+    /// The same request, for a program that takes its input as `D` says.
+    pub(super) fn passed<D>(self) -> Request<'a, D, X, Y> {
+        let passing = PhantomData;
+        match self {
+            Self::Plain(AsWritten { input, output, .. }) => {
+                Request::Plain(AsWritten { input, output, passing })
+            }
+            Self::Narrow(General { input, shadow, output, .. }) => {
+                Request::Narrow(General { input, shadow, output, passing })
+            }
+            Self::Wide(General { input, shadow, output, .. }) => {
+                Request::Wide(General { input, shadow, output, passing })
+            }
+            Self::Taped(General { input, shadow, output, .. }) => {
+                Request::Taped(General { input, shadow, output, passing })
+            }
+            Self::Compiled(Compiled(task, _)) => Request::Compiled(Compiled(task, passing)),
+        }
+    }
 }
 
 /// A request for the value alone.
@@ -129,7 +184,7 @@ impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y> AsWritten<'a, C, X, Y> {
 /// A request to run the general tier.
 pub struct General<'a, C, X: Pointee + ?Sized, Y: Differentiable, M: Mode> {
     pub(crate) input: &'a X,
-    pub(crate) shadow: Box<PointeeShadow<X, M>>,
+    pub(crate) shadow: Seeded<'a, X, M>,
     pub(crate) output: &'a mut Option<Pair<Y, M>>,
     pub(crate) passing: PhantomData<C>,
 }
@@ -148,12 +203,17 @@ pub struct Compiled<'a, C, X: Pointee + ?Sized, Y: Differentiable>(
     pub(crate) PhantomData<C>,
 );
 
+/// Gives the next seed, which has the value's shape, and leaves the gradient zero for it. After a
+/// sweep it finds that one's gradient there.
+pub(crate) type Seeder<'a, X, Y> =
+    &'a mut dyn FnMut(&Y, &mut <X as Pointee>::Tangent) -> Option<<Y as Differentiable>::Tangent>;
+
 pub(crate) enum Task<'a, X: Pointee + ?Sized, Y: Differentiable> {
     Survey(&'a mut Survey),
     Gradient {
         input: &'a X,
         stack: &'a mut Stack,
-        seed: Y::Tangent,
+        seeder: Seeder<'a, X, Y>,
         gradient: &'a mut X::Tangent,
         output: &'a mut Option<Y>,
     },
@@ -166,30 +226,30 @@ impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y: Differentiable> Compiled<'a, C, 
     pub fn run(
         self,
         forward: impl FnOnce(&mut Stack, (C::Argument<'a>,)) -> Y,
-        reverse: impl FnOnce(&mut Stack, Y::Tangent, (Option<&mut X::Tangent>,)),
-        guarded: impl FnOnce(&mut Stack, Y::Tangent, (Option<&mut X::Tangent>,)),
+        mut reverse: impl FnMut(&mut Stack, Y::Tangent, (Option<&mut X::Tangent>,)),
+        mut guarded: impl FnMut(&mut Stack, Y::Tangent, (Option<&mut X::Tangent>,)),
         survey: impl FnOnce(&mut Survey, Key<Y::Tangent>, (Key<X::Tangent>,)),
     ) {
         use crate::Tangent;
         match self.0 {
             Task::Survey(walk) => survey(walk, Key::NEW, (Key::NEW,)),
-            Task::Gradient { input, stack, seed, gradient, output } => {
-                stack.set_height(0);
+            Task::Gradient { input, stack, seeder, gradient, output } => {
                 let value = output.insert(forward(stack, (C::value(input),)));
-                if let Err(mismatch) = value.__reset(&mut seed.clone()) {
-                    evaluation::abort(crate::Error::SeedShape(mismatch));
-                }
                 let height = stack.height();
-                reverse(stack, seed.clone(), (Some(gradient),));
-                debug_assert_eq!(stack.height(), 0);
-                // A product in which zero should have won leaves a NaN, which reaches the gradient
-                // if it matters. So the guards are paid for only then.
-                let mut has_nan = false;
-                gradient.__each(&mut |number| has_nan |= number.is_nan());
-                if has_nan {
-                    gradient.__each(&mut |number| *number = 0.0);
+                while let Some(seed) = seeder(value, gradient) {
+                    super::sweeps::note(|sweeps| sweeps.reverse += 1);
                     stack.set_height(height);
-                    guarded(stack, seed, (Some(gradient),));
+                    reverse(stack, seed.clone(), (Some(gradient),));
+                    debug_assert_eq!(stack.height(), 0);
+                    // A product in which zero should have won leaves a NaN, which reaches the
+                    // gradient if it matters. So the guards are paid for only then.
+                    let mut has_nan = false;
+                    gradient.__each(&mut |number| has_nan |= number.is_nan());
+                    if has_nan {
+                        gradient.__each(&mut |number| *number = 0.0);
+                        stack.set_height(height);
+                        guarded(stack, seed, (Some(gradient),));
+                    }
                 }
             }
         }

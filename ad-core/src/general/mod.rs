@@ -13,11 +13,11 @@ mod parts;
 mod place;
 mod resolve;
 mod shadow;
-mod tape;
 mod watched;
 
 pub use any_items::AnyItems;
 pub use construct::*;
+pub(crate) use dynamic::listed_as;
 pub use dynamic::*;
 pub(crate) use forward::Lanes;
 pub use iterable::*;
@@ -29,5 +29,4 @@ pub use parts::*;
 pub use place::*;
 pub use resolve::*;
 pub use shadow::*;
-pub(crate) use tape::{LinearTape, Slot};
 pub use watched::{Fallible, MacroValue, address, macro_only_reads, same_variables};

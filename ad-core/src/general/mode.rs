@@ -19,7 +19,7 @@ pub trait Mode: Copy + Listed + 'static {
     /// The sum of two.
     #[must_use]
     fn plus(self, other: Self) -> Self;
-    /// The product with a slope, in which a zero wins over an infinity and a NaN.
+    /// The product with a constant, in which a zero wins over an infinity and a NaN.
     #[must_use]
     fn times(self, slope: f64) -> Self;
 
@@ -35,15 +35,25 @@ pub trait Mode: Copy + Listed + 'static {
         output: f64,
         shadows: [Self; N],
     ) -> Self {
-        let term = |i: usize| {
-            if R::CHEAP || !shadows[i].is_zero() {
-                shadows[i].times(R::slope(i, inputs, output))
-            } else {
-                Self::ZERO
-            }
-        };
-        (1..N).fold(term(0), |sum, i| sum.plus(term(i)))
+        first_order::<Self, R, N>(inputs, output, shadows)
     }
+}
+
+/// The chain rule, from the slopes alone.
+#[inline(always)]
+pub(crate) fn first_order<M: Mode, R: Slopes<N>, const N: usize>(
+    inputs: [f64; N],
+    output: f64,
+    shadows: [M; N],
+) -> M {
+    let term = |i: usize| {
+        if R::CHEAP || !shadows[i].is_zero() {
+            shadows[i].times(R::slope(i, inputs, output))
+        } else {
+            M::ZERO
+        }
+    };
+    (1..N).fold(term(0), |sum, i| sum.plus(term(i)))
 }
 
 /// The shadow of an `f32` or an `f64`.

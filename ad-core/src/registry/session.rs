@@ -10,12 +10,12 @@ use super::linked::REGISTRY;
 use super::{Answers, Fault, Rule, RuleKind, Target, View};
 use crate::Differentiable;
 use crate::compiled::Survey;
-use crate::custom::{EmptyShelf, List, Shelf};
+use crate::custom::{List, Shelf};
 use crate::evaluation::abort;
 
 pub(crate) struct Session<'a> {
     view: &'a View,
-    mode: RuleKind,
+    pub(crate) mode: RuleKind,
     answers: &'a Answers,
     pub(crate) shelf: &'a Shelf,
     /// The open functions that the survey did not reach, and that have been checked since.
@@ -30,7 +30,7 @@ thread_local! {
 #[inline]
 pub(crate) fn run<R>(
     (view, mode, answers): (&View, RuleKind, &Answers),
-    shelf: &mut EmptyShelf,
+    shelf: &Shelf,
     evaluate: impl FnOnce() -> R,
 ) -> R {
     struct Restore(Option<NonNull<Session<'static>>>);
@@ -40,11 +40,9 @@ pub(crate) fn run<R>(
             RUNNING.set(self.0);
         }
     }
-    shelf.lend(|shelf| {
-        let session = Session { view, mode, answers, shelf, checked_late: RefCell::new(None) };
-        let _outer = Restore(RUNNING.replace(Some(NonNull::from(&session).cast())));
-        evaluate()
-    })
+    let session = Session { view, mode, answers, shelf, checked_late: RefCell::new(None) };
+    let _outer = Restore(RUNNING.replace(Some(NonNull::from(&session).cast())));
+    evaluate()
 }
 
 /// Visits the innermost evaluation that is running on this thread.

@@ -7,29 +7,48 @@ use super::{Number, OwnedNumber, Slopes};
 use crate::Differentiable;
 use crate::compiled::{Arithmetic, Flags, Nothing, Replay, Reverse, Stack};
 use crate::general::{Flat, Mode};
+use crate::tape::{Carry, Curve, Smooth};
 use crate::types::{Pair, Shadow};
 
+/// Each line has the slopes, their textbook forms, and when they are constants.
 macro_rules! slopes {
-    ($($Name:ident: $cheap:literal, |$a:pat_param, $b:pat_param| $first:expr, $second:expr;)*) => {$(
+    ($(
+        $Name:ident: $cheap:literal, |$a:pat_param, $b:pat_param| $first:expr, $second:expr;
+        $smooth_first:expr, $smooth_second:expr; |$active:pat_param| $linear:expr;
+    )*) => {$(
         /// The slopes of the operator with this name.
         pub struct $Name;
 
+        #[allow(unused_variables, reason = "a constant slope uses no operand")]
         impl Slopes<2> for $Name {
             const CHEAP: bool = $cheap;
             #[inline(always)]
             fn slope(index: usize, [$a, $b]: [f64; 2], _: f64) -> f64 {
                 if index == 0 { $first } else { $second }
             }
+            #[inline(always)]
+            fn smooth<C: Carry>(index: usize, [$a, $b]: [Smooth<C>; 2], _: Smooth<C>) -> Smooth<C> {
+                if index == 0 { Smooth::from($smooth_first) } else { Smooth::from($smooth_second) }
+            }
+            fn curve() -> &'static Curve {
+                static CURVE: Curve = Curve::of::<$Name, 2>();
+                &CURVE
+            }
+            #[inline(always)]
+            fn is_linear($active: impl Fn(usize) -> bool) -> bool {
+                $linear
+            }
         }
     )*};
 }
 slopes! {
-    Sum: true, |_, _| 1.0, 1.0;
-    Difference: true, |_, _| 1.0, -1.0;
-    Product: true, |a, b| b, a;
-    Quotient: false, |a, b| b.recip(), divisor_slope(a, b);
-    Remainder: false, |a, b| 1.0, -((a - a % b) / b).round();
-    Negation: true, |_, _| -1.0, 0.0;
+    Sum: true, |_, _| 1.0, 1.0; 1.0, 1.0; |_| true;
+    Difference: true, |_, _| 1.0, -1.0; 1.0, -1.0; |_| true;
+    Product: true, |a, b| b, a; b, a; |active| !(active(0) && active(1));
+    Quotient: false, |a, b| b.recip(), divisor_slope(a, b); 1.0 / b, -(a / b) / b;
+        |active| !active(1);
+    Remainder: false, |a, b| 1.0, -((a - a % b) / b).round(); 1.0, 0.0; |_| true;
+    Negation: true, |_, _| -1.0, 0.0; -1.0, 0.0; |_| true;
 }
 
 #[inline(always)]

@@ -4,6 +4,7 @@ use super::{Dead, Key, Rule};
 use crate::Differentiable;
 use crate::compiled::{Flags, Partials, Stack, Survey};
 use crate::general::{Flat, Float, Mode};
+use crate::tape::{Carry, Curve, Smooth};
 
 /// The partial derivatives of a function of `N` numbers.
 pub trait Slopes<const N: usize> {
@@ -11,6 +12,15 @@ pub trait Slopes<const N: usize> {
     const CHEAP: bool = false;
     /// The slope with respect to the input at `index`.
     fn slope(index: usize, inputs: [f64; N], output: f64) -> f64;
+    /// The same by its textbook formula, of which only the derivatives are used.
+    fn smooth<C: Carry>(index: usize, inputs: [Smooth<C>; N], output: Smooth<C>) -> Smooth<C>;
+    /// The rule as the tape keeps it. Behind this pointer it is compiled once, not for each user.
+    fn curve() -> &'static Curve;
+    /// Whether the slopes are known to be constants, given which inputs are not.
+    #[inline(always)]
+    fn is_linear(_is_active: impl Fn(usize) -> bool) -> bool {
+        false
+    }
 }
 
 /// A float or an integer, or a reference to one.
@@ -119,68 +129,3 @@ macro_rules! arity {
 arity!(1: 0 A);
 arity!(2: 0 A 1 B);
 arity!(3: 0 A 1 B 2 C);
-
-/// States the derivatives of methods of `f32` and `f64`, one line for each.
-///
-/// A line is `name(arguments) => slopes;`, with one slope for each argument, `self` first.
-/// `-> y` after the arguments names the result. An argument with a type is an integer. In a slope
-/// every name is an `f64`. Every mode and both tiers come from that line.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __float_methods {
-    ($($name:ident($($argument:ident $(: $type:ty)?),+) $(-> $output:ident)? => $($slope:expr),+;)*) => {$(
-        const _: () = {
-            use $crate::__private as ad;
-
-            pub struct Line;
-            const N: usize = [$(stringify!($argument)),+].len();
-
-            impl ad::Slopes<N> for Line {
-                #[inline(always)]
-                #[allow(unused_variables, unused_assignments, reason = "not every slope uses all")]
-                fn slope(index: usize, [$($argument),+]: [f64; N], output: f64) -> f64 {
-                    $(let $output = output;)?
-                    let mut position = 0;
-                    $(
-                        if position == index {
-                            return $slope;
-                        }
-                        position += 1;
-                    )+
-                    unreachable!("a scalar rule has one slope for each argument")
-                }
-            }
-            const _: () = assert!(
-                [$(stringify!($slope)),+].len() == N,
-                "a scalar rule needs one slope for each argument",
-            );
-
-            $crate::__float_methods!(@method f32, $name, $($argument $(: $type)?),+);
-            $crate::__float_methods!(@method f64, $name, $($argument $(: $type)?),+);
-        };
-    )*};
-    (@method $float:ty, $name:ident, $($argument:ident $(: $type:ty)?),+) => {
-        impl ad::ScalarMethod<$float, ($($crate::__float_methods!(@type $float $(, $type)?),)+)>
-            for Line
-        {
-            #[inline(always)]
-            #[allow(deprecated, reason = "a deprecated method still has a derivative")]
-            fn apply(
-                ($($argument,)+): ($($crate::__float_methods!(@type $float $(, $type)?),)+),
-            ) -> $float {
-                <$float>::$name($($argument),+)
-            }
-        }
-
-        impl<M: ad::Mode> ad::Method<Line, M, $float, ad::Float<M>>
-            for ad::Name<{ ad::name_key(stringify!($name)) }>
-        {
-            type Form = ad::ByValue;
-            type Rule = ad::ScalarRule<
-                Line, M, $float, ($($crate::__float_methods!(@type $float $(, $type)?),)+)
-            >;
-        }
-    };
-    (@type $float:ty) => { $float };
-    (@type $float:ty, $type:ty) => { $type };
-}

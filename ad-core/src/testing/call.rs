@@ -135,7 +135,7 @@ struct Typed<'a, X, Y, P> {
 
 impl<X: Differentiable, Y: Differentiable, P: Program<X, Y>> Typed<'_, X, Y, P> {
     fn value(&self) -> Y {
-        self.function.value(&self.input)
+        self.function.plain(&self.input)
     }
 
     fn check_value(&self, value: &Y) -> Result<(), Failure> {
@@ -284,7 +284,7 @@ fn test_erased<X: Differentiable, Y: Differentiable, P: Program<X, Y>>(
         let inputs = Side::new(&arguments, names.arguments.iter().map(|&n| n.into()).collect());
         let changed = names.changed.iter().map(|name| format!("the new {name}"));
         let outputs = Side::new(
-            &(description.outputs)(&function.value(&input)),
+            &(description.outputs)(&function.plain(&input)),
             ["the result".to_owned()].into_iter().chain(changed).collect(),
         );
         let mut call = Typed { function, input, description, inputs: &inputs, outputs: &outputs };

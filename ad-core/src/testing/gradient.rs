@@ -79,7 +79,7 @@ fn check<X: Pointee + ?Sized, Y: Real>(
     let (value, gradient) = function.value_and_gradient(&*input)?;
     let is_single = has_f32(gradient.clone()) || size_of::<Y>() == size_of::<f32>();
     let precision = Precision::new(is_single, tolerance)?;
-    let [value, plain] = [value, function.value(&*input)].map(|value| floats_of(&value));
+    let [value, plain] = [value, function.plain(&*input)].map(|value| floats_of(&value));
     let (value, plain) = (value?[0], plain?[0]);
     if !is_same(value, plain) {
         return Err(Failure::new(FailureKind::Value, "the value is not the plain call's")
@@ -88,7 +88,7 @@ fn check<X: Pointee + ?Sized, Y: Real>(
     }
     let mut at = |point: &[f64]| {
         set_floats(input, point);
-        caught(|| Ok(floats_of(&function.value(&*input))?)).ok()
+        caught(|| Ok(floats_of(&function.plain(&*input))?)).ok()
     };
     let entries = entries(&mut at, (&point, value), &to_flat(&gradient), precision);
     set_floats(input, &point);

@@ -18,3 +18,5 @@ pub use failure::{Failure, FailureKind};
 pub use gradient::{Point, check_gradient, check_gradient_within};
 pub use laws::test_tangent;
 pub use selection::Tested;
+
+pub use crate::function::sweeps::{Sweeps, count_sweeps};

@@ -191,6 +191,7 @@ macro_rules! cells {
                 if seeds.all_zero() && evaluation::is_lending() {
                     return CellShadow::constant();
                 }
+                evaluation::spoil();
                 self.peek(|value| CellShadow::new(value, value.__shadow(seeds)))
             }
             fn __clone_shadow<M: Mode>(&self, shadow: &Self::Shadow<M>) -> Self::Shadow<M> {

@@ -180,6 +180,7 @@ macro_rules! maps {
                 write::entries(entries.map(|entry| entry.1), visit)
             }
             fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M> {
+                crate::evaluation::spoil();
                 let entries = Self::sorted(self.iter()).into_iter();
                 entries.map(|(key, value)| (key.clone(), value.__shadow(seeds))).collect()
             }

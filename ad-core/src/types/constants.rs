@@ -103,6 +103,8 @@ macro_rules! others {
     )*};
 }
 
+others!(for crate::Error;);
+
 /// The same for the types of one module that have no type parameters.
 macro_rules! modules {
     ($($module:tt: $($name:ident $(<$a:lifetime>)?),*;)*) => {$($(

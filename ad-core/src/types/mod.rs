@@ -145,6 +145,15 @@ pub trait Differentiable {
     {
         0
     }
+    /// Whether this is an `Err`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __is_failure(&self) -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
     /// A second borrow of the target, if this is a `&mut`.
     #[doc(hidden)]
     #[inline(always)]

@@ -116,4 +116,7 @@ impl<T: Differentiable, E: Differentiable> Differentiable for Result<T, E> {
     fn __holds(search: Search) -> bool {
         T::__holds(search) || E::__holds(search)
     }
+    fn __is_failure(&self) -> bool {
+        self.as_ref().map_or(true, T::__is_failure)
+    }
 }

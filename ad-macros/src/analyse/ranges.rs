@@ -46,6 +46,7 @@ fn constructor(ends: [VarId; 2], limits: &syn::RangeLimits, span: proc_macro2::S
             base: None,
         }),
         syn::RangeLimits::Closed(_) => Op::Call(Call {
+            as_written: None,
             callee: Callee::Path(parse_quote_spanned!(span=> ::core::ops::RangeInclusive::new)),
             arguments: ends.into(),
             discarded: false,

@@ -28,6 +28,8 @@ pub struct Model<'a> {
     pub tangent: Ident,
     /// Those of `generics` that the tangent's fields use.
     pub tangent_generics: Generics,
+    /// The tangent's own derive, if differentiated code is to compute with it.
+    pub tangent_derive: Option<TokenStream>,
 }
 
 pub struct Variant<'a> {
@@ -75,6 +77,11 @@ impl Field<'_> {
 impl<'a> Variant<'a> {
     pub fn active(&self) -> impl Iterator<Item = &Field<'a>> + Clone {
         self.fields.iter().filter(|field| !field.skip)
+    }
+
+    /// How an error names it.
+    pub fn title(&self) -> String {
+        self.name.map(ToString::to_string).unwrap_or_default()
     }
 
     /// The variant's path in the type called `owner`.
@@ -154,16 +161,21 @@ impl Visit<'_> for Parameters<'_> {
 impl<'a> Model<'a> {
     pub fn new(input: &'a DeriveInput) -> syn::Result<Self> {
         let (mut krate, mut is_constant): (syn::Path, _) = (parse_quote!(::ad), false);
+        let mut is_nested = false;
         for attribute in input.attrs.iter().filter(|attribute| attribute.path().is_ident("ad")) {
             attribute.parse_nested_meta(|option| {
                 if option.path.is_ident("constant") {
                     is_constant = true;
                     return Ok(());
                 }
+                if option.path.is_ident("nested") {
+                    is_nested = true;
+                    return Ok(());
+                }
                 if !option.path.is_ident("crate") {
                     return Err(option.error(
-                        "unknown option; a type takes `constant` or `crate = path`, and `skip` goes \
-                         on a field",
+                        "unknown option; a type takes `constant`, `nested` or `crate = path`, and \
+                         `skip` goes on a field",
                     ));
                 }
                 krate = option.value()?.parse()?;
@@ -173,6 +185,8 @@ impl<'a> Model<'a> {
         let (name, arguments) = (&input.ident, parameter_names(&input.generics.params));
         let ty: Type = parse_quote!(#name<#(#arguments),*>);
         let ad = code!(#krate::__private);
+        let tangent_derive =
+            is_nested.then(|| code!(#[derive(#krate::Differentiable)] #[ad(crate = #krate)]));
         let variant = |name, syntax: &'a syn::Fields| {
             let field = |(position, (member, field)): (usize, (Member, &'a syn::Field))| {
                 let mut own = field.ty.clone();
@@ -236,6 +250,7 @@ impl<'a> Model<'a> {
             generics,
             tangent: format_ident!("{name}Tangent"),
             tangent_generics,
+            tangent_derive,
         })
     }
 

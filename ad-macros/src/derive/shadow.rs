@@ -208,10 +208,7 @@ impl Shadow<'_> {
         let reads = each(&|field| call(field, code!(__read::<__M>), &|d| code!(#d, __visit)));
         let digests = each(&|field| call(field, code!(__digest), &|_| code!(true, __digest)));
         let shapes = each(&|field| call(field, code!(__shape), &|_| code!(__shape)));
-        let titles: Vec<_> = variants
-            .iter()
-            .map(|variant| variant.name.map(ToString::to_string).unwrap_or_default())
-            .collect();
+        let titles: Vec<_> = variants.iter().map(Variant::title).collect();
         let types: Vec<_> =
             variants.iter().flat_map(Variant::active).map(Field::as_differentiable).collect();
         let has_code = variants[0].fields.iter().any(|field| field.callable.is_some());

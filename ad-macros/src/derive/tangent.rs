@@ -62,7 +62,8 @@ pub fn declaration(model: &Model<'_>) -> TokenStream {
             model.input.ident
         ),
     );
-    code!(#[doc = #doc] #allow #visibility #item)
+    let derive = &model.tangent_derive;
+    code!(#[doc = #doc] #allow #derive #visibility #item)
 }
 
 /// The variant of `owner`, with each field that is not skipped given by `value`.
@@ -114,6 +115,16 @@ pub fn impls(model: &Model<'_>) -> TokenStream {
     let equal = each(&|a, b| code!(&& #a == #b));
     let sums = each(&|a, b| code!(__ad::Tangent::__add(#a, #b);));
     let visits = each(&|a, _| code!(__ad::Tangent::__each(#a, __visit);));
+    let zips = variants.iter().map(|variant| {
+        let fields = variant.active().map(|field| {
+            let (a, b) = (field.variable("a"), field.variable("b"));
+            let step = format!(".{}", field.member.to_token_stream());
+            code!(__ad::Tangent::__zip(#a, #b, __visit).map_err(|__at| __at.under(#step))?;)
+        });
+        fields.collect::<TokenStream>()
+    });
+    let updates = each(&|a, b| code!(__ad::Tangent::__zip_mut(#a, #b, __visit);));
+    let titles: Vec<_> = variants.iter().map(Variant::title).collect();
     let prints = variants.iter().map(|variant| print(model, variant));
     let zero = zero_variant(model);
     let (zero_path, zero) =
@@ -158,6 +169,24 @@ pub fn impls(model: &Model<'_>) -> TokenStream {
             #[inline]
             fn __each(&mut self, __visit: &mut impl ::core::ops::FnMut(&mut f64)) {
                 match self { #(#left => { #visits })* }
+            }
+            #[inline]
+            fn __zip(
+                &self, __other: &Self, __visit: &mut impl ::core::ops::FnMut(f64, f64)
+            ) -> Result<(), __ad::Mismatch> {
+                match (self, __other) {
+                    #((#left, #right) => { #zips Ok(()) })*
+                    _ => Err(__ad::Mismatch::new(
+                        match self { #(#left => #titles,)* },
+                        match __other { #(#left => #titles,)* },
+                    )),
+                }
+            }
+            #[inline]
+            fn __zip_mut(
+                &mut self, __other: &Self, __visit: &mut impl ::core::ops::FnMut(&mut f64, f64)
+            ) {
+                match (self, __other) { #((#left, #right) => { #updates })* _ => {} }
             }
             __ad::unboxed!();
 

@@ -20,6 +20,9 @@ impl Emitter<'_> {
         head: Option<&TokenStream>,
         arguments: &[TokenStream],
     ) -> TokenStream {
+        if let Some(written) = &call.as_written {
+            return written.clone();
+        }
         let own = match &call.callee {
             Callee::Path(path) => path.to_token_stream(),
             Callee::Method(Receiver { place, .. }, ..) | Callee::Value(place) => self.place(place),
@@ -113,7 +116,9 @@ impl Emitter<'_> {
                     };
                 }
                 let plain = self.plain_call(call, None, &arguments);
-                code!({ __ad::bind(#key, &#found); #plain })
+                // A `diff!` as it is written leaves out the closure that has the lookups.
+                let closure = call.as_written.as_ref().map(|_| code!(#(let _ = #arguments;)*));
+                code!({ __ad::bind(#key, &#found); #closure #plain })
             }
             Op::Use(value) => self.looked_into(value, Position::Bound),
             op => self.plain(op),

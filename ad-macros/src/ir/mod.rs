@@ -239,6 +239,8 @@ pub enum Arithmetic {
 pub struct Call {
     pub callee: Callee,
     pub arguments: Vec<Operand>,
+    /// The `diff!` that this stands for, if it makes a function that captures active values.
+    pub as_written: Option<TokenStream>,
     /// The call is a statement of its own.
     pub discarded: bool,
     /// Set by the analysis: a closure's parameters were taken to be constant, as they are if the

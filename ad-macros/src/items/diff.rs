@@ -71,7 +71,7 @@ pub(super) fn expand(
 }
 
 /// Several parameters become one tuple.
-fn with_one_parameter(closure: &ExprClosure) -> syn::Result<ExprClosure> {
+pub fn with_one_parameter(closure: &ExprClosure) -> syn::Result<ExprClosure> {
     let mut closure = closure.clone();
     if closure.inputs.len() == 1 {
         return Ok(closure);

@@ -36,7 +36,7 @@ use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{Item, ItemFn};
 
-pub use self::diff::diff;
+pub use self::diff::{diff, with_one_parameter};
 pub use self::impl_block::conditions;
 pub use self::receiver::ReplaceSelf;
 use self::rule::Function;

@@ -41,7 +41,10 @@ pub fn site(name: &str, span: Span, rule: &str, must_compile: bool) -> TokenStre
 /// Reports an obstacle to the survey.
 pub fn report(obstacle: &Obstacle) -> TokenStream {
     let (line, reason) = (line(obstacle.span), obstacle.reason);
-    code!(__survey.at(#line).obstacle(#reason);)
+    match reason {
+        crate::transform::NESTS => code!(__survey.at(#line).nests();),
+        _ => code!(__survey.at(#line).obstacle(#reason);),
+    }
 }
 
 /// The parameter's pattern and the body of the general tier. After an error they are a stub, so

@@ -64,7 +64,7 @@ impl Function {
 
     pub fn plan<'b>(&self, body: &'b Body) -> Result<Plan<'b>, Obstacle> {
         let instance = Instance::new(self);
-        self.obstacle(&instance).map_or(Ok(()), Err)?;
+        transform::nesting(body).or_else(|| self.obstacle(&instance)).map_or(Ok(()), Err)?;
         let lifetime = |ty: &Type| match bare_type(ty) {
             Type::Reference(reference) => reference.lifetime.clone(),
             _ => None,

@@ -277,7 +277,8 @@ impl Lowering<'_> {
 
     fn finish_call(&mut self, span: Span, callee: Callee, arguments: Vec<Operand>) -> Operand {
         self.skip_code(&callee, &arguments);
-        let call = Call { callee, arguments, discarded: false, assumes_std: false };
+        let call =
+            Call { callee, arguments, as_written: None, discarded: false, assumes_std: false };
         self.emit(span, Op::Call(call)).into()
     }
 

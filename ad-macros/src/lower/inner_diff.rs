@@ -1,4 +1,4 @@
-//! A `diff!` inside differentiated code. It is a constant, so it may capture only constants.
+//! A `diff!` inside differentiated code. If it captures only constants, it is one itself.
 
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -6,12 +6,10 @@ use syn::visit::Visit;
 use syn::{ExprClosure, Ident, Macro};
 
 use super::{Lowering, hygiene};
-use crate::ir::{Op, Opaque, Operand};
+use crate::emit::code;
+use crate::ir::{Call, Callee, Op, Opaque, Operand};
+use crate::items::with_one_parameter;
 use crate::names;
-
-const REFUSAL: &str = "this `diff!` names a value that may be active, but what it captures is \
-    constant; pass the value as a parameter of its closure, or capture a copy from \
-    `stop_gradient`. If the closure declares a variable of that name, rename it";
 
 struct Bound(Vec<Ident>);
 
@@ -70,14 +68,28 @@ impl Lowering<'_> {
         if self.expansions > 0 { tokens } else { without(tokens, None) }
     }
 
-    /// The call as it is written, if it is a `diff!` of a closure.
+    /// The function, if the call is a `diff!` of a closure.
     pub(super) fn inner_diff(&mut self, call: &Macro) -> Option<Operand> {
         if names::last(&call.path) != "diff" || self.local_macro(call).is_some() {
             return None;
         }
-        closure(call.tokens.clone())?;
-        let tokens = call.to_token_stream();
-        let opaque = Opaque { names: self.names_in(tokens.clone()), refusal: REFUSAL.to_owned() };
-        Some(self.emit(names::last(&call.path).span(), Op::Opaque(tokens, opaque)).into())
+        // The macro itself reports a closure that it does not take.
+        let closure = with_one_parameter(&closure(call.tokens.clone())?).ok()?;
+        let (tokens, span) = (call.to_token_stream(), names::last(&call.path).span());
+        if !self.is_open(tokens.clone()) {
+            let opaque = Opaque { names: self.names_in(tokens.clone()), refusal: String::new() };
+            return Some(self.emit(span, Op::Opaque(tokens, opaque)).into());
+        }
+        let is_lent = matches!(&closure.inputs[0], syn::Pat::Type(typed)
+            if matches!(names::bare_type(&typed.ty), syn::Type::Reference(_)));
+        let maker = if is_lent { code!(capture_lent) } else { code!(capture_cloned) };
+        let call = Call {
+            callee: Callee::Path(syn::parse2(code!(__ad::#maker)).ok()?),
+            arguments: vec![self.closure(&closure, true)],
+            as_written: Some(tokens),
+            discarded: false,
+            assumes_std: false,
+        };
+        Some(self.emit(span, Op::Call(call)).into())
     }
 }

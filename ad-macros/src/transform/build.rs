@@ -33,7 +33,22 @@ pub fn plan(body: &Body, is_root: bool) -> Planned<Plan<'_>> {
     plan_function(body, Interface { is_root, ..Interface::default() })
 }
 
+/// The reason of the obstacle that [`nesting`] gives.
+pub const NESTS: &str = "it takes a derivative of active values";
+
+/// The first `diff!` that captures active values. Forward mode too must know of it.
+pub fn nesting(body: &Body) -> Option<Obstacle> {
+    let mut first = None;
+    body.block.walk(&mut |statement| {
+        if let StatementKind::Let(_, Op::Call(Call { as_written: Some(_), .. })) = statement.kind {
+            first.get_or_insert(Obstacle { span: statement.span, reason: NESTS });
+        }
+    });
+    first
+}
+
 pub fn plan_function(body: &Body, interface: Interface) -> Planned<Plan<'_>> {
+    nesting(body).map_or(Ok(()), Err)?;
     let mut builder = Builder {
         body,
         usage: Usage::new(body, interface.borrows_first),

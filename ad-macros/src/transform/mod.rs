@@ -22,7 +22,7 @@ use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Span, TokenStream};
 
-pub use build::{Interface, plan, plan_function};
+pub use build::{Interface, NESTS, nesting, plan, plan_function};
 pub use known::takes_closure;
 
 use crate::ir::{Arithmetic, Block, Call, Operand, Place, Statement, VarId};

@@ -47,7 +47,7 @@ fn advance<S: Differentiable, P: Differentiable>(
     count: usize,
 ) -> S {
     for _ in 0..count {
-        input.0 = step.value(&input);
+        input.0 = CALLER.require(step.value(&input));
     }
     input.0
 }
@@ -123,7 +123,7 @@ where
     };
     // The last step's input is where the sweep starts. If it runs twice, it finds that anew.
     let input = input_of(steps.saturating_sub(1));
-    let last = if steps == 0 { input.0.clone() } else { step.value(&input) };
+    let last = if steps == 0 { input.0.clone() } else { CALLER.require(step.value(&input)) };
     let (floats, at_hand) = (CALLER.floats(&last), RefCell::new(Some(input)));
     (last, move |mut seed: S::Tangent, dstate: Place<'_, S>, mut dparameters: Place<'_, P>| {
         let mut expected = floats.clone();

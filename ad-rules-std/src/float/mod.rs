@@ -15,11 +15,13 @@
 
 #[cfg(feature = "libm")]
 mod elementary;
+mod line;
 mod slopes;
+mod smooth;
 
 use std::f64::consts::{LOG2_E, LOG10_E, PI};
 
-use ad_core::__float_methods as float_methods;
+use self::line::float_methods;
 
 // Rounding and remainders.
 float_methods! {
@@ -40,7 +42,7 @@ float_methods! {
 float_methods! {
     abs(x) => slopes::abs(x);
     signum(x) => 0.0;
-    copysign(x, sign) => slopes::abs(x) * 1.0_f64.copysign(sign), 0.0;
+    copysign(x, sign) => slopes::abs(x) * slopes::sign(sign), 0.0;
     abs_sub(x, other) => slopes::one_if(x > other), -slopes::one_if(x > other);
     max(x, other) => slopes::max_first(x, other), 1.0 - slopes::max_first(x, other);
     min(x, other) => slopes::min_first(x, other), 1.0 - slopes::min_first(x, other);

@@ -31,6 +31,11 @@ pub(super) fn abs(x: f64) -> f64 {
 }
 
 #[inline]
+pub(super) fn sign(x: f64) -> f64 {
+    1.0_f64.copysign(x)
+}
+
+#[inline]
 pub(super) fn max_first(x: f64, other: f64) -> f64 {
     one_if(x >= other || other.is_nan())
 }

@@ -41,7 +41,8 @@ where
     R: Program<(X, P), X>,
 {
     pub(super) fn fixed_point(function: &'f Function<(X, P), X, R>, point: (X, P)) -> Self {
-        let (caller, value) = (Caller("implicit_fixed_point"), function.value(&point));
+        let caller = Caller("implicit_fixed_point");
+        let value = caller.require(function.value(&point));
         if value.zero_tangent() != point.0.zero_tangent() {
             caller.refuse("the map's result has another shape than the solution");
         }
@@ -57,7 +58,8 @@ where
     R: Program<(X, P), Y>,
 {
     pub(super) fn root(function: &'f Function<(X, P), Y, R>, point: (X, P)) -> Self {
-        let (caller, value) = (Caller("implicit_root"), function.value(&point));
+        let caller = Caller("implicit_root");
+        let value = caller.require(function.value(&point));
         let (equations, unknowns) = (caller.floats(&value).len(), caller.floats(&point.0).len());
         if equations != unknowns {
             caller.refuse(format_args!(

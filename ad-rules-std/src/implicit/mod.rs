@@ -37,7 +37,7 @@ where
     Y: Differentiable,
     R: Program<(X, P), Y>,
 {
-    let _ = (residual, parameters);
+    let _ = (residual.__require_constant(), parameters);
     solution
 }
 
@@ -56,7 +56,7 @@ where
     P: Differentiable + Clone,
     R: Program<(X, P), X>,
 {
-    let _ = (map, parameters);
+    let _ = (map.__require_constant(), parameters);
     solution
 }
 

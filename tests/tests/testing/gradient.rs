@@ -128,8 +128,8 @@ fn an_input_that_cannot_be_moved_is_reported() {
 
 #[test]
 fn the_plain_call_runs_the_code_once_and_no_rule() {
-    assert_eq!(diff!(|x: f64| square(x, [0.0, 1.0])).value(3.0), 9.0);
-    assert_eq!(diff!(f64::sqrt).value(9.0), 3.0);
+    assert_eq!(diff!(|x: f64| square(x, [0.0, 1.0])).value(3.0).unwrap(), 9.0);
+    assert_eq!(diff!(f64::sqrt).value(9.0).unwrap(), 3.0);
 
     let (calls, weights) = (Rc::new(Cell::new(0)), vec![2.0, 3.0]);
     let counter = Rc::clone(&calls);
@@ -137,6 +137,9 @@ fn the_plain_call_runs_the_code_once_and_no_rule() {
         counter.set(counter.get() + 1);
         x.iter().zip(&weights).map(|(x, weight)| x * weight).collect()
     });
-    assert_eq!([f.value([1.0, 2.0]), f.value([0.5])], [vec![2.0, 6.0], vec![1.0]]);
+    assert_eq!(
+        [f.value([1.0, 2.0]).unwrap(), f.value([0.5]).unwrap()],
+        [vec![2.0, 6.0], vec![1.0]]
+    );
     assert_eq!(calls.get(), 2);
 }

@@ -83,6 +83,13 @@ unsafe impl Tangent for BrokenTangent {
         let order = order(Fault::MissesANumber, Fault::NumbersSwapped);
         order.iter().for_each(|&i| visit(&mut self.0[i]));
     }
+    fn __zip(&self, other: &Self, visit: &mut impl FnMut(f64, f64)) -> Result<(), Mismatch> {
+        let order = order(Fault::MissesANumber, Fault::NumbersSwapped);
+        order.iter().try_for_each(|&i| self.0[i].__zip(&other.0[i], visit))
+    }
+    fn __zip_mut(&mut self, other: &Self, visit: &mut impl FnMut(&mut f64, f64)) {
+        self.0.__zip_mut(&other.0, visit);
+    }
 }
 
 impl Differentiable for Broken {

@@ -1,0 +1,127 @@
+//! What an operator asks of a function's result, and where it can write a derivative.
+
+use crate::arithmetic::{count, read, set_all};
+use crate::{Differentiable, Error, Tangent};
+
+/// The result of a function that has a gradient: `f32`, `f64`, or a `Result` of one.
+#[diagnostic::on_unimplemented(
+    message = "a gradient or a Hessian needs a function that returns `f32` or `f64`, not `{Self}`",
+    note = "use `value_and_jacobian` for other results, or `value_and_vjp` for one weighted sum"
+)]
+pub trait Scalar: Differentiable + Sized + sealed::Scalar {
+    #[doc(hidden)]
+    fn one() -> Self::Tangent;
+}
+
+/// `f32` or `f64`.
+#[diagnostic::on_unimplemented(message = "this needs `f32` or `f64`, not `{Self}`")]
+pub trait Real: Scalar<Tangent = Self> {}
+
+/// The result of a function that has a Jacobian: anything differentiable but a single number.
+#[diagnostic::on_unimplemented(
+    message = "a Jacobian needs a function that returns several numbers, not one `{Self}`",
+    note = "use `value_and_gradient` for this result"
+)]
+pub trait NotScalar: Differentiable + Sized {}
+
+#[diagnostic::do_not_recommend]
+impl<Y: Differentiable<Lite: sealed::NoNumber>> NotScalar for Y {}
+
+mod sealed {
+    pub trait Scalar {}
+    pub trait NoNumber {}
+    impl NoNumber for () {}
+    pub trait Buffer<T> {}
+}
+
+macro_rules! reals {
+    ($($float:ty),*) => {$(
+        impl sealed::Scalar for $float {}
+        impl Real for $float {}
+        impl Scalar for $float {
+            #[inline(always)]
+            fn one() -> Self {
+                1.0
+            }
+        }
+    )*};
+}
+reals!(f32, f64);
+
+impl<T: Scalar, E> sealed::Scalar for Result<T, E> {}
+#[diagnostic::do_not_recommend]
+impl<T: Scalar, E: Differentiable> Scalar for Result<T, E> {
+    fn one() -> Self::Tangent {
+        Ok(T::one())
+    }
+}
+
+/// Whether there is a gradient for `seed`. There is none if the function failed instead.
+#[inline]
+pub(super) fn fits_seed<Y: Differentiable>(value: &Y, seed: &Y::Tangent) -> Result<bool, Error> {
+    match value.__reset(&mut seed.clone()) {
+        Ok(()) => Ok(true),
+        Err(_) if value.__is_failure() => Ok(false),
+        Err(mismatch) => Err(Error::SeedShape(mismatch)),
+    }
+}
+
+/// Where a derivative of the type `T` can be written: a `T` of its shape, or a slice with a place
+/// for each of its numbers. If it does not fit, the buffer is left as it was.
+#[diagnostic::on_unimplemented(
+    message = "this derivative is a `{T}`, which cannot be written to a `{Self}`",
+    note = "give a `&mut {T}`, or a `&mut [f64]` for its numbers"
+)]
+pub trait Buffer<T: Tangent>: sealed::Buffer<T> {
+    #[doc(hidden)]
+    fn __set(&mut self, derivative: &T) -> Result<(), Error>;
+    #[doc(hidden)]
+    fn __spoil(&mut self);
+
+    /// A failure's slope has another shape than the caller can have expected.
+    #[doc(hidden)]
+    fn __set_slope(&mut self, value: &impl Differentiable, slope: &T) -> Result<(), Error> {
+        if !value.__is_failure() {
+            return self.__set(slope);
+        }
+        self.__spoil();
+        Ok(())
+    }
+}
+
+impl<T: Tangent> sealed::Buffer<T> for T {}
+impl<T: Tangent> Buffer<T> for T {
+    fn __set(&mut self, derivative: &T) -> Result<(), Error> {
+        derivative.__zip(self, &mut |_, _| {}).map_err(Error::BufferShape)?;
+        self.__zip_mut(derivative, &mut |own, number| *own = number);
+        Ok(())
+    }
+    fn __spoil(&mut self) {
+        set_all(self, f64::NAN);
+    }
+}
+
+impl<T: Tangent> sealed::Buffer<T> for [f64] {}
+impl<T: Tangent> Buffer<T> for [f64] {
+    fn __set(&mut self, derivative: &T) -> Result<(), Error> {
+        let (needed, given) = (count(derivative), self.len());
+        if needed != given {
+            return Err(Error::BufferLength { needed, given });
+        }
+        read(derivative, self);
+        Ok(())
+    }
+    fn __spoil(&mut self) {
+        self.fill(f64::NAN);
+    }
+}
+
+impl<T: Tangent, const N: usize> sealed::Buffer<Vec<T>> for [f64; N] {}
+impl<T: Tangent, const N: usize> Buffer<Vec<T>> for [f64; N] {
+    fn __set(&mut self, derivative: &Vec<T>) -> Result<(), Error> {
+        self[..].__set(derivative)
+    }
+    fn __spoil(&mut self) {
+        self.fill(f64::NAN);
+    }
+}

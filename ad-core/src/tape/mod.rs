@@ -1,0 +1,178 @@
+//! The linear tape: a record of how each float of an evaluation depends on earlier ones.
+//!
+//! Swept backwards it gives reverse mode. With more [`Detail`] it also gives second derivatives,
+//! derivatives that can be differentiated again, and sparsity patterns.
+
+mod curve;
+mod inner;
+mod pattern;
+mod second;
+mod slot;
+mod smooth;
+mod step;
+mod sweep;
+
+use std::cell::{Cell, RefCell};
+
+pub use self::curve::Curve;
+use self::curve::{Bend, Operand};
+pub(crate) use self::inner::{Segment, Traced};
+pub(crate) use self::pattern::Detector;
+pub(crate) use self::second::Curvature;
+pub use self::slot::Slot;
+pub use self::smooth::{Carry, Smooth};
+pub(crate) use self::step::Action;
+use self::step::Step;
+pub(crate) use self::sweep::Sweep;
+use crate::evaluation::{abort, fail};
+use crate::{Error, memory};
+
+/// A weighted sum of two earlier nodes.
+#[derive(Debug, Clone, Copy)]
+struct Node {
+    parents: [u32; 2],
+    weights: [f64; 2],
+}
+
+impl Node {
+    const LEAF: Self = Self { parents: [0; 2], weights: [0.0; 2] };
+}
+
+/// What a recording keeps.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    /// Only what a sweep needs.
+    Slopes,
+    /// Also a path of nodes from each argument of a hand-written rule to each of its outputs.
+    Structure,
+    /// Also a [`Bend`] for each operation that is not linear.
+    Curvature,
+}
+
+/// The buffers of a recording, which can be used again.
+pub(crate) struct LinearTape {
+    /// Node 0 stands for every constant. The inputs come next.
+    nodes: Vec<Node>,
+    inputs: usize,
+    steps: Vec<Step>,
+    arguments: Vec<Slot>,
+    bends: Vec<Bend>,
+    operands: Vec<Operand>,
+    /// The numbers in the steps' matrices.
+    dense: usize,
+    detail: Detail,
+    limit: usize,
+}
+
+thread_local! {
+    static RECORDING: RefCell<LinearTape> = const { RefCell::new(LinearTape::new(usize::MAX)) };
+    /// Whether that one's detail is `Curvature`, where each operation can test it cheaply.
+    static CURVED: Cell<bool> = const { Cell::new(false) };
+}
+
+impl LinearTape {
+    /// A tape that may hold `limit` bytes.
+    pub(crate) const fn new(limit: usize) -> Self {
+        Self {
+            nodes: Vec::new(),
+            inputs: 0,
+            steps: Vec::new(),
+            arguments: Vec::new(),
+            bends: Vec::new(),
+            operands: Vec::new(),
+            dense: 0,
+            detail: Detail::Slopes,
+            limit,
+        }
+    }
+
+    /// Records what `evaluate` does with the first `inputs` slots of [`Slot::inputs`].
+    pub(crate) fn record<R>(
+        &mut self,
+        (inputs, detail): (usize, Detail),
+        evaluate: impl FnOnce() -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        /// Gives an enclosing evaluation its tape back, after a panic too.
+        struct Swapped<'a>(&'a mut LinearTape);
+        impl Drop for Swapped<'_> {
+            fn drop(&mut self) {
+                self.0.swap_with_recording();
+            }
+        }
+        self.nodes.truncate(self.first());
+        self.steps.clear();
+        self.arguments.clear();
+        self.bends.clear();
+        self.operands.clear();
+        (self.inputs, self.dense, self.detail) = (inputs, 0, detail);
+        memory::resize(&mut self.nodes, 1 + inputs, Node::LEAF, "the tape")?;
+        self.swap_with_recording();
+        let swapped = Swapped(self);
+        let result = evaluate()?;
+        drop(swapped);
+        self.room().map(|_| result)
+    }
+
+    fn swap_with_recording(&mut self) {
+        CURVED.set(self.detail == Detail::Curvature);
+        RECORDING.with_borrow_mut(|tape| std::mem::swap(tape, self));
+    }
+
+    /// The first node after the inputs.
+    fn first(&self) -> usize {
+        1 + self.inputs
+    }
+
+    /// The bytes that are left under the limit.
+    fn room(&self) -> Result<usize, Error> {
+        let used = size_of_val(&self.nodes[..])
+            + size_of_val(&self.steps[..])
+            + size_of_val(&self.arguments[..])
+            + size_of_val(&self.bends[..])
+            + size_of_val(&self.operands[..])
+            + self.dense * size_of::<f64>();
+        self.limit.checked_sub(used).ok_or(Error::TapeLimit(self.limit))
+    }
+
+    /// Adds to one of the buffers, and ends the evaluation if there is no room.
+    #[inline(always)]
+    fn append<T>(&mut self, buffer: impl Fn(&mut Self) -> &mut Vec<T>, entry: T) {
+        #[cold]
+        fn grow<T>(buffer: &mut Vec<T>, room: Result<usize, Error>) {
+            let room = room.unwrap_or_else(|error| abort(error)) / size_of::<T>();
+            let more = buffer.len().max(16).min(room).max(1);
+            memory::reserve(buffer, more, "the tape").unwrap_or_else(|error| abort(error));
+        }
+        if buffer(self).len() == buffer(self).capacity() {
+            let room = self.room();
+            grow(buffer(self), room);
+        }
+        buffer(self).push(entry);
+    }
+
+    /// A new node for the sum of two slots.
+    #[inline]
+    fn join(&mut self, a: Slot, b: Slot) -> Slot {
+        let Ok(node) = u32::try_from(self.nodes.len()) else {
+            fail("the tape has more than 2^32 nodes".to_owned())
+        };
+        let sum = Node { parents: [a.node, b.node], weights: [a.factor, b.factor] };
+        self.append(|tape| &mut tape.nodes, sum);
+        Slot { node, factor: 1.0 }
+    }
+
+    /// Whether each node from `start` on leads to one of `outputs`, whatever the weights.
+    fn mark_live(&self, start: usize, outputs: impl Iterator<Item = Slot>, live: &mut Vec<bool>) {
+        live.clear();
+        live.resize(self.nodes.len() - start, false);
+        let mark = |live: &mut [bool], node: u32| {
+            (node as usize).checked_sub(start).into_iter().for_each(|i| live[i] = true);
+        };
+        outputs.for_each(|output| mark(live, output.node));
+        for (i, node) in self.nodes[start..].iter().enumerate().rev() {
+            if live[i] {
+                node.parents.into_iter().for_each(|parent| mark(live, parent));
+            }
+        }
+    }
+}

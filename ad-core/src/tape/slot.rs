@@ -1,0 +1,82 @@
+//! The mode that records on the tape.
+
+use super::{CURVED, RECORDING};
+use crate::general::{Erased, Float, Mode, first_order, listed_as, product_or_zero};
+use crate::rules::Slopes;
+
+/// A multiple of a node of the tape. Keeping the factor here means that a function of one
+/// argument records nothing.
+#[derive(Debug, Clone, Copy)]
+pub struct Slot {
+    pub(super) node: u32,
+    pub(super) factor: f64,
+}
+
+impl Slot {
+    /// Gives the slots of a recording's inputs, in order.
+    pub(crate) fn inputs() -> impl FnMut() -> Self {
+        let mut node = 0;
+        move || {
+            node += 1;
+            Self { node, factor: 1.0 }
+        }
+    }
+
+    /// `float` as a slot, if `M` is this mode.
+    #[inline(always)]
+    pub(crate) fn of<M: Mode>(float: M) -> Option<Self> {
+        match M::erase::<f64>(Float(float)) {
+            Erased::Taped(Float(slot)) => Some(slot),
+            _ => None,
+        }
+    }
+
+    /// The reverse of that.
+    #[inline(always)]
+    pub(crate) fn to<M: Mode>(self) -> M {
+        M::recover::<f64>(Erased::Taped(Float(self))).0
+    }
+
+    #[inline]
+    fn record_sum(self, other: Self) -> Self {
+        RECORDING.with_borrow_mut(|tape| tape.join(self, other))
+    }
+}
+
+impl Mode for Slot {
+    const ZERO: Self = Self { node: 0, factor: 0.0 };
+    const ZERO_REF: &'static Float<Self> = &Float(Self::ZERO);
+
+    listed_as!(Taped);
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self.node == 0
+    }
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        if other.is_zero() {
+            self
+        } else if self.is_zero() {
+            other
+        } else if self.node == other.node {
+            Self { factor: self.factor + other.factor, ..self }
+        } else {
+            self.record_sum(other)
+        }
+    }
+    #[inline(always)]
+    fn times(self, slope: f64) -> Self {
+        Self { factor: product_or_zero(self.factor, slope), ..self }
+    }
+    #[inline(always)]
+    fn chain<R: Slopes<N>, const N: usize>(
+        inputs: [f64; N],
+        output: f64,
+        slots: [Self; N],
+    ) -> Self {
+        if !R::is_linear(|i| !slots[i].is_zero()) && CURVED.get() {
+            return R::curve().record(&{ inputs }, output, &{ slots });
+        }
+        first_order::<Self, R, N>(inputs, output, slots)
+    }
+}

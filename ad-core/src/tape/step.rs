@@ -1,0 +1,132 @@
+//! A call that a hand-written rule answers, which the tape takes as a whole.
+
+use std::ops::Range;
+
+use super::{Detail, LinearTape, RECORDING, Slot};
+use crate::custom::TapeStep;
+use crate::evaluation::{abort, fail};
+use crate::general::{Mode, product_or_zero};
+use crate::memory;
+
+pub(crate) enum Action {
+    Pullback(TapeStep),
+    /// The Jacobian, row by row.
+    Matrix(Vec<f64>),
+}
+
+pub(super) struct Step {
+    name: &'static str,
+    /// Among the tape's `arguments`.
+    inputs: Range<usize>,
+    /// Among its `nodes`. Their own weights are zero.
+    pub(super) outputs: Range<usize>,
+    action: Action,
+}
+
+impl Slot {
+    /// Records a call of the function `name`, and gives its `count` outputs.
+    pub(crate) fn step(
+        name: &'static str,
+        inputs: impl Iterator<Item = Self>,
+        count: usize,
+        action: Action,
+    ) -> impl Iterator<Item = Self> {
+        let outputs = RECORDING.with_borrow_mut(|tape| {
+            let (first_input, mut hub) = (tape.arguments.len(), Self::ZERO);
+            for input in inputs {
+                tape.append(|tape| &mut tape.arguments, input);
+                if tape.detail >= Detail::Structure && !input.is_zero() {
+                    hub = tape.join(hub, input.times(0.0)).times(0.0);
+                }
+            }
+            let outputs = tape.nodes.len()..tape.nodes.len() + count;
+            outputs.clone().for_each(|_| _ = tape.join(hub, Self::ZERO));
+            if let Action::Matrix(entries) = &action {
+                tape.dense += entries.len();
+            }
+            let inputs = first_input..tape.arguments.len();
+            let step = Step { name, inputs, outputs: outputs.clone(), action };
+            tape.append(|tape| &mut tape.steps, step);
+            outputs
+        });
+        outputs.map(|node| Self { node: node as u32, factor: 1.0 })
+    }
+}
+
+impl Step {
+    #[cold]
+    pub(super) fn refuse_second_order(&self) -> ! {
+        fail(format!(
+            "a second derivative passes through the rule of `{}`, which gives only first ones; \
+             name a differentiable equivalent with `#[differentiable(higher_order = ..)]`",
+            self.name
+        ))
+    }
+
+    /// Adds what its outputs' adjoints give to those of its inputs. `start` is zero outside tests:
+    /// see [`TapeStep::pull`].
+    pub(super) fn pull<const N: usize>(
+        &self,
+        tape: &LinearTape,
+        adjoints: &mut [[f64; N]],
+        (seeds, cotangents): &mut (Vec<f64>, Vec<f64>),
+        start: f64,
+    ) {
+        for lane in 0..N {
+            seeds.clear();
+            seeds.extend(adjoints[self.outputs.clone()].iter().map(|adjoint| adjoint[lane]));
+            cotangents.clear();
+            match &self.action {
+                Action::Pullback(step) => step.pull(seeds, cotangents, start),
+                Action::Matrix(entries) => {
+                    cotangents.resize(self.inputs.len(), 0.0);
+                    for (row, &seed) in entries.chunks(self.inputs.len().max(1)).zip(&*seeds) {
+                        let terms = cotangents.iter_mut().zip(row);
+                        terms.for_each(|(sum, &entry)| *sum += product_or_zero(seed, entry));
+                    }
+                }
+            }
+            for (slot, &cotangent) in tape.arguments[self.inputs.clone()].iter().zip(&*cotangents) {
+                adjoints[slot.node as usize][lane] += product_or_zero(cotangent, slot.factor);
+            }
+        }
+    }
+
+    /// Sets its outputs' tangents from those of its inputs.
+    pub(super) fn push<const N: usize>(&self, tape: &LinearTape, tangents: &mut [[f64; N]]) {
+        let Action::Matrix(entries) = &self.action else { unreachable!("see `allow_forward`") };
+        let inputs = &tape.arguments[self.inputs.clone()];
+        tangents[self.outputs.clone()].fill([0.0; N]);
+        for (output, row) in self.outputs.clone().zip(entries.chunks(inputs.len().max(1))) {
+            for (slot, &entry) in inputs.iter().zip(row) {
+                let term = slot.tangent(tangents).map(|tangent| product_or_zero(tangent, entry));
+                tangents[output].iter_mut().zip(term).for_each(|(sum, term)| *sum += term);
+            }
+        }
+    }
+}
+
+impl LinearTape {
+    /// Turns each pullback into its matrix, so that the tape can be swept forwards.
+    pub(crate) fn allow_forward(&mut self) {
+        let (mut seeds, mut row) = (Vec::new(), Vec::new());
+        for i in 0..self.steps.len() {
+            let Step { inputs, outputs, action: Action::Pullback(step), .. } = &self.steps[i]
+            else {
+                continue;
+            };
+            let (rows, columns, mut entries) = (outputs.len(), inputs.len(), Vec::new());
+            self.dense = self.dense.saturating_add(rows.saturating_mul(columns));
+            let sized = self.room().and_then(|_| memory::dense(&mut entries, rows, columns));
+            sized.unwrap_or_else(|error| abort(error));
+            for (output, entries) in entries.chunks_mut(columns.max(1)).enumerate() {
+                seeds.clear();
+                seeds.extend((0..rows).map(|other| if other == output { 1.0 } else { 0.0 }));
+                row.clear();
+                step.pull(&seeds, &mut row, 0.0);
+                entries[..row.len()].copy_from_slice(&row);
+            }
+            self.steps[i].action = Action::Matrix(entries);
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Sweeps of a finished tape, along `N` directions or for `N` seeds at once.
+
+use super::{LinearTape, Slot};
+use crate::evaluation::abort;
+use crate::general::product_or_zero;
+use crate::memory;
+
+/// A tangent or an adjoint for each node, with `N` lanes, in a buffer that can be used again.
+#[derive(Default)]
+pub(crate) struct Sweep {
+    numbers: Vec<f64>,
+    for_steps: (Vec<f64>, Vec<f64>),
+}
+
+impl Slot {
+    /// Its tangent, from those of the nodes.
+    #[inline(always)]
+    pub(crate) fn tangent<const N: usize>(self, tangents: &[[f64; N]]) -> [f64; N] {
+        tangents[self.node as usize].map(|tangent| product_or_zero(tangent, self.factor))
+    }
+
+    /// Adds to one lane of its adjoint.
+    #[inline(always)]
+    pub(crate) fn seed<const N: usize>(self, adjoints: &mut [[f64; N]], lane: usize, seed: f64) {
+        adjoints[self.node as usize][lane] += product_or_zero(seed, self.factor);
+    }
+}
+
+impl Sweep {
+    fn zeroed<const N: usize>(numbers: &mut Vec<f64>, len: usize) -> &mut [[f64; N]] {
+        numbers.clear();
+        let sized = memory::resize(numbers, len * N, 0.0, "a sweep of the tape");
+        sized.unwrap_or_else(|error| abort(error));
+        numbers.as_chunks_mut().0
+    }
+
+    /// The tangent of each node, given what `seed` sets those of the inputs to. The tape must have
+    /// no pullbacks: see [`LinearTape::allow_forward`].
+    pub(crate) fn forward<const N: usize>(
+        &mut self,
+        tape: &LinearTape,
+        seed: impl FnOnce(&mut [[f64; N]]),
+    ) -> &[[f64; N]] {
+        let (tangents, mut start) =
+            (Self::zeroed(&mut self.numbers, tape.nodes.len()), tape.first());
+        seed(&mut tangents[1..start]);
+        for step in &tape.steps {
+            tape.push(start..step.outputs.start, tangents);
+            step.push(tape, tangents);
+            start = step.outputs.end;
+        }
+        tape.push(start..tape.nodes.len(), tangents);
+        tangents
+    }
+
+    /// The same if no output of a hand-written rule matters. Those get zero.
+    pub(super) fn forward_past_steps<const N: usize>(
+        &mut self,
+        tape: &LinearTape,
+        seed: impl FnOnce(&mut [[f64; N]]),
+    ) -> &[[f64; N]] {
+        let tangents = Self::zeroed(&mut self.numbers, tape.nodes.len());
+        seed(&mut tangents[1..tape.first()]);
+        tape.push(tape.first()..tape.nodes.len(), tangents);
+        tangents
+    }
+
+    /// The adjoint of each node, given what `seed` adds to some. `start` is zero outside tests:
+    /// see [`TapeStep::pull`](crate::custom::TapeStep::pull).
+    pub(crate) fn reverse<const N: usize>(
+        &mut self,
+        tape: &LinearTape,
+        start: f64,
+        seed: impl FnOnce(&mut [[f64; N]]),
+    ) -> &[[f64; N]] {
+        let mut end = tape.nodes.len();
+        let adjoints = Self::zeroed(&mut self.numbers, end);
+        seed(adjoints);
+        for step in tape.steps.iter().rev() {
+            tape.pull(step.outputs.end..end, adjoints);
+            step.pull(tape, adjoints, &mut self.for_steps, start);
+            end = step.outputs.start;
+        }
+        tape.pull(tape.first()..end, adjoints);
+        adjoints
+    }
+
+    /// The gradient of the inner product of `outputs` with `seeds`.
+    pub(crate) fn gradient(
+        &mut self,
+        tape: &LinearTape,
+        (outputs, seeds): (&[Slot], &[f64]),
+        start: f64,
+    ) -> &[f64] {
+        let adjoints = self.reverse::<1>(tape, start, |adjoints| {
+            outputs.iter().zip(seeds).for_each(|(output, &seed)| output.seed(adjoints, 0, seed));
+        });
+        tape.of_inputs(adjoints).as_flattened()
+    }
+}
+
+impl LinearTape {
+    /// The inputs' part of a sweep.
+    pub(crate) fn of_inputs<'a, T>(&self, sweep: &'a [T]) -> &'a [T] {
+        &sweep[1..self.first()]
+    }
+
+    fn push<const N: usize>(&self, range: std::ops::Range<usize>, tangents: &mut [[f64; N]]) {
+        for (i, node) in range.clone().zip(&self.nodes[range]) {
+            let [a, b] = [0, 1].map(|side| {
+                Slot { node: node.parents[side], factor: node.weights[side] }.tangent(tangents)
+            });
+            tangents[i] = std::array::from_fn(|lane| a[lane] + b[lane]);
+        }
+    }
+
+    fn pull<const N: usize>(&self, range: std::ops::Range<usize>, adjoints: &mut [[f64; N]]) {
+        for (i, node) in range.clone().zip(&self.nodes[range]).rev() {
+            let adjoint = adjoints[i];
+            for (parent, weight) in node.parents.into_iter().zip(node.weights) {
+                let sums = adjoints[parent as usize].iter_mut().zip(adjoint);
+                sums.for_each(|(sum, adjoint)| *sum += product_or_zero(adjoint, weight));
+            }
+        }
+    }
+}
