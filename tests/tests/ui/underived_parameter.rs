@@ -7,10 +7,10 @@ struct Plain {
 }
 
 #[differentiable]
-fn f(plain: &Plain, y: f64) -> f64 {
+fn f(plain: Plain, y: f64) -> f64 {
     plain.x * y
 }
 
 fn main() {
-    f(&Plain { x: 1.0 }, 1.0);
+    f(Plain { x: 1.0 }, 1.0);
 }
