@@ -1,5 +1,6 @@
 //! Hand-written rules, in each form, mode and tier.
 #![forbid(unsafe_code)]
+#![allow(clippy::type_complexity, reason = "the form of a reverse rule")]
 
 mod foreign;
 mod methods;
