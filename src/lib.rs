@@ -45,7 +45,7 @@ pub mod testing {
     pub use crate::__test_rule as test_rule;
     pub use ad_core::testing::{
         Failure, FailureKind, Point, Sweeps, Tested, check_gradient, check_gradient_within,
-        count_sweeps, test_tangent,
+        conformance, count_sweeps, test_tangent,
     };
 }
 

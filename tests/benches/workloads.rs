@@ -4,30 +4,28 @@
 
 use std::hint::black_box;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
+use ad_host_tests::timing::least_microseconds;
 use ad_host_tests::workloads::{Case, Visitor, visit_all};
-
-/// Long enough that reading the clock does not count, short enough to fit between interruptions.
-const BATCH: Duration = Duration::from_micros(500);
-const TIME_PER_WORKLOAD: Duration = Duration::from_millis(1500);
-const LEAST_ROUNDS: usize = 3;
 
 fn main() -> ExitCode {
     // Cargo passes flags of its own, such as `--bench`.
     let filter = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
-    let mut table = Table { filter: filter.unwrap_or_default(), rows: 0 };
+    let mut table = Table { filter: filter.unwrap_or_default(), rows: 0, logarithms: [0.0; 4] };
     visit_all(&mut table);
     if table.rows == 0 {
         eprintln!("error: no workload has `{}` in its name", table.filter);
         return ExitCode::FAILURE;
     }
+    print_row("geometric mean", "", table.logarithms.map(|sum| (sum / table.rows as f64).exp()));
     ExitCode::SUCCESS
 }
 
 struct Table {
     filter: String,
     rows: usize,
+    /// The sum of each column's.
+    logarithms: [f64; 4],
 }
 
 impl Visitor for Table {
@@ -43,23 +41,17 @@ impl Visitor for Table {
             return;
         }
         if self.rows == 0 {
-            println!(
-                "{:<12} {:>10} {:>12} {:>17} {:>14} {:>12}",
-                "workload",
-                "plain µs",
-                "gradient µs",
-                "gradient / plain",
-                "taped / plain",
-                "jvp / plain"
-            );
+            println!("workload       plain µs   gradient   taped      jvp   hvp / taped");
         }
         self.rows += 1;
 
         // Hides the captured sizes from the optimiser, for both sides alike.
         let (plain, function) = black_box((&plain, function));
-        let mut prepared = function.prepare(input).unwrap();
+        let [mut prepared, mut forward, mut second] =
+            [(); 3].map(|()| function.prepare(input).unwrap());
+        let mut taped = function.prepare(input).unwrap().taped();
         let (_, direction) = function.value_and_gradient(input).unwrap();
-        let [plain, gradient, taped, jvp] = least_microseconds([
+        let [plain, gradient, taped, jvp, hvp] = least_microseconds([
             &mut || {
                 black_box(plain(black_box(input)));
             },
@@ -67,49 +59,23 @@ impl Visitor for Table {
                 black_box(prepared.value_and_gradient(black_box(input)).unwrap());
             },
             &mut || {
-                black_box(function.value_and_gradient_taped(black_box(input)).unwrap());
+                black_box(taped.value_and_gradient(black_box(input)).unwrap());
             },
             &mut || {
                 let (input, direction) = black_box((input, &direction));
-                black_box(function.value_and_jvp(input, direction).unwrap());
+                black_box(forward.value_and_jvp(input, direction).unwrap());
+            },
+            &mut || {
+                let (input, direction) = black_box((input, &direction));
+                black_box(second.value_gradient_and_hvp(input, direction).unwrap());
             },
         ]);
-        println!(
-            "{:<12} {plain:>10.2} {gradient:>12.2} {:>17.2} {:>14.1} {:>12.2}",
-            case.name,
-            gradient / plain,
-            taped / plain,
-            jvp / plain
-        );
+        let ratios = [gradient / plain, taped / plain, jvp / plain, hvp / taped];
+        print_row(case.name, &format!("{plain:.2}"), ratios);
+        self.logarithms.iter_mut().zip(ratios).for_each(|(sum, ratio)| *sum += ratio.ln());
     }
 }
 
-/// The least time that a call of each job took. They take turns, so a busy spell slows them all.
-fn least_microseconds<const N: usize>(mut jobs: [&mut dyn FnMut(); N]) -> [f64; N] {
-    let start = Instant::now();
-    let mut calls = [1_u32; N];
-    let mut least = [f64::INFINITY; N];
-    let mut rounds = 0;
-    while rounds < LEAST_ROUNDS || start.elapsed() < TIME_PER_WORKLOAD {
-        for ((job, calls), least) in jobs.iter_mut().zip(&mut calls).zip(&mut least) {
-            // Refills the caches, which the previous job's tape may have emptied.
-            job();
-            let mut elapsed = time(*job, *calls);
-            while elapsed < BATCH {
-                *calls *= 2;
-                elapsed = time(*job, *calls);
-            }
-            *least = least.min(elapsed.as_secs_f64() * 1e6 / f64::from(*calls));
-        }
-        rounds += 1;
-    }
-    least
-}
-
-fn time(job: &mut dyn FnMut(), calls: u32) -> Duration {
-    let start = Instant::now();
-    for _ in 0..calls {
-        job();
-    }
-    start.elapsed()
+fn print_row(name: &str, plain: &str, [gradient, taped, jvp, hvp]: [f64; 4]) {
+    println!("{name:<14} {plain:>8} {gradient:>10.2} {taped:>7.1} {jvp:>8.2} {hvp:>13.2}");
 }

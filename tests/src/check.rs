@@ -58,6 +58,47 @@ pub fn assert_right(
     }
 }
 
+/// Asserts that at `point` the Hessian agrees with differences of gradients, and that the products
+/// with each axis make a symmetric matrix, which is the dense Hessian and the sparse one.
+///
+/// # Panics
+///
+/// At the first error or disagreement.
+#[track_caller]
+pub fn assert_second_order(point: &[f64], f: &ad::Function<[f64], f64>) {
+    let mut prepared = succeed("prepare", f.prepare(point));
+    let product = |axis: &Vec<f64>| {
+        succeed("a product", prepared.value_gradient_and_hvp(point, axis)).2.clone()
+    };
+    let products: Vec<_> = axes(point.len()).iter().map(product).collect();
+    let (_, gradient, dense) = succeed("the Hessian", f.value_gradient_and_hessian(point));
+    let sparse = succeed("the sparse Hessian", f.value_gradient_and_sparse_hessian(point)).2;
+    let largest = |numbers: &[f64]| numbers.iter().fold(0.0, |most, own| own.abs().max(most));
+    // The differences of a gradient are as noisy as that is large, even if they are zero.
+    let scale = largest(dense.as_slice()) + 1e-3 * largest(&gradient);
+    for (i, product) in products.iter().enumerate() {
+        let moved_by = |h: f64| {
+            let mut moved = point.to_vec();
+            moved[i] += h;
+            succeed("a gradient", f.value_and_gradient(moved)).1
+        };
+        let h = 1e-6 * point[i].abs().max(0.1);
+        let (above, below) = (moved_by(h), moved_by(-h));
+        for (j, entry) in product.iter().enumerate() {
+            let others = [
+                ("differences", (above[j] - below[j]) / (2.0 * h), 1e-5),
+                ("its mirror image", products[j][i], 1e-10),
+                ("the dense Hessian", dense[(i, j)], 1e-10),
+                ("the sparse Hessian", sparse.get(i, j), 1e-10),
+            ];
+            for (source, other, tolerance) in others {
+                let is_close = (entry - other).abs() <= tolerance * scale;
+                assert!(is_close, "entry ({i}, {j}) is {entry:?}, against {other:?} from {source}");
+            }
+        }
+    }
+}
+
 struct Reference {
     value: f64,
     gradient: Vec<f64>,

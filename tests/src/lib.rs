@@ -3,4 +3,5 @@
 pub mod check;
 mod corpus;
 pub mod rustc;
+pub mod timing;
 pub mod workloads;

@@ -3,6 +3,7 @@
 use ad_host_tests::corpus;
 
 corpus! {
+    smooth:
     arithmetic: "../corpus/language/01_arithmetic.rs",
     float_methods: "../corpus/language/02_float_methods.rs",
     branches: "../corpus/language/03_branches.rs",
@@ -49,12 +50,14 @@ corpus! {
 }
 
 corpus! {
+    smooth:
     conjugate_gradient: "../corpus/programs/conjugate_gradient.rs",
     mlp_classifier: "../corpus/programs/mlp_classifier.rs",
     ray_shading: "../corpus/programs/ray_shading.rs",
 }
 
 corpus! {
+    smooth:
     compiled:
     adaptive_ode: "../corpus/programs/adaptive_ode.rs",
     fft_filter_design: "../corpus/programs/fft_filter_design.rs",
@@ -72,6 +75,7 @@ corpus! {
 }
 
 corpus! {
+    smooth:
     boxed_closures: "../corpus/idioms/boxed_closures.rs",
     closure_field: "../corpus/idioms/closure_field.rs",
     collect_result: "../corpus/idioms/collect_result.rs",

@@ -13,7 +13,7 @@ use crate::types::{Pair, Shadow};
 /// Each line has the slopes, their textbook forms, and when they are constants.
 macro_rules! slopes {
     ($(
-        $Name:ident: $cheap:literal, |$a:pat_param, $b:pat_param| $first:expr, $second:expr;
+        $Name:ident: [$($trait:ident)*] |$a:pat_param, $b:pat_param| $first:expr, $second:expr;
         $smooth_first:expr, $smooth_second:expr; |$active:pat_param| $linear:expr;
     )*) => {$(
         /// The slopes of the operator with this name.
@@ -21,7 +21,7 @@ macro_rules! slopes {
 
         #[allow(unused_variables, reason = "a constant slope uses no operand")]
         impl Slopes<2> for $Name {
-            const CHEAP: bool = $cheap;
+            $(const $trait: bool = true;)*
             #[inline(always)]
             fn slope(index: usize, [$a, $b]: [f64; 2], _: f64) -> f64 {
                 if index == 0 { $first } else { $second }
@@ -42,13 +42,13 @@ macro_rules! slopes {
     )*};
 }
 slopes! {
-    Sum: true, |_, _| 1.0, 1.0; 1.0, 1.0; |_| true;
-    Difference: true, |_, _| 1.0, -1.0; 1.0, -1.0; |_| true;
-    Product: true, |a, b| b, a; b, a; |active| !(active(0) && active(1));
-    Quotient: false, |a, b| b.recip(), divisor_slope(a, b); 1.0 / b, -(a / b) / b;
+    Sum: [CHEAP UNIT] |_, _| 1.0, 1.0; 1.0, 1.0; |_| true;
+    Difference: [CHEAP UNIT] |_, _| 1.0, -1.0; 1.0, -1.0; |_| true;
+    Product: [CHEAP] |a, b| b, a; b, a; |active| !(active(0) && active(1));
+    Quotient: [] |a, b| b.recip(), divisor_slope(a, b); 1.0 / b, -(a / b) / b;
         |active| !active(1);
-    Remainder: false, |a, b| 1.0, -((a - a % b) / b).round(); 1.0, 0.0; |_| true;
-    Negation: true, |_, _| -1.0, 0.0; -1.0, 0.0; |_| true;
+    Remainder: [] |a, b| 1.0, -((a - a % b) / b).round(); 1.0, 0.0; |_| true;
+    Negation: [CHEAP UNIT] |_, _| -1.0, 1.0; -1.0, 1.0; |_| true;
 }
 
 #[inline(always)]

@@ -10,6 +10,8 @@ use crate::tape::{Carry, Curve, Smooth};
 pub trait Slopes<const N: usize> {
     /// Whether a slope costs less than a test of whether it is needed.
     const CHEAP: bool = false;
+    /// Whether each slope is 1 or -1, so that no product with it needs a guard.
+    const UNIT: bool = false;
     /// The slope with respect to the input at `index`.
     fn slope(index: usize, inputs: [f64; N], output: f64) -> f64;
     /// The same by its textbook formula, of which only the derivatives are used.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops;
 
-use crate::general::{Lanes, Mode, product_or_zero};
+use crate::general::{Lanes, Mode};
 use crate::rules::{Difference, Negation, Product, Quotient, Slopes, Sum};
 use crate::tape::Slot;
 
@@ -35,12 +35,7 @@ impl<const L: usize> Carry for Lanes<L> {
         output: f64,
         own: [Self; N],
     ) -> Self {
-        let mut sum = [0.0; L];
-        for (i, Self(lanes)) in own.into_iter().enumerate().filter(|own| own.1.0 != [0.0; L]) {
-            let slope = R::slope(i, inputs, output);
-            sum.iter_mut().zip(lanes).for_each(|(sum, lane)| *sum += product_or_zero(lane, slope));
-        }
-        Self(sum)
+        Self::combined::<R, N>(inputs, output, own)
     }
 }
 

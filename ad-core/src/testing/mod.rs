@@ -4,6 +4,7 @@
 //! lists of numbers, on which `rule` works.
 
 pub(crate) mod call;
+pub mod conformance;
 mod differences;
 mod directions;
 mod failure;

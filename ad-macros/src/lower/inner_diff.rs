@@ -20,6 +20,17 @@ impl Visit<'_> for Bound {
     }
 }
 
+struct Callees(Vec<Ident>);
+
+impl Visit<'_> for Callees {
+    fn visit_expr_call(&mut self, call: &syn::ExprCall) {
+        if let syn::Expr::Path(path) = &*call.func {
+            self.0.extend(path.path.get_ident().cloned());
+        }
+        syn::visit::visit_expr_call(self, call);
+    }
+}
+
 fn closure(tokens: TokenStream) -> Option<ExprClosure> {
     let with_comma = |input: syn::parse::ParseStream<'_>| {
         let closure = input.parse()?;
@@ -68,6 +79,18 @@ impl Lowering<'_> {
         if self.expansions > 0 { tokens } else { without(tokens, None) }
     }
 
+    fn refuse_captured_callee(&mut self, closure: &ExprClosure) {
+        let (mut bound, mut callees) = (Bound(Vec::new()), Callees(Vec::new()));
+        bound.visit_expr_closure(closure);
+        callees.visit_expr_closure(closure);
+        let is_captured = |name: &&Ident| !bound.0.contains(name) && self.resolve(name).is_some();
+        if let Some(name) = callees.0.iter().find(is_captured) {
+            let message = "a `diff!` cannot call a closure that it captures, since plain code \
+                could have made that; make the closure a `diff!` too, and call its `value`";
+            self.refuse(name.span(), message);
+        }
+    }
+
     /// The function, if the call is a `diff!` of a closure.
     pub(super) fn inner_diff(&mut self, call: &Macro) -> Option<Operand> {
         if names::last(&call.path) != "diff" || self.local_macro(call).is_some() {
@@ -76,8 +99,15 @@ impl Lowering<'_> {
         // The macro itself reports a closure that it does not take.
         let closure = with_one_parameter(&closure(call.tokens.clone())?).ok()?;
         let (tokens, span) = (call.to_token_stream(), names::last(&call.path).span());
-        if !self.is_open(tokens.clone()) {
+        self.refuse_captured_callee(&closure);
+        // A name that seems to be an active value's may be that of a variable of the closure's own.
+        let lowered = self.is_open(tokens.clone()).then(|| self.closure(&closure, true));
+        let Some(Operand::Closure(lowered)) = lowered else {
             let opaque = Opaque { names: self.names_in(tokens.clone()), refusal: String::new() };
+            return Some(self.emit(span, Op::Opaque(tokens, opaque)).into());
+        };
+        if !lowered.captures {
+            let opaque = Opaque { names: Vec::new(), refusal: String::new() };
             return Some(self.emit(span, Op::Opaque(tokens, opaque)).into());
         }
         let is_lent = matches!(&closure.inputs[0], syn::Pat::Type(typed)
@@ -85,7 +115,7 @@ impl Lowering<'_> {
         let maker = if is_lent { code!(capture_lent) } else { code!(capture_cloned) };
         let call = Call {
             callee: Callee::Path(syn::parse2(code!(__ad::#maker)).ok()?),
-            arguments: vec![self.closure(&closure, true)],
+            arguments: vec![Operand::Closure(lowered)],
             as_written: Some(tokens),
             discarded: false,
             assumes_std: false,

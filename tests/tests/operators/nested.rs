@@ -206,15 +206,58 @@ fn a_second_order_through_a_first_order_rule_is_an_error() {
     assert_eq!(f.value(2.0), Ok(12.0));
 }
 
+#[differentiable]
+fn late(p: f64) -> f64 {
+    let (mut k, mut y) = (1.0, 1.0);
+    for _ in 0..2 {
+        y = ad::checkpointed_loop(&diff!(move |y: f64, p: f64| y * p * k), y, &p, 3, 2);
+        k = p;
+    }
+    y
+}
+
+#[differentiable]
+fn in_a_range(k: f64) -> f64 {
+    ad::implicit_root(&diff!(|x: f64, p: f64| x - p * (0.0..k).end), &1.0, 1.0)
+}
+
+#[differentiable]
+fn through_a_macro(p: f64) -> f64 {
+    macro_rules! residual {
+        ($slope:expr) => {
+            diff!(|x: f64, p: f64| $slope * x - p)
+        };
+    }
+    ad::implicit_root(&residual!(p), &p, 1.0)
+}
+
 #[test]
 fn a_rule_cannot_drop_what_a_function_captures() {
-    let f = diff!(|p: f64| {
-        let residual = diff!(|x: f64, q: f64| x * q - p);
-        ad::implicit_root(&residual, &1.0, stop_gradient(p))
-    });
-    for message in [message(f.value_and_gradient(2.0)), message(f.value_and_jvp(2.0, &1.0))] {
-        assert!(message.contains("captures active values"), "{message}");
+    let root = diff!(|p: f64| ad::implicit_root(&diff!(|x: f64, q: f64| x * q - p), &1.0, 2.0));
+    for f in [
+        root.boxed(),
+        diff!(late).boxed(),
+        diff!(in_a_range).boxed(),
+        diff!(through_a_macro).boxed(),
+    ] {
+        for message in [message(f.value_and_gradient(2.0)), message(f.value_and_jvp(2.0, &1.0))] {
+            assert!(message.contains("captures active values"), "{message}");
+        }
     }
+}
+
+#[differentiable]
+fn with_a_namesake(k: f64) -> f64 {
+    let residual = diff!(|x: f64, p: f64| {
+        let k = 2.0 * x;
+        k - p
+    });
+    ad::implicit_root(&residual, &k, stop_gradient(0.5 * k))
+}
+
+#[test]
+fn a_closures_own_variable_is_no_capture() {
+    check(&diff!(with_a_namesake), 3.0, [1.5, 0.5]);
 }
 
 #[test]
