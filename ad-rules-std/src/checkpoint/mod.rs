@@ -9,7 +9,7 @@ use ad_core::{Differentiable, Function, Program};
 use ad_macros::differentiable;
 
 use self::schedule::Snapshots;
-use crate::nested::{Caller, has_single_precision, norm};
+use crate::nested::{Caller, has_single_precision};
 
 const CALLER: Caller = Caller("checkpointed_loop");
 
@@ -55,13 +55,16 @@ fn advance<S: Differentiable, P: Differentiable>(
 /// Checks that a step gave the same floats twice. A sum over a hash map may round in another way.
 fn require_same(first: &[f64], state: &impl Differentiable, index: usize) {
     let second = CALLER.floats(state);
-    let changed = first.iter().zip(&second).filter(|(a, b)| a != b && !(a.is_nan() && b.is_nan()));
-    let change = norm(changed.map(|(a, b)| a - b));
-    let allowed = || {
+    let mut changed =
+        first.iter().zip(&second).filter(|(a, b)| a != b && !(a.is_nan() && b.is_nan())).peekable();
+    let is_rounding = changed.peek().is_none() || {
         let epsilon = if has_single_precision(state) { f32::EPSILON.into() } else { f64::EPSILON };
-        epsilon.sqrt() * norm(first.iter().copied().filter(|float| float.is_finite()))
+        // A float that is near 0 may be what is left of a sum of the others.
+        let total: f64 = first.iter().filter(|float| float.is_finite()).map(|x| x.abs()).sum();
+        let allowed = |a: f64| epsilon.sqrt() * a.abs() + 16.0 * epsilon * total;
+        changed.all(|(&a, &b)| a.is_finite() && (a - b).abs() <= allowed(a))
     };
-    if first.len() != second.len() || change.is_nan() || change > 0.0 && change > allowed() {
+    if first.len() != second.len() || !is_rounding {
         CALLER.refuse(format_args!(
             "the state after {index} steps was another when they ran again; a step may depend only \
              on the state and the parameters"

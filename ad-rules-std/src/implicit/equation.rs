@@ -9,16 +9,18 @@ use crate::special::product;
 
 /// What a precision allows.
 struct Limits {
-    /// The Newton step, relative to the solution. Its square is allowed on top, for a root at 0.
+    /// The Newton step, relative to its unknown. Its square is allowed on top, for a root at 0.
     distance: f64,
+    /// What is allowed on top of that, relative to the terms that the unknown is computed from.
+    coupling: f64,
     /// The relative change of the Jacobian over that step, which is about the derivative's error.
     drift: f64,
     /// The condition number, whatever the units of the unknowns and of the residuals.
     condition: f64,
 }
 
-const DOUBLE: Limits = Limits { distance: 1e-6, drift: 1e-3, condition: 1e12 };
-const SINGLE: Limits = Limits { distance: 1e-3, drift: 3e-2, condition: 1e5 };
+const DOUBLE: Limits = Limits { distance: 1e-6, coupling: 1e-8, drift: 1e-3, condition: 1e12 };
+const SINGLE: Limits = Limits { distance: 1e-3, coupling: 1e-5, drift: 3e-2, condition: 1e5 };
 
 /// The directions that share a pass of forward mode.
 const BATCH: usize = 8;
@@ -122,22 +124,40 @@ where
 
         let excess = factors.solve(residual);
         let distance = norm(excess.iter().copied());
-        let allowed = limits.distance * (norm(solution) + limits.distance);
-        if distance > allowed || distance.is_nan() {
-            caller.refuse(format_args!(
-                "the solution has not converged: its residual is {size:.1e}, and a Newton step \
-                 would move it by {distance:.1e}, where {allowed:.1e} is allowed"
-            ));
+        let terms = |(row, x): (&Vec<f64>, &f64)| {
+            row.iter().zip(&solution).map(|(entry, x)| (entry * x).abs()).sum::<f64>()
+                + shift * x.abs()
+        };
+        let terms: Vec<_> = jacobian.iter().zip(&solution).map(terms).collect();
+        let allowance = |size: f64| limits.distance * (size + limits.distance);
+        let most = allowance(norm(solution.iter().copied()));
+        for (i, (moved, x)) in excess.iter().map(|moved| moved.abs()).zip(&solution).enumerate() {
+            let own = allowance(x.abs());
+            if moved <= own {
+                continue;
+            }
+            // An unknown that is the difference of large terms is known only as well as they are.
+            let weights = factors.solve_transposed(axis(i, solution.len()));
+            let reach: f64 = weights.iter().zip(&terms).map(|(w, term)| w.abs() * term).sum();
+            let allowed = most.min(own + limits.coupling * reach);
+            if moved > allowed || moved.is_nan() {
+                caller.refuse(format_args!(
+                    "the solution has not converged: its residual is {size:.1e}, and a Newton step \
+                     would move its float {i} by {moved:.1e}, where {allowed:.1e} is allowed"
+                ));
+            }
         }
 
         // Beside a multiple root the Jacobian is regular, and the step small, by accident.
         let (mut closer, direction) = (point.clone(), filled(point.0.zero_tangent(), &excess));
         if distance > 0.0 && step(&mut closer.0, &direction, -1.0).is_ok() {
-            let change = |(new, old): (&Vec<f64>, &Vec<f64>)| {
-                new.iter().zip(old).zip(&excess).map(|((new, old), x)| (new - old) * x).sum()
-            };
-            let change = jacobian_at(&closer).iter().zip(jacobian).map(change).collect();
-            let drift = norm(factors.solve(change)) / distance;
+            let mut change = jacobian_at(&closer);
+            let entries = change.iter_mut().flatten().zip(jacobian.iter().flatten());
+            entries.for_each(|(new, old)| *new -= old);
+            let along = |row: &Vec<f64>| row.iter().zip(&excess).map(|(entry, x)| entry * x).sum();
+            let along = norm(factors.solve(change.iter().map(along).collect())) / distance;
+            // A large unknown's step hides a small one's there, but not from the determinant.
+            let drift = norm([along, factors.change_of_determinant(&change)]);
             if drift > limits.drift || drift.is_nan() {
                 caller.refuse(format_args!(
                     "the Jacobian changes by {:.1}% over a Newton step of {distance:.1e}, so it is \

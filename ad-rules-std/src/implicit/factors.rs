@@ -63,6 +63,15 @@ impl Factors {
         (factors.inverse_size() <= limit).then_some(factors)
     }
 
+    /// The relative change of the determinant, to first order, when `change` is added to the
+    /// matrix. No choice of units affects it.
+    pub(super) fn change_of_determinant(&self, change: &[Vec<f64>]) -> f64 {
+        let columns =
+            (0..change.len()).map(|j| change.iter().map(|row| row[j]).collect::<Vec<_>>());
+        let changed = columns.enumerate().filter(|(_, column)| column.iter().any(|&x| x != 0.0));
+        changed.map(|(j, column)| self.solve(column)[j]).sum()
+    }
+
     /// Estimates the norm of the scaled inverse by power iteration, since no pivot need be small
     /// in a matrix that is nearly singular.
     fn inverse_size(&self) -> f64 {

@@ -144,6 +144,10 @@ fn a_step_that_does_not_repeat_and_no_snapshots_are_refused() {
     let f = diff!(|x: &[f64]| checkpointed_loop(&step, x[0], &x[1], 5, 2));
     assert_refused(&f, &[1.0, 2.0], "the state after 5 steps was another when they ran again");
 
+    let timed = diff!(|s: [f64; 2], p: f64| [s[0] + 1.0, s[1] + p * noise()]);
+    let f = diff!(|x: &[f64]| checkpointed_loop(&timed, [1.7e9, 0.0], &x[0], 3, 3)[1]);
+    assert_refused(&f, &[1.0], "was another when they ran again");
+
     let error = diff!(|x: &[f64]| checkpointed(x, 5, 0)).value_and_gradient(POINT).unwrap_err();
     assert!(error.to_string().contains("needs at least 1 snapshot"), "{error}");
 }

@@ -159,6 +159,28 @@ fn units_and_roots_at_zero_do_no_harm() {
 }
 
 #[test]
+fn a_large_unknown_does_not_hide_a_small_one() {
+    let apart = diff!(|x: Vec<f64>, p: Vec<f64>| vec![x[0] - p[0], p[1] * x[1] - p[2]]);
+    let cause = "would move its float 1";
+    assert_refused(&first(&apart, &[1e7, 5.0]), &[1e7, 2.0, 1.0], cause);
+    assert_refused(&first(&apart, &[1e3, 0.0]), &[1e3, 2.0, 1e-4], cause);
+    let coupled = diff!(|x: Vec<f64>, p: Vec<f64>| vec![x[0] - p[0], x[0] + p[1] * x[1] - p[2]]);
+    assert_refused(&first(&coupled, &[1e7, 5.0]), &[1e7, 2.0, 1e7 + 1.0], cause);
+    let double = diff!(|x: Vec<f64>, p: Vec<f64>| vec![x[0] - p[0], (x[1] - 1.0).powi(2)]);
+    assert_refused(&first(&double, &[1e6 + 0.1, 1.0 + 1e-9]), &[1e6], "singular at the root");
+}
+
+#[test]
+fn an_unknown_near_zero_is_as_exact_as_its_terms() {
+    let sum = diff!(|x: Vec<f64>, p: Vec<f64>| vec![x[0] + x[1] - p[0], x[0] - x[1] - p[1]]);
+    for (solution, size) in [([1.0, 1e-9], 1.0), ([1e7, 1e-3], 1e7), ([1.0 + 1e-9, 0.0], 1.0)] {
+        assert_gradient(&first(&sum, &solution), &[size, size], &[0.5, 0.5]);
+    }
+    let flat = diff!(|x: Vec<f64>, p: Vec<f64>| vec![x[0] - p[0], x[1] - x[0] * x[0], x[2] - 1.0]);
+    assert_gradient(&first(&flat, &[1e-13, 0.0, 1.0 + 1e-9]), &[0.0], &[1.0]);
+}
+
+#[test]
 fn a_zero_wins_over_an_infinite_slope() {
     let residual =
         diff!(|x: Vec<f64>, p: Vec<f64>| vec![x[0] - p[0], x[1] - p[1].sqrt() - 1.25 * x[0]]);
