@@ -43,8 +43,8 @@ pub(super) struct Record<'s, A, Y> {
     pub(super) arguments: A,
     pub(super) active: Positions,
     pub(super) unique: Positions,
-    /// How many floats the arguments at either set of positions had before it.
-    floats: usize,
+    /// Zeros in the shapes that the arguments had before it, if they can change.
+    before: Option<A>,
 }
 
 impl<'s, A: Tangents, Y: Tangent> Record<'s, A, Y> {
@@ -56,9 +56,9 @@ impl<'s, A: Tangents, Y: Tangent> Record<'s, A, Y> {
         shelf: &'s Shelf,
         rule: &(impl ReverseAdapter<L, V> + ?Sized),
     ) -> (V, L::Originals, &'s Self) {
-        let (name, unique, mut floats) = (call.name, call.unique, 0);
+        let (name, unique) = (call.name, call.unique);
         let mut arguments = call.values.zeros(active.or(unique));
-        arguments.each_at(active.or(unique), &mut |_| floats += 1);
+        let before = (unique != Positions::NONE).then(|| arguments.clone());
         let mut pull = None;
         let (value, originals) = call.run(|values| {
             let (value, kept) = rule(values, shelf);
@@ -67,7 +67,7 @@ impl<'s, A: Tangents, Y: Tangent> Record<'s, A, Y> {
         });
         L::reshape(&originals, &mut arguments);
         let (pull, result) = (pull.expect("the rule has run"), value.zero_tangent());
-        let record = Self { name, pull, result, arguments, active, unique, floats };
+        let record = Self { name, pull, result, arguments, active, unique, before };
         // SAFETY: tangents own their data, and the rest has no destructor.
         (value, originals, unsafe { shelf.keep(record) })
     }
@@ -76,26 +76,27 @@ impl<'s, A: Tangents, Y: Tangent> Record<'s, A, Y> {
     /// those of the ones that are `&mut`.
     #[inline(always)]
     pub(super) fn pull(&self, mut result: Y, mut arguments: A, wanted: Positions) -> Option<A> {
-        let (mut is_zero, mut floats) = (true, 0);
+        let mut is_zero = true;
         result.__each(&mut |number| is_zero &= *number == 0.0);
         arguments.each_at(self.unique, &mut |number| is_zero &= *number == 0.0);
         if is_zero {
             return None;
         }
         (self.pull)(result, &mut arguments, wanted);
-        arguments.each_at(self.active.or(self.unique), &mut |_| floats += 1);
-        if floats != self.floats {
-            self.misshapen(floats);
+        let before = self.before.as_ref().unwrap_or(&self.arguments);
+        if let Some(position) = arguments.misshapen(self.active.or(self.unique), before) {
+            self.misshapen(position);
         }
         Some(arguments)
     }
 
     #[cold]
-    fn misshapen(&self, floats: usize) -> ! {
+    fn misshapen(&self, position: usize) -> ! {
         fail(format!(
-            "the pullback of `{}` left {floats} numbers in the cotangents of arguments that had {} \
-             floats before the call",
-            self.name, self.floats
+            "the pullback of `{}` left the cotangent of argument {} in another shape than the \
+             argument had before the call",
+            self.name,
+            position + 1
         ))
     }
 

@@ -3,11 +3,14 @@
 use super::Positions;
 use crate::Tangent;
 use crate::compiled::{Arguments, Cotangent, Survey, add, drain};
+use crate::tangent::Layout;
 
 /// A list of tangents.
 pub trait Tangents: Tangent {
     /// Visits the numbers of those at some positions.
     fn each_at(&mut self, at: Positions, visit: &mut impl FnMut(&mut f64));
+    /// The first of some positions at which it has another shape than `zeros`.
+    fn misshapen(&self, at: Positions, zeros: &Self) -> Option<usize>;
     /// The positions whose places are not those of constants.
     fn placed(places: &mut impl Arguments) -> Positions;
     /// Moves in what the places at some positions hold.
@@ -23,6 +26,10 @@ pub trait Tangents: Tangent {
 impl Tangents for () {
     #[inline(always)]
     fn each_at(&mut self, _: Positions, _: &mut impl FnMut(&mut f64)) {}
+    #[inline(always)]
+    fn misshapen(&self, _: Positions, (): &()) -> Option<usize> {
+        None
+    }
     #[inline(always)]
     fn placed(_: &mut impl Arguments) -> Positions {
         Positions::NONE
@@ -44,6 +51,13 @@ impl<T: Tangent, Rest: Tangents> Tangents for (T, Rest) {
             self.0.__each(visit);
         }
         self.1.each_at(at.rest(), visit);
+    }
+    #[inline(always)]
+    fn misshapen(&self, at: Positions, zeros: &Self) -> Option<usize> {
+        if at.has(0) && !has_shape(&self.0, &zeros.0) {
+            return Some(0);
+        }
+        Some(self.1.misshapen(at.rest(), &zeros.1)? + 1)
     }
     #[inline(always)]
     fn placed(places: &mut impl Arguments) -> Positions {
@@ -79,4 +93,18 @@ impl<T: Tangent, Rest: Tangents> Tangents for (T, Rest) {
 #[inline(always)]
 fn holds_numbers<P: Cotangent + ?Sized>(_: &P) -> bool {
     P::Owned::NUMBERS
+}
+
+#[inline(always)]
+fn has_shape<T: Tangent>(tangent: &T, zero: &T) -> bool {
+    match (T::LAYOUT, T::Element::LAYOUT) {
+        _ if !T::NUMBERS => true,
+        (Layout::Scalar, _) => true,
+        (Layout::Sequence, Layout::Scalar) => tangent.__len() == zero.__len(),
+        _ => {
+            let mut copy = tangent.clone();
+            copy.__each(&mut |number| *number = 0.0);
+            copy == *zero
+        }
+    }
 }

@@ -50,7 +50,8 @@ pub(super) fn subsets(ranges: &[Range<usize>]) -> Vec<Vec<usize>> {
     pairs.chain([parts.clone()]).collect()
 }
 
-/// Some axes of each part, then a mixture for each set of parts. `units` sets each number's size.
+/// Some axes of each part, a mixture for each set of parts, and the last one negated. `units` sets
+/// each number's size.
 pub(super) fn spanning(
     ranges: &[Range<usize>],
     units: &[f64],
@@ -72,5 +73,12 @@ pub(super) fn spanning(
     for parts in subsets(ranges) {
         all.push(weights(parts.iter().flat_map(|&part| ranges[part].clone()).collect(), parts));
     }
+    // Each number then has both signs, so a rule must be linear and not just right for one.
+    let negated = all.last().map(|last| Weights {
+        numbers: last.numbers.iter().map(|number| 0.0 - number).collect(),
+        axis: last.axis,
+        parts: last.parts.clone(),
+    });
+    all.extend(negated);
     all
 }
