@@ -36,7 +36,9 @@ pub mod __private {
     pub use crate::general::*;
     #[cfg(not(target_family = "wasm"))]
     pub use crate::registry::CALL_SITES;
-    pub use crate::registry::{CallSites, Choice, Heading, Linked, Own, Standing, Target, key_of};
+    pub use crate::registry::{
+        CallSites, Choice, Heading, Lifetimes, Linked, Own, Standing, Target, key_of,
+    };
     pub use crate::rules::*;
     pub use crate::tangent::{Layout, take as take_tangent};
     pub use crate::types::*;
@@ -62,7 +64,7 @@ pub mod __private {
             BindingMode as _, Find as _, FindEager as _, FindInput as _, FindIterable as _,
             FindIterates as _, FindKind as _, FindLocator as _, FindRoot as _, LookupPath as _,
             Resolve as _, ResolveBinding as _, SetCallable as _, SetField as _, SetSkipped as _,
-            Unpeeled as _, UseKind as _,
+            TraitInScope as _, Unpeeled as _, UseKind as _,
         };
     }
 }

@@ -113,7 +113,8 @@ pub fn scalar_rule(input: TokenStream) -> TokenStream {
 /// Marks functions that are declared elsewhere as carrying no derivative.
 ///
 /// Free functions and open methods are given by their paths: `inactive!(clock::jitter, noise)`.
-/// Other methods are given by their signatures: `inactive!(impl Mesh { fn quality(&self) -> f64; })`.
+/// Other methods are given by their signatures: `inactive!(impl Mesh { fn quality(&self) -> f64; })`,
+/// with `impl Trait for Mesh` if they are a trait's.
 /// `crate = path,` at the start gives the path of `ad-host`, if it is not `ad`.
 #[proc_macro]
 pub fn inactive_mark(input: TokenStream) -> TokenStream {
@@ -121,7 +122,7 @@ pub fn inactive_mark(input: TokenStream) -> TokenStream {
 }
 
 /// Makes a forward `Rule` for a `RuleSet`, from a function's path and a closure with typed
-/// parameters. The closure is written as a [`macro@frule`] is, but its pushforward borrows nothing.
+/// parameters. The closure is written as a [`macro@frule`] is.
 #[proc_macro]
 pub fn forward_rule(input: TokenStream) -> TokenStream {
     run_time(Kind::Forward, input)

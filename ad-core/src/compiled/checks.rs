@@ -271,6 +271,11 @@ impl Survey {
         );
     }
 
+    /// A skipped argument through which the callee may write.
+    pub fn lent<P: Cotangent + ?Sized>(&mut self) {
+        self.require(!P::Owned::NUMBERS, "a skipped parameter is given a `&mut` to active values");
+    }
+
     /// An argument that must be a sequence.
     pub fn entries<P: Cotangent + ?Sized>(&mut self) {
         self.require(matches!(P::Owned::LAYOUT, Layout::Sequence | Layout::Constant), COERCED);

@@ -235,3 +235,15 @@ impl<A: List, Y: Differentiable> Subject<A, Y> {
 fn refuse(name: &str, cause: &str) -> ! {
     fail(format!("`{name}` cannot take its derivative from a rule: {cause}"))
 }
+
+/// Fails if an argument whose tangent a pushforward gets by value is a `&mut` after all.
+#[inline(always)]
+pub fn shows_no_mut<A: Differentiable>(_argument: &A) {
+    if A::Tangent::NUMBERS && A::__holds(Search::UNIQUE) {
+        fail(format!(
+            "a forward rule cannot change the tangent of a `{}` unless its parameter is written \
+             as a `&mut`",
+            type_name::<A>()
+        ))
+    }
+}

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use super::{Call, List, Ruled, Subject, Switched, with_registered};
 use crate::compiled::{Flags, Nothing, Site, Stack, Survey};
 use crate::general::Mode;
-use crate::registry::{Choice, Own, Target};
+use crate::registry::{Choice, Inferred, Own, Target};
 use crate::rules::{Dead, FloatFree, Found, Key, NoRule, Outcome, Rule};
 use crate::types::{Pair, Search};
 use crate::{Differentiable, Tangent};
@@ -100,7 +100,7 @@ impl<F, A: List, Y: Differentiable, M, const QUERY: bool> Ruled for OpenCall<F, 
         let site = Site { name, file: place.file, line: place.line, rule: "", must_compile: false };
         let body = !(is_active && Self::needs_rule());
         let own = Own { forward: false, reverse: false, body, open: true };
-        survey.ruled(site, own, Some(Target::of::<F, A, Y>()))
+        survey.ruled(site, own, Some(Target::of::<Inferred, F, A, Y>()))
     }
 }
 
@@ -163,7 +163,7 @@ macro_rules! arities {
                 let subject = Subject::new(type_name::<F>(), list!($($a)*));
                 let call = Call::<_, Y, M>(subject, list!($($d)*));
                 let plain = |list!($($a)*)| self.0($($a),*);
-                with_registered(&self.0, |rule| match rule {
+                with_registered::<Inferred, _, _, _, _>(&self.0, |rule| match rule {
                     Some(rule) => rule.general(call, plain),
                     None if Self::needs_rule() => call.without_rule(plain),
                     None => call.inactive(plain),
@@ -180,7 +180,7 @@ macro_rules! arities {
                 ($($a,)*): ($($A,)*),
             ) -> (Y, Switched<Self, Nothing, <list!($($A)*) as Differentiable>::Tangent, Y::Tangent>) {
                 let (values, plain) = (list!($($a)*), |list!($($a)*)| self.0($($a),*));
-                with_registered(&self.0, |rule| match rule {
+                with_registered::<Inferred, _, _, _, _>(&self.0, |rule| match rule {
                     Some(rule) => rule.compiled((type_name::<F>(), values), flags, plain),
                     // The survey has found that none is needed.
                     None => Switched::constant(plain(values)),

@@ -1,14 +1,12 @@
 //! Rules that the registry holds, whose types are erased there.
 #![allow(unsafe_code)]
 
-use std::any::type_name;
-
 use super::{
     Call, Direction, ForwardAdapter, List, Pull, ReverseAdapter, Shelf, Subject, Switched,
 };
 use crate::compiled::Flags;
 use crate::general::Mode;
-use crate::registry::{Code, Heading, RuleKind, session};
+use crate::registry::{Code, Heading, Lifetimes, RuleKind, session};
 use crate::rules::Key;
 use crate::types::Pair;
 use crate::{Differentiable, Rule};
@@ -21,11 +19,11 @@ impl Heading {
     /// A forward rule.
     ///
     /// # Safety
-    /// The adapter would also compile with any other choice for each of `lifetimes` lifetimes in
-    /// `A`.
+    /// The adapter would also compile with any other choice for each lifetime in `A` that
+    /// `lifetimes` binds.
     pub unsafe fn forward<A: List + 'static, Y: Differentiable + 'static>(
         self,
-        lifetimes: usize,
+        lifetimes: Lifetimes,
         adapter: impl ForwardAdapter<A, Y> + Send + Sync + 'static,
     ) -> Rule {
         self.with::<A, Y, Forward<A, Y>>(RuleKind::Forward, lifetimes, Box::new(adapter))
@@ -37,7 +35,7 @@ impl Heading {
     /// As for [`Heading::forward`].
     pub unsafe fn reverse<A: List + 'static, Y: Differentiable + 'static>(
         self,
-        lifetimes: usize,
+        lifetimes: Lifetimes,
         adapter: impl ReverseAdapter<A, Y> + Send + Sync + 'static,
     ) -> Rule {
         self.with::<A, Y, Reverse<A, Y>>(RuleKind::Reverse, lifetimes, Box::new(adapter))
@@ -46,26 +44,28 @@ impl Heading {
     fn with<A, Y, D: ?Sized + Send + Sync + 'static>(
         self,
         kind: RuleKind,
-        lifetimes: usize,
+        lifetimes: Lifetimes,
         adapter: Box<D>,
     ) -> Rule {
-        // An alias could hide a `'static`, and the rule could then keep what a caller only lends.
-        let is_general = type_name::<A>().matches(['&', '\'']).count() == lifetimes;
-        let signature = is_general.then(typeid::of::<(A, Y)>);
-        Rule::new(Self { kind, ..self }, Some(Code { signature, adapter: Box::new(adapter) }))
+        let (signature, is_general) = (typeid::of::<(A, Y)>(), lifetimes.are_all_of::<A>());
+        let code = Code { signature, form: lifetimes.form, is_general, adapter: Box::new(adapter) };
+        Rule::new(Self { kind, ..self }, Some(code))
     }
 }
 
 /// The rule that the running evaluation has for a function, which takes an `A` and gives a `Y`.
 pub struct Registered<'s, A, Y>(&'s Rule, Key<(A, Y)>);
 
-/// Gives `visit` the rule of a function item, if the registry has one.
+/// Gives `visit` the rule of a function item, if the registry has one. `Form` is as for
+/// [`Target::of`](crate::registry::Target::of).
 #[inline(always)]
-pub fn with_registered<A: List, Y: Differentiable, F, R>(
+pub fn with_registered<Form, A: List, Y: Differentiable, F, R>(
     _function: &F,
     visit: impl FnOnce(Option<Registered<'_, A, Y>>) -> R,
 ) -> R {
-    session::with(|session| visit(session.rule::<F, A, Y>().map(|rule| Registered(rule, Key::NEW))))
+    session::with(|session| {
+        visit(session.rule::<Form, F, A, Y>().map(|rule| Registered(rule, Key::NEW)))
+    })
 }
 
 impl<A: List, Y: Differentiable> Registered<'_, A, Y> {
@@ -75,7 +75,8 @@ impl<A: List, Y: Differentiable> Registered<'_, A, Y> {
     unsafe fn adapter<D: ?Sized>(&self) -> &D {
         let code = self.0.code().expect("only an inactive mark has no code");
         // SAFETY: the session has compared the signatures, so this is a `Box<D>` but for the
-        // lifetimes in `A`, for which the rule's maker answers. `Y` has only `'static` ones.
+        // lifetimes in `A`, and it has seen that the rule takes any that the caller can give. `Y`
+        // has only `'static` ones.
         unsafe { &*std::ptr::from_ref(&*code.adapter).cast::<Box<D>>() }
     }
 

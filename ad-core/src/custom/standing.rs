@@ -67,3 +67,33 @@ impl<R: InactiveMark, Way> InactiveMark for Found<R, Way> {}
 
 /// Has rustc check that calls find the mark.
 pub fn marked(_found: impl InactiveMark) {}
+
+/// A type whose impl of an operator or a conversion is open. `KEY` is the method's name.
+#[diagnostic::on_unimplemented(
+    message = "this operator or conversion is not open, so a rule from outside could not take effect",
+    note = "if its impl block is yours, give that `#[differentiable]`, and its method \
+            `#[differentiable(open)]` or `#[differentiable(frule = .., rrule = ..)]`",
+    note = "otherwise write a function that does the operation, give it \
+            `#[differentiable(frule = .., rrule = ..)]`, and call that"
+)]
+pub trait OpenOperator<const KEY: u64, Argument: ?Sized> {}
+
+/// How calls find the rules of such a method.
+pub fn opened_operator<const KEY: u64, T: OpenOperator<KEY, A> + ?Sized, A: ?Sized>() -> Standing {
+    Standing::Open
+}
+
+/// What a lookup finds for a function that says which of its parameters are skipped.
+#[diagnostic::on_unimplemented(
+    message = "this function has no attribute, so its rule cannot skip a parameter",
+    note = "call it from a function of yours that has `#[ad(skip)]` on that parameter and \
+            `#[differentiable(frule = .., rrule = ..)]`",
+    note = "an integer, a string or another differentiable type needs no `#[ad(skip)]`"
+)]
+pub trait Declared {}
+
+#[diagnostic::do_not_recommend]
+impl<R, Way> Declared for Found<R, Way> {}
+
+/// Has rustc check that a rule can skip a parameter of the function.
+pub fn skipping(_found: impl Declared) {}

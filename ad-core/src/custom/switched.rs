@@ -13,6 +13,8 @@ use crate::{Differentiable, Tangent};
 pub trait Ruled {
     /// Reports it. `is_active` says whether the call may be given a derivative.
     fn choose(survey: &mut Survey, is_active: bool) -> Choice;
+    /// Checks the places of the skipped arguments that it may change.
+    fn lent<P: Arguments>(_survey: &mut Survey) {}
 }
 
 #[derive(Clone, Copy, Default)]
@@ -104,6 +106,7 @@ impl<R: Ruled, B: Reverse, A: Tangents, Y: Tangent> Reverse for Switched<R, B, A
     }
 
     fn survey<Seed: Tangent, P: Arguments>(survey: &mut Survey) {
+        R::lent::<P>(survey);
         match R::choose(survey, A::has_places::<P>()) {
             Choice::Body => B::survey::<Seed, P>(survey),
             Choice::Rule => {

@@ -64,7 +64,7 @@ impl Fault {
     pub(crate) fn signature(rule: &Rule, user: Option<Place>) -> Self {
         let text = format!(
             "the {} rule at {} does not match the signature of `{}`{}; give the same parameters \
-             `#[ad(skip)]` in both, and write out each reference in the rule's types",
+             `#[ad(skip)]` in both, and write out each reference and lifetime in the types of both",
             rule.kind(),
             rule.origin(),
             rule.function(),

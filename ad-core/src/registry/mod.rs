@@ -2,6 +2,7 @@
 
 mod by_type;
 mod fault;
+mod lifetimes;
 mod linked;
 mod listing;
 mod rule;
@@ -12,6 +13,7 @@ mod walk;
 
 use by_type::ByType;
 pub use fault::{Fault, FaultKind};
+pub use lifetimes::{Inferred, Lifetimes};
 #[cfg(not(target_family = "wasm"))]
 pub use linked::CALL_SITES;
 pub use linked::{CallSites, Linked};

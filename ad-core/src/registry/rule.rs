@@ -73,8 +73,12 @@ pub struct Heading {
 
 /// The code of a rule, with its types erased.
 pub(crate) struct Code {
-    /// Stands for the parameters and the result, if the rule names all of their lifetimes.
-    pub(crate) signature: Option<TypeId>,
+    /// Stands for the parameters and the result, without their lifetimes.
+    pub(crate) signature: TypeId,
+    /// See [`Lifetimes`](super::Lifetimes).
+    pub(crate) form: TypeId,
+    /// Whether it takes any lifetime at every place of its parameters.
+    pub(crate) is_general: bool,
     pub(crate) adapter: Box<dyn Any + Send + Sync>,
 }
 

@@ -65,10 +65,10 @@ impl<'a> Session<'a> {
     /// The rule of the function item `F`, which is inactive or of this evaluation's mode. Its code
     /// takes an `A` and gives a `Y`.
     #[inline(always)]
-    pub(crate) fn rule<F, A: List, Y: Differentiable>(&self) -> Option<&'a Rule> {
-        match self.answers.get(&typeid::of::<(F, A, Y)>()) {
+    pub(crate) fn rule<Form, F, A: List, Y: Differentiable>(&self) -> Option<&'a Rule> {
+        match self.answers.get(&typeid::of::<(Form, F, A, Y)>()) {
             Some(answer) => answer.as_ref(),
-            None => self.late_rule(&Target::of::<F, A, Y>()),
+            None => self.late_rule(&Target::of::<Form, F, A, Y>()),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::any::{TypeId, type_name};
 
 use super::linked::REGISTRY;
-use super::{ByType, Fault, Place, Rule, RuleKind, View};
+use super::{ByType, Code, Fault, Inferred, Place, Rule, RuleKind, View};
 use crate::Differentiable;
 use crate::compiled::{Site, Survey};
 use crate::custom::List;
@@ -14,26 +14,36 @@ pub struct Target {
     pub(super) key: TypeId,
     pub(super) name: &'static str,
     signature: TypeId,
-    /// Stands for both.
+    form: TypeId,
+    /// Stands for all of those.
     call: TypeId,
     changes_floats: bool,
 }
 
 impl Target {
-    /// The function item `F`, with the parameters `A` and the result `Y`.
-    pub fn of<F, A: List, Y: Differentiable>() -> Self {
+    /// The function item `F`, with the parameters `A` and the result `Y`. `Form` binds the
+    /// lifetimes of its declaration as [`Lifetimes`](super::Lifetimes) does, or is [`Inferred`].
+    pub fn of<Form, F, A: List, Y: Differentiable>() -> Self {
         Self {
             key: typeid::of::<F>(),
             name: type_name::<F>(),
             signature: typeid::of::<(A, Y)>(),
-            call: typeid::of::<(F, A, Y)>(),
+            form: typeid::of::<Form>(),
+            call: typeid::of::<(Form, F, A, Y)>(),
             changes_floats: A::changes_floats(),
         }
     }
 
     /// The same, from the function itself.
-    pub fn new<A: List, Y: Differentiable, F>(_function: &F) -> Self {
-        Self::of::<F, A, Y>()
+    pub fn new<Form, A: List, Y: Differentiable, F>(_function: &F) -> Self {
+        Self::of::<Form, F, A, Y>()
+    }
+
+    /// Whether the code takes the call's types, with any lifetimes that they may have.
+    fn fits(&self, code: &Code) -> bool {
+        let is_inferred = self.form == TypeId::of::<Inferred>();
+        code.signature == self.signature
+            && if is_inferred { code.is_general } else { code.form == self.form }
     }
 
     /// The one rule among `rules`, if there is one, for the call or the declaration at `place`.
@@ -43,8 +53,7 @@ impl Target {
         place: Option<Place>,
     ) -> Result<Option<&'r Rule>, Vec<Fault>> {
         let is_misfit = |rule: &&Rule| {
-            rule.kind() != RuleKind::Inactive
-                && rule.code().and_then(|code| code.signature) != Some(self.signature)
+            rule.kind() != RuleKind::Inactive && !rule.code().is_some_and(|code| self.fits(code))
         };
         let misfits = rules.iter().filter(is_misfit).map(|rule| Fault::signature(rule, place));
         let faults: Vec<_> =

@@ -32,6 +32,18 @@ impl<R: Rule, Way> Found<R, Way> {
             hidden(std::any::type_name::<F>());
         }
     }
+    /// The same for a function that generated code cannot hold as a value. Its `path` names this
+    /// trait, or none.
+    #[inline(always)]
+    pub fn verify_path(&self, named: Option<&str>, path: &str) {
+        if !R::answers(named) {
+            other_path(path);
+        }
+    }
+    /// The rule, for [`TraitInScope`].
+    pub fn rule(&self) -> R {
+        R::NEW
+    }
     /// Fails unless the method is std's, as was assumed from its name.
     #[inline(always)]
     pub fn verify_std(&self, name: &str) {
@@ -40,6 +52,31 @@ impl<R: Rule, Way> Found<R, Way> {
         }
     }
 }
+
+#[cold]
+fn other_path(path: &str) -> ! {
+    fail(format!(
+        "`{path}` may be another method than the one of that name that has a rule; write its path \
+         as the rule does"
+    ))
+}
+
+/// Fails because a generic method of a trait has a rule, but is called without that trait's name.
+#[cold]
+pub fn needs_trait_path(path: &str) -> ! {
+    fail(format!("the rule of a trait's generic method needs a call by its path, `{path}(..)`"))
+}
+
+/// Has rustc check that a trait is in scope where its method's rule from outside is found. Such a
+/// rule has a method of this name, whose result is known only to have that trait.
+pub trait TraitInScope: Sized {
+    /// For any other rule, a value that has the method anyway.
+    fn __in_scope<N>(self, _nothing: N) -> Box<N> {
+        super::never()
+    }
+}
+
+impl<R> TraitInScope for R {}
 
 #[cold]
 fn not_std(name: &str) -> ! {
@@ -111,6 +148,11 @@ impl NoRule {
     /// See [`Found`].
     #[inline(always)]
     pub fn verify<F>(&self, _function: &F) {}
+    /// See [`Found`].
+    #[inline(always)]
+    pub fn verify_path(&self, _named: Option<&str>, _path: &str) {}
+    /// See [`Found`].
+    pub fn rule(&self) {}
     /// See [`Found`].
     pub fn verify_std(&self, _name: &str) {}
     /// See [`Found`].

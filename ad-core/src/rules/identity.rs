@@ -9,6 +9,18 @@ pub fn is_function<F>(path: &str) -> bool {
     rest.is_some_and(|rest| matches!(rest.as_bytes(), [] | [b'<', ..]))
 }
 
+/// Whether `F` is this function item.
+#[inline(always)]
+pub fn is_item<F, G>(_function: &G) -> bool {
+    typeid::of::<F>() == typeid::of::<G>()
+}
+
+/// The name of the trait that `F` is a method of, without its module.
+#[inline]
+pub fn trait_name<F>() -> Option<&'static str> {
+    trait_of(type_name::<F>())?.rsplit("::").next()
+}
+
 /// Whether `F` is a method of the trait `name`. `Beside` is declared in a `const _` next to it.
 #[inline]
 pub fn is_method_of<F, Beside>(name: &str) -> bool {

@@ -1,8 +1,8 @@
 //! What an `#[inactive]` function does to a `&mut` argument: a float that it changes becomes a
-//! constant, and one that it leaves alone keeps its derivative.
+//! constant, and one that it leaves alone keeps its derivative. A skipped parameter does the same.
 
 use crate::evaluation::fail;
-use crate::general::{Inert, Mode, Tracked};
+use crate::general::{Carrier, Inert, Mode, Tracked, Unique, Void};
 use crate::{Differentiable, Pointee};
 
 /// A value's shape and floats, before the call.
@@ -33,8 +33,9 @@ impl<M: Mode> Snapshot<M> {
     pub(crate) fn carried<T: ?Sized>(self, now: Self) -> impl FnMut() -> M {
         if now.shape != self.shape {
             fail(format!(
-                "an `#[inactive]` function changed the shape of a `{}` that holds active values; \
-                 mark the function `#[differentiable]`, or the part that it changes `#[ad(skip)]`",
+                "an `#[inactive]` function changed the shape of a `{}` that holds active values, \
+                 or a function that skips it did; mark the function `#[differentiable]` and do \
+                 not skip that parameter, or mark the field that it changes `#[ad(skip)]`",
                 std::any::type_name::<T>()
             ));
         }
@@ -65,6 +66,7 @@ pub trait Watch<M: Mode, T: ?Sized> {
     fn after(&mut self, _value: &T, _before: Snapshot<M>) {}
 }
 
+impl<M: Mode, T: ?Sized> Watch<M, T> for Void {}
 impl<M: Mode, T: ?Sized, U: ?Sized> Watch<M, T> for Inert<U> {}
 impl<M: Mode, T: ?Sized, U: ?Sized> Watch<M, T> for &mut Inert<U> {}
 
@@ -86,4 +88,26 @@ impl<M: Mode, T: Differentiable, D: Tracked + AsMut<[T::Shadow<M>]> + ?Sized> Wa
     fn after(&mut self, values: &[T], before: Snapshot<M>) {
         D::as_mut(self).swap_with_slice(&mut before.carry_over(values));
     }
+}
+
+/// Runs a body, so that more can be done when it returns.
+#[inline(always)]
+pub fn apply_to<A, R>(arguments: A, body: impl FnOnce(A) -> R) -> R {
+    body(arguments)
+}
+
+/// Fails if a skipped argument of `function` holds a `&mut` whose changes its shadow would miss.
+#[inline(always)]
+pub fn not_lent<D: Carrier>(_shadow: &D, function: &str) {
+    if typeid::of::<D::Class>() == typeid::of::<Unique>() {
+        lent(function);
+    }
+}
+
+#[cold]
+fn lent(function: &str) -> ! {
+    fail(format!(
+        "a skipped parameter of `{function}` holds a `&mut` to values that may be active; remove \
+         the `#[ad(skip)]`, or make the parameter a plain `&mut T` that the result does not borrow"
+    ))
 }

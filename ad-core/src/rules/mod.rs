@@ -26,7 +26,7 @@ pub use by_path::*;
 pub use counterparts::*;
 pub use earlier::*;
 pub use found::*;
-pub use identity::{is_function, is_method_of};
+pub use identity::{is_function, is_item, is_method_of, trait_name};
 pub use inactive::*;
 pub use inherited::*;
 pub use key::*;
@@ -70,5 +70,11 @@ pub trait Rule: Sized {
     #[inline(always)]
     fn belongs_to<F>() -> bool {
         !identity::is_method_of_user_trait::<F>()
+    }
+
+    /// The same from a path alone, which names this trait or none.
+    #[inline(always)]
+    fn answers(_named: Option<&str>) -> bool {
+        true
     }
 }

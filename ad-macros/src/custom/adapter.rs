@@ -40,7 +40,7 @@ fn nested(items: impl DoubleEndedIterator<Item = TokenStream>) -> TokenStream {
 }
 
 /// The lifetimes that are written in some tokens.
-pub fn lifetimes(tokens: impl ToTokens) -> usize {
+fn lifetimes(tokens: impl ToTokens) -> usize {
     tokens.to_token_stream().to_string().matches('\'').count()
 }
 
@@ -75,6 +75,10 @@ impl<'s> Adapter<'s> {
             return Ok(());
         };
         Err(syn::Error::new(span, message))
+    }
+
+    pub fn skips(&self) -> bool {
+        self.each().any(|(_, parameter, _)| parameter.skip)
     }
 
     fn each(&self) -> impl DoubleEndedIterator<Item = (usize, &'s Parameter, &'s Type)> + use<'s> {
@@ -137,8 +141,10 @@ impl<'s> Adapter<'s> {
                 None => code!(span=> __ad::take_tangent(#tangent)),
             }
         });
+        let owned = self.kept().filter(|kept| kept.2.is_none()).map(|kept| &values[kept.0]);
         let body = code! {span=>
             {
+                #(__ad::shows_no_mut(&#owned);)*
                 let (__value, __pushforward) = #rule(#(#values),*);
                 for __direction in __directions {
                     let #tangents = &mut __direction.arguments;

@@ -7,7 +7,8 @@ use syn::spanned::Spanned;
 use syn::{ExprPath, ItemFn, Path, ReturnType, Token, Type, parse_quote};
 
 use super::adapter::{Adapter, Kind, tangent_of};
-use super::entry::{Target, linked, listed, owner, with_code};
+use super::entry::{Target, linked, listed, operator, owner, with_code};
+use super::lifetimes;
 use crate::emit::{allow_lints, code, imports};
 use crate::items::{self, Signature};
 use crate::names::{self, bare_type};
@@ -78,7 +79,7 @@ fn registration(kind: Kind, arguments: TokenStream, item: &mut ItemFn) -> syn::R
     Adapter::new(&signature).check()?;
     let is_generic = signature.is_generic() || declared.generics.const_params().next().is_some();
     let entry = |target| Ok::<_, syn::Error>(linked(&entry(kind, &target, &signature, &rule)?));
-    let items = if names::is_associated(&path) {
+    let items = if names::is_associated(&path) && operator(&path).is_none() {
         let ty = self_type(&path, &declared);
         let found = items::extension::method(kind, (&ty, &path), &declared, &krate)?;
         let name = path.to_token_stream().to_string().replace(' ', "");
@@ -92,7 +93,7 @@ fn registration(kind: Kind, arguments: TokenStream, item: &mut ItemFn) -> syn::R
                        function, or export a wrapper with `#[differentiable(frule = .., rrule = ..)]`";
         return Err(syn::Error::new(item.sig.ident.span(), message));
     } else {
-        entry(Target::new(&path)?)?
+        entry(Target::new(&path, Adapter::new(&signature).skips())?)?
     };
     let (allow, imports, conditions) =
         (allow_lints(), imports(&krate), items::conditions(&item.attrs));
@@ -119,26 +120,29 @@ fn entry(
     signature: &Signature,
     rule: &TokenStream,
 ) -> syn::Result<TokenStream> {
-    let (adapter, output, span) = (Adapter::new(signature), &signature.output, target.path.span());
-    let (lifetimes, types) =
-        (signature.generics.params.iter().collect::<Vec<_>>(), signature.types());
+    let (apart, output, span) =
+        (lifetimes::apart(signature), &signature.output, target.path.span());
+    let (adapter, lifetimes) = (Adapter::new(&apart), &apart.generics.params);
     let (list, tangents, result) =
         (adapter.list_type(Type::clone), adapter.tangents_type(Type::clone), tangent_of(output));
     let function = if kind == Kind::Forward {
         let ([values, directions], body) = adapter.forward(rule);
         code! {
-            fn __adapt<#(#lifetimes),*>(
+            fn __adapt<#lifetimes>(
                 #values: #list, #directions: &mut [__ad::Direction<#tangents, #result>]
             ) -> #output #body
         }
     } else {
         let ([values, shelf], body) = adapter.reverse(rule);
         code! {
-            fn __adapt<'__shelf, #(#lifetimes),*>(
+            fn __adapt<'__shelf, #lifetimes>(
                 #values: #list, #shelf: &'__shelf __ad::Shelf
             ) -> (#output, __ad::Pull<'__shelf, #tangents, #result>) #body
         }
     };
+    let (adapter, lifetimes, types) =
+        (Adapter::new(signature), &signature.generics.params, signature.types());
+    let list = adapter.list_type(Type::clone);
     let (heading, made) = (
         target.heading(kind),
         with_code(kind, &adapter, &code!(#output), &code!(|__a, __b| __adapt(__a, __b)))?,
@@ -147,7 +151,7 @@ fn entry(
     let check = code!(span=> #fits(__function, []););
     Ok(code! {
         #function
-        fn #fits<#(#lifetimes),*>(
+        fn #fits<#lifetimes>(
             _: impl ::core::ops::FnOnce(#(#types),*) -> #output, _implies_bounds: [#list; 0]
         ) {}
         #heading

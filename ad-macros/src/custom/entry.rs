@@ -1,15 +1,16 @@
 //! A rule's entry in the registry.
 
 use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
 use syn::ExprPath;
 use syn::spanned::Spanned;
 
-use super::adapter::{Adapter, Kind, lifetimes};
+use super::adapter::{Adapter, Kind};
+use super::lifetimes::{self, erased};
 use crate::emit::types::with_static_lifetimes;
 use crate::emit::{code, line};
 use crate::items::companion::without_arguments;
-use crate::lower::count;
+use crate::items::extension::named_trait;
+use crate::items::is_syntax;
 use crate::names::{self, name_key};
 
 fn heading(kind: Kind, span: Span, rest: &TokenStream) -> TokenStream {
@@ -60,6 +61,11 @@ pub fn found_method(ty: &syn::Type, path: &ExprPath) -> TokenStream {
     code!(path.span()=> <#ty>::__lookup::<#key, __ad::NoTraits, __ad::AnyMode>().__find())
 }
 
+/// The trait, if the path is that of an operator's method or of a conversion.
+pub fn operator(path: &ExprPath) -> Option<syn::Path> {
+    named_trait(path).filter(|owner| is_syntax(owner, names::last(&path.path)))
+}
+
 /// A function that a rule is written for, which `__function` holds.
 pub struct Target<'p> {
     pub path: &'p ExprPath,
@@ -67,9 +73,15 @@ pub struct Target<'p> {
 }
 
 impl<'p> Target<'p> {
-    /// A free function, or an open method.
-    pub fn new(path: &'p ExprPath) -> syn::Result<Self> {
+    /// A free function, or an open method. `skips` says that the rule skips a parameter.
+    pub fn new(path: &'p ExprPath, skips: bool) -> syn::Result<Self> {
         let span = path.span();
+        if let Some(operator) = operator(path) {
+            let (ty, key) = (owner(path), name_key(names::last(&path.path)));
+            let argument = names::type_arguments(&operator).first().copied().unwrap_or(&ty);
+            let standing = code!(span=> __ad::opened_operator::<#key, #ty, #argument>());
+            return Ok(Self { path, standing });
+        }
         if names::is_associated(path) {
             let found = found_method(&owner(path), path);
             return Ok(Self { path, standing: code!(span=> __ad::opened(#found)) });
@@ -79,11 +91,13 @@ impl<'p> Target<'p> {
         {
             return Err(syn::Error::new(span, "this function of std's has a derivative already"));
         }
-        let name = without_arguments(&path.path);
+        let (name, found) =
+            (without_arguments(&path.path), code!(span=> __callee::__rule::<__ad::AnyMode>()));
+        let check = skips.then(|| code!(span=> __ad::skipping(#found);));
         let standing = code! {span=>
             {
                 use __ad::NoCompanion as __callee;
-                { use #name as __callee; __callee::__rule::<__ad::AnyMode>().standing(&__function) }
+                { use #name as __callee; #check #found.standing(&__function) }
             }
         };
         Ok(Self { path, standing })
@@ -108,30 +122,21 @@ impl<'p> Target<'p> {
     }
 }
 
-/// The rule that `__heading` describes. `code` is its adapter, which rustc has checked for any
-/// lifetimes, and `output` its result's type.
+/// The rule that `__heading` describes. `code` is its adapter, which rustc has checked for the
+/// signature with its lifetimes apart, and `output` its result's type.
 pub fn with_code(
     kind: Kind,
     adapter: &Adapter<'_>,
     output: &TokenStream,
     code: &TokenStream,
 ) -> syn::Result<TokenStream> {
-    let signature = adapter.signature;
-    let (generics, clause) = (&signature.generics, &signature.generics.where_clause);
-    let types = signature.types().map(ToTokens::to_token_stream);
-    if let Some(tokens) =
-        types.chain([code!(#generics #clause)]).find(|tokens| count(tokens.clone(), "static") > 0)
-    {
-        let message = "a rule in the registry must accept any lifetime; remove the `'static`";
-        return Err(syn::Error::new_spanned(tokens, message));
-    }
-    let list = adapter.list_type(with_static_lifetimes);
-    let lifetimes: usize = signature.types().map(lifetimes).sum();
+    let (list, lifetimes) = (adapter.list_type(erased), lifetimes::described(adapter.signature)?);
     let method = if kind == Kind::Forward { code!(forward) } else { code!(reverse) };
     // The user's code stays outside the `unsafe` block.
     let typed = if kind == Kind::Forward { code!(as_forward) } else { code!(as_reverse) };
     Ok(code! {
         let __adapter = __ad::#typed::<#list, #output, _>(#code);
-        unsafe { __heading.#method::<#list, #output>(#lifetimes, __adapter) }
+        let __lifetimes = #lifetimes;
+        unsafe { __heading.#method::<#list, #output>(__lifetimes, __adapter) }
     })
 }

@@ -18,7 +18,7 @@ pub fn inactive(tokens: TokenStream) -> syn::Result<TokenStream> {
             items.extend(extension::inactive(&block(input)?, &krate)?);
         }
         for path in Punctuated::<ExprPath, Token![,]>::parse_terminated(input)? {
-            let heading = Target::new(&path)?.heading(Kind::Inactive);
+            let heading = Target::new(&path, false)?.heading(Kind::Inactive);
             items.extend(linked(&code!(#heading __heading.without_code())));
         }
         let (allow, imports) = (allow_lints(), imports(&krate));
@@ -30,9 +30,6 @@ pub fn inactive(tokens: TokenStream) -> syn::Result<TokenStream> {
 /// An impl block, in which each method is given an empty body.
 fn block(input: ParseStream<'_>) -> syn::Result<ItemImpl> {
     let mut block: ItemImpl = input.parse()?;
-    if let Some((path, _)) = &block.trait_ {
-        return Err(syn::Error::new_spanned(path, "name only the type, whichever trait it is of"));
-    }
     for item in &mut block.items {
         let TraitItemFn { attrs, sig, .. } = syn::parse2(quote::quote!(#item))?;
         let method: ImplItemFn = parse_quote!(#(#attrs)* #sig {});

@@ -4,6 +4,7 @@ mod adapter;
 mod attribute;
 mod entry;
 mod inactive;
+pub mod lifetimes;
 mod run_time;
 mod scalar;
 

@@ -179,8 +179,9 @@ impl Emitter<'_> {
         };
         prelude.extend(code!(span=> let __found = #found;));
         prelude.extend(self.not_hidden(call));
-        if let (Some(_), Callee::Path(path)) = (&function, &call.callee) {
-            prelude.extend(self.verify(path));
+        match (&function, &call.callee) {
+            (Some(_), Callee::Path(path)) => prelude.extend(self.verify(path)),
+            _ => prelude.extend(self.verify_callee(call)),
         }
         prelude.extend(self.verify_std(call));
         prelude.extend(self.or_registry(call, &values));
@@ -324,10 +325,18 @@ impl Emitter<'_> {
     fn allow(&self, call: &Call) -> TokenStream {
         let callee = callee_name(call);
         let message = format!("{callee} is given an active value, but has no derivative rule");
-        let note = "add `#[differentiable]` to the function or to its impl block; if no derivative \
-                    should flow through it, mark it `#[inactive]` or wrap the argument in \
-                    `stop_gradient`; if a crate has a rule for it, write `use the_extension as _;`, \
-                    and for a free function give the caller `#[differentiable(open)]`";
+        let free = match self.body.is_open {
+            true => {
+                "a free function whose types are not all differentiable needs a wrapper with \
+                 `#[ad(skip)]` and `#[differentiable(frule = .., rrule = ..)]`"
+            }
+            false => "for a free function give the caller `#[differentiable(open)]`",
+        };
+        let note = format!(
+            "add `#[differentiable]` to the function or to its impl block; if no derivative should \
+             flow through it, mark it `#[inactive]` or wrap the argument in `stop_gradient`; if a \
+             crate has a rule for it, write `use the_extension as _;`, and {free}"
+        );
         code! {self.span=>
             #[diagnostic::on_unimplemented(
                 message = #message, label = "no derivative rule", note = #note

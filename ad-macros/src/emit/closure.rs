@@ -119,7 +119,12 @@ impl Emitter<'_> {
                     __found #answer
                 }
             },
-            false => code!(self.span=> |__pairs| #found #answer),
+            false => match self.verify_path(path) {
+                Some(verify) => {
+                    code!(self.span=> |__pairs| { let __found = #found; #verify __found #answer })
+                }
+                None => code!(self.span=> |__pairs| #found #answer),
+            },
         };
         // Two functions have one type only as pointers.
         let shadow = if position == Position::Stored {

@@ -77,6 +77,34 @@ impl Emitter<'_> {
         code!(self.span=> __found.verify(&__function); #operator)
     }
 
+    /// Checks as much of that as the path shows, where the function cannot be held as a value.
+    pub(super) fn verify_path(&self, path: &ExprPath) -> Option<TokenStream> {
+        let named = crate::items::extension::named_trait(path);
+        names::is_associated(path).then(|| self.verify_named(path, named.as_ref().map(names::last)))
+    }
+
+    /// The same for a call that has no `__function`, unless it is a method call as written.
+    pub(super) fn verify_callee(&self, call: &Call) -> Option<TokenStream> {
+        match &call.callee {
+            Callee::Path(path) => self.verify_path(path),
+            Callee::Method(Receiver { path: Some(path), .. }, ..) => {
+                let owner = path.path.segments.iter().rev().nth(1);
+                Some(self.verify_named(path, owner.map(|owner| &owner.ident)))
+            }
+            _ => None,
+        }
+    }
+
+    fn verify_named(&self, path: &ExprPath, owner: Option<&Ident>) -> TokenStream {
+        let segments = path.path.segments.iter().map(|segment| segment.ident.to_string());
+        let path = segments.collect::<Vec<_>>().join("::");
+        let named = match owner.map(Ident::to_string) {
+            Some(name) => code!(::core::option::Option::Some(#name)),
+            None => code!(::core::option::Option::None),
+        };
+        code!(self.span=> __found.verify_path(#named, #path);)
+    }
+
     /// In an open function, makes `__found` the registry's answer for `__function` if it is no rule.
     pub(super) fn or_registry(&self, call: &Call, values: &[TokenStream]) -> Option<TokenStream> {
         const MOST_ARGUMENTS: usize = 12;
@@ -258,6 +286,7 @@ impl Emitter<'_> {
                 impl __Nothing { fn #name(self, #(#types),*) -> __ad::Decoyed { __ad::Decoyed } }
                 let __earlier = __found.earlier(__Nothing);
                 #same_type #owners #imported
+                (*__found.rule().__in_scope(__Nothing)).#name(#(#values),*);
             }
             __found.on_type().__verify();
         })

@@ -375,6 +375,7 @@ impl Emitter<'_> {
         if matches!(call.callee, Callee::Method(Receiver { path: None, .. }, ..)) {
             verify = Some(code!(span=> __found.on_type().__verify();));
         }
+        let verify = verify.or_else(|| self.verify_callee(call));
         let generics = call.generic_arguments();
         let plain = match is_exact {
             true => code!(__ad::never()),

@@ -131,8 +131,9 @@ impl Emitter<'_> {
             _ => (code!(span=> borrowed_arm), code!(match __arm {})),
         };
         let [peel_shared, peel_unique] = [Access::Shared, Access::Unique].map(|access| {
-            self.peel(call, place, access)
-                .filter(|_| captured.is_some() || matches!(place.steps.last(), Some(Step::Index(_))))
+            self.peel(call, place, access).filter(|_| {
+                captured.is_some() || matches!(place.steps.last(), Some(Step::Index(_)))
+            })
         });
         // What is left of the captured receivers are those of methods that take `self`.
         let is_consumed = captured.is_none() && self.is_captured(place.root);

@@ -8,9 +8,9 @@ use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{ExprPath, FnArg, GenericParam, Generics, ImplItem, ItemImpl, Path, Type, parse_quote};
 
-use super::impl_block::{Header, conditions};
+use super::impl_block::{Header, conditions, is_syntax};
 use super::registration::{Level, method_rule_at};
-use super::rule::Function;
+use super::rule::{ForeignTrait, Function, Home};
 use crate::custom::Kind;
 use crate::emit::code;
 use crate::lower::{Context, count};
@@ -56,6 +56,23 @@ fn as_receiver(first: &FnArg, ty: &Type) -> Option<FnArg> {
     }
 }
 
+/// The `Trait` of `<Type as Trait>::name`.
+pub fn named_trait(path: &ExprPath) -> Option<Path> {
+    let count = path.qself.as_ref().map(|qself| qself.position).filter(|&count| count > 0)?;
+    let segments = path.path.segments.iter().take(count).cloned().collect();
+    Some(Path { leading_colon: path.path.leading_colon, segments })
+}
+
+/// Makes `function` the method of `owner` for `ty`, or with none the inherent one. Gives the items
+/// that keep its rule from the type's other methods of that name.
+fn claim(function: &mut Function, ty: &Type, owner: Option<Path>) -> TokenStream {
+    let (name, as_trait) = (&function.name, owner.iter());
+    function.path = code!(<#ty #(as #as_trait)*>::#name);
+    let guard = function.guard_among_namesakes(ty, owner.as_ref());
+    function.home = Home::Foreign(owner.map(|owner| Box::new(ForeignTrait(owner))));
+    guard
+}
+
 /// The rule that the function with this `declared` signature is, for the method of `ty` at `path`.
 pub fn method(
     kind: Kind,
@@ -82,13 +99,14 @@ pub fn method(
     let mut function =
         header.function(&parse_quote!(#signature {}), &Context::default(), options)?;
     let (ty, key, span) = (&header.replace.ty, name_key(name), path.span());
-    if let Some(qself @ syn::QSelf { position: 1.., .. }) = &path.qself {
-        let named = path.path.segments.iter().take(qself.position);
-        function.path = code!(<#ty as #(#named)::*>::#name);
-    }
+    let guard = claim(&mut function, ty, named_trait(path));
     function.options.rules.elsewhere = match kind {
         _ if !function.is_generic() => Elsewhere::Registry,
-        Kind::Reverse => Elsewhere::Lookup(code!(__ad::forward_rule::<#key, __M, #ty>().__find())),
+        Kind::Reverse => {
+            let verify = function.settled().map(|own| code!(__found.verify(&#own);));
+            let found = code!(__ad::forward_rule::<#key, __M, #ty>().__find());
+            Elsewhere::Lookup(code!(({ let __found = #found; #verify __found })))
+        }
         _ => Elsewhere::Unknown,
     };
     let generics = function.impl_generics();
@@ -98,16 +116,23 @@ pub fn method(
     // The entry of a rule that is not generic has the same check.
     let check = function.is_generic().then(|| code!(fn __check #parameters() #clause { #check }));
     let registration = method_rule_at(level, ty, &function);
-    function.ruled(&code!(#registration #check))
+    function.ruled(&code!(#registration #check #guard))
 }
 
 /// Marks each method of `block` inactive.
 pub fn inactive(block: &ItemImpl, krate: &Path) -> syn::Result<TokenStream> {
     let (mut header, mut tokens) = (Header::new(block), TokenStream::new());
     let options = Options { krate: krate.clone(), ..Options::new(Treatment::Inactive) };
+    let owner = header.trait_path.take();
     for item in &block.items {
         let ImplItem::Fn(method) = item else { continue };
-        let function: Function = header.function(method, &Context::default(), options.clone())?;
+        if let Some(owner) = owner.as_ref().filter(|own| is_syntax(own, &method.sig.ident)) {
+            let message = "this trait's method cannot be inactive; wrap its operands in \
+                           `stop_gradient`";
+            return Err(syn::Error::new_spanned(owner, message));
+        }
+        let mut function = header.function(method, &Context::default(), options.clone())?;
+        let guard = claim(&mut function, &header.replace.ty, owner.clone());
         let (ty, generics, key) =
             (&header.replace.ty, function.impl_generics(), name_key(&function.name));
         let ((parameters, _, clause), rule) = (generics.split_for_impl(), function.rule_type());
@@ -118,6 +143,7 @@ pub fn inactive(block: &ItemImpl, krate: &Path) -> syn::Result<TokenStream> {
         tokens.extend(conditions(&method.attrs));
         tokens.extend(function.rule(&code! {
             #registration
+            #guard
             impl #parameters __ad::Extensible for #rule #clause {}
             impl #parameters __ad::InactiveMark for #rule #clause {}
             fn __check #parameters() #clause { #check }

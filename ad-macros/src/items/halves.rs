@@ -278,6 +278,7 @@ impl Halves<'_> {
             code!(__survey.#check::<#place, <#list as __ad::Arguments>::First>();)
         });
         let (parameters, _, clause) = saved_generics.split_for_impl();
+        let lent = self.function.signature.survey_of_lent();
         let locate =
             self.getter.as_ref().map_or(code!(__ad::unlocated!();), |_| self.locate(&places[0]));
         code! {
@@ -301,6 +302,7 @@ impl Halves<'_> {
                 fn survey<__S: __ad::Tangent, __A: __ad::Arguments>(__survey: &mut __ad::Survey) {
                     __survey_body::<#(#arguments,)* #mode>(__survey);
                     #(#fits)*
+                    #lent
                 }
             }
         }

@@ -86,8 +86,11 @@ impl Header {
         &mut self,
         method: &ImplItemFn,
         context: &Context,
-        options: Options,
+        mut options: Options,
     ) -> syn::Result<Function> {
+        for rule in options.rules.forward.iter_mut().chain(&mut options.rules.reverse) {
+            self.replace.visit_expr_path_mut(rule);
+        }
         let (mut signature, mut block) = (Signature::new(&method.sig)?, method.block.clone());
         signature.visit(&mut self.replace);
         if self.trait_path.is_none() {
@@ -150,6 +153,14 @@ pub fn is_of_std(block: &ItemImpl) -> bool {
         (lists.iter().any(|list| names::is_one_of(list, name)) || is_operator(name))
             && !std_traits::is_lookalike(block, name)
     })
+}
+
+/// Whether this is the method of one of std's traits whose rule is an impl of its counterpart, which
+/// only the crate of the trait's impl can write.
+pub fn is_syntax(owner: &syn::Path, method: &Ident) -> bool {
+    let name = names::last(owner);
+    (is_operator(name) || names::is_one_of(SPECIAL_TRAITS, name))
+        && std_traits::is_required(name, method)
 }
 
 /// Whether it is a `clone` that does more than copy, and so takes the place of std's rule.
@@ -356,5 +367,10 @@ fn trait_rule(
             operator(code!((#own, #other)), output, code!((Self, #argument)), code!(Self::Output)),
         ),
     };
-    Ok(code!(#guard impl #parameters __ad::#implemented for #ty #clause { #items }))
+    let open = function.options.rules.open.then(|| {
+        let (key, (parameters, _, clause)) =
+            (names::name_key(&method.ident), header.generics.split_for_impl());
+        code!(impl #parameters __ad::OpenOperator<#key, #argument> for #ty #clause {})
+    });
+    Ok(code!(#guard #open impl #parameters __ad::#implemented for #ty #clause { #items }))
 }

@@ -4,6 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
 use syn::Type;
 
+use super::lent::Lent;
 use super::rule::{Compiled, Function};
 use super::signature::{bare_parameters, parameter_names};
 use crate::emit::code;
@@ -21,12 +22,20 @@ impl Function {
         let values: Vec<_> = (0..types.len()).map(|i| numbered("a", i)).collect();
         let (mut patterns, mut pairs) = (Vec::new(), Vec::new());
         let (mut before, mut after, mut checks) =
-            (TokenStream::new(), TokenStream::new(), TokenStream::new());
+            (TokenStream::new(), TokenStream::new(), signature.survey_of_lent());
         for (i, (parameter, ty)) in signature.parameters.iter().zip(&types).enumerate() {
             let (value, shadow, snapshot) = (&values[i], numbered("d", i), numbered("s", i));
             patterns.push(code!((#value, mut #shadow)));
             match bare_type(ty) {
-                Type::Reference(reference) if reference.mutability.is_some() && !parameter.skip => {
+                _ if matches!(signature.lent(i), Some(Lent::Otherwise)) => {
+                    let title = &self.title;
+                    pairs.push(code!((#ty, impl __ad::Carrier)));
+                    before.extend(code!(__ad::not_lent(&#shadow, #title);));
+                }
+                Type::Reference(reference)
+                    if reference.mutability.is_some()
+                        && (!parameter.skip || signature.lent(i).is_some()) =>
+                {
                     let target = &reference.elem;
                     pairs.push(code!((#ty, impl __ad::Watch<__M, #target>)));
                     before

@@ -13,7 +13,9 @@ mod inactive;
 mod instance;
 mod iterator_trait;
 mod label;
+mod lent;
 mod lone_method;
+mod namesakes;
 mod place_rule;
 mod receiver;
 mod registration;
@@ -37,7 +39,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Item, ItemFn};
 
 pub use self::diff::diff;
-pub use self::impl_block::conditions;
+pub use self::impl_block::{conditions, is_syntax};
 pub use self::receiver::ReplaceSelf;
 use self::rule::Function;
 pub use self::signature::{Signature, bare_parameters, bounds_of, markers, parameter_names};

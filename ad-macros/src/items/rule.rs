@@ -91,6 +91,18 @@ pub enum Home {
     Trait(Ident),
     /// The same, called on the trait's `dyn` type or on another with no size.
     Object(Ident),
+    /// Anywhere, and the rule comes from outside. It is a method of this trait, or an inherent one.
+    Foreign(Option<Box<ForeignTrait>>),
+}
+
+/// The path of a trait that has no attribute.
+#[derive(Clone)]
+pub struct ForeignTrait(pub syn::Path);
+
+impl PartialEq for ForeignTrait {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.to_token_stream().to_string() == other.0.to_token_stream().to_string()
+    }
 }
 
 /// What a function's rule has for the compiled tier.
@@ -203,6 +215,7 @@ impl Function {
             adjust(shadows.returned(&output)),
             &generics.where_clause,
         );
+        let (pattern, block) = self.minding_lent((pattern, block), &output);
         code!(#[inline] pub fn general #generics(self, #pattern: #pairs) -> #output #clause #block)
     }
 
@@ -240,14 +253,20 @@ impl Function {
             Home::Module => {
                 Some(code!(__ad::is_function::<__F>(::core::any::type_name::<#name>())))
             }
-            Home::Inherent | Home::Impl => None,
+            Home::Inherent | Home::Impl | Home::Foreign(_) => None,
             Home::Trait(name) | Home::Object(name) => {
                 let name = syn::ext::IdentExt::unraw(name).to_string();
                 Some(code!(__ad::is_method_of::<__F, __Beside>(#name)))
             }
         };
-        let identity =
-            identity.map(|test| code!(#[inline(always)] fn belongs_to<__F>() -> bool { #test }));
+        let identity = match &self.home {
+            Home::Foreign(owner) => {
+                Some(self.identity_among_namesakes(owner.as_ref().map(|owner| &owner.0)))
+            }
+            _ => {
+                identity.map(|test| code!(#[inline(always)] fn belongs_to<__F>() -> bool { #test }))
+            }
+        };
         let beside = matches!(self.home, Home::Trait(_) | Home::Object(_)).then(|| {
             code!(
                 struct __Beside;

@@ -7,7 +7,7 @@ use syn::GenericParam;
 use super::instance::Instance;
 use super::rule::{Compiled, Function, analysed, general_parts};
 use super::signature::{bare_parameters, markers, parameter_names};
-use crate::custom::{Adapter, Kind, listed};
+use crate::custom::{Adapter, Kind, lifetimes, listed};
 use crate::emit::{code, with_inferred_lifetimes};
 use crate::ir::Body;
 use crate::lower::Context;
@@ -130,10 +130,11 @@ impl Function {
         let (reverse, open) = (rules.reverse.is_some(), rules.open);
         let (list, output) = (adapter.list_type(with_inferred_lifetimes), &self.signature.output);
         let lifetimes = self.outer.lifetimes().map(|parameter| &parameter.lifetime);
+        let form = lifetimes::form(&self.signature);
         let target = match self.identity() {
             Some(path) => code! {
                 fn __target<#(#lifetimes),*>() -> __ad::Target {
-                    __ad::Target::new::<#list, #output, _>(&#path)
+                    __ad::Target::new::<#form, #list, #output, _>(&#path)
                 }
                 let __target = ::core::option::Option::Some(__target());
             },
@@ -141,6 +142,7 @@ impl Function {
         };
         let (generics, rule) = (self.impl_generics(), self.rule_type());
         let (parameters, _, clause) = generics.split_for_impl();
+        let lent = self.signature.survey_of_lent();
         let is_extension = !matches!(rules.elsewhere, Elsewhere::Nowhere);
         let abilities = [(open, code!(OpenMethod)), (open || is_extension, code!(Extensible))];
         let abilities = abilities.into_iter().filter(|ability| ability.0).map(|ability| ability.1);
@@ -152,6 +154,7 @@ impl Function {
                         __ad::Own { forward: #forward, reverse: #reverse, body: #has_body, open: #open };
                     __survey.ruled(#site, __own, __target)
                 }
+                fn lent<__A: __ad::Arguments>(__survey: &mut __ad::Survey) { #lent }
             }
             #(impl #parameters __ad::#abilities for #rule #clause {})*
         }
@@ -207,8 +210,9 @@ impl Function {
         let Some(path) = self.identity().filter(|_| self.options.rules.open || !has_own) else {
             return otherwise;
         };
+        let form = lifetimes::form(&self.signature);
         code! {
-            __ad::with_registered(&#path, |__found| match __found {
+            __ad::with_registered::<#form, _, _, _, _>(&#path, |__found| match __found {
                 ::core::option::Option::Some(__rule) => #registered,
                 ::core::option::Option::None => #otherwise,
             })

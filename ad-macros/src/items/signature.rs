@@ -13,6 +13,7 @@ use syn::{
 };
 
 use super::abilities;
+use super::lent::Lent;
 use super::receiver::renamed;
 use super::spelling::{self, ShowLifetimes};
 use crate::emit::code;
@@ -172,7 +173,10 @@ impl Signature {
     pub fn informed(mut self) -> Self {
         let receivers = usize::from(self.receiver.is_some());
         for (i, parameter) in self.parameters.iter_mut().enumerate().skip(receivers) {
-            if !parameter.skip && parameter.ty.as_ref().is_some_and(spelling::is_plain_data) {
+            // A skipped `&mut` to such data need not be watched.
+            let is_unique = |ty: &Type| names::form_of_type(ty).reference == Some(true);
+            let ty = parameter.ty.as_ref().filter(|ty| !parameter.skip || is_unique(ty));
+            if ty.is_some_and(spelling::is_plain_data) {
                 parameter.skip = true;
                 self.presumed.push(i);
             }
@@ -262,7 +266,13 @@ impl Signature {
                     true if self.presumed.contains(&i) => {
                         code!((#ty, impl #ad::Carrier<Class = #ad::Constant>))
                     }
-                    true => code!((#ty, impl ::core::marker::Sized)),
+                    true => match self.lent(i) {
+                        Some(Lent::ForTheCall(target)) => {
+                            code!((#ty, impl #ad::Watch<__M, #target>))
+                        }
+                        Some(Lent::Otherwise) => code!((#ty, impl #ad::Carrier)),
+                        None => code!((#ty, impl ::core::marker::Sized)),
+                    },
                     false => shadows.parameter(ty),
                 }
             });

@@ -69,6 +69,11 @@ fn has_method(block: &ItemImpl, name: &str, has_receiver: bool) -> bool {
         .any(|method| method.ident == name && method.receiver().is_some() == has_receiver)
 }
 
+/// Whether std's trait of this name requires this method.
+pub fn is_required(name: &syn::Ident, method: &syn::Ident) -> bool {
+    TRAITS.iter().any(|row| name == row.0 && method == row.2)
+}
+
 /// Whether the trait has the name of one of std's, but not its method.
 pub fn is_lookalike(block: &ItemImpl, name: &syn::Ident) -> bool {
     TRAITS

@@ -178,7 +178,7 @@ fn entry(
         let [value, shadow] =
             ["a", "d"].map(|prefix| format_ident!("__{prefix}{i}", span = Span::mixed_site()));
         if parameter.skip {
-            pairs.push((code!((#value, _)), code!((#value, ()))));
+            pairs.push((code!((#value, _)), code!((#value, #ad::Inert::<()>::NEW))));
             values.push(value);
             types.push(ty);
         } else {

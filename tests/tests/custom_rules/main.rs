@@ -2,8 +2,11 @@
 #![forbid(unsafe_code)]
 
 mod foreign;
+mod lent;
+mod lifetimes;
 mod methods;
 mod misuse;
+mod namesakes;
 mod open;
 mod own;
 
@@ -40,7 +43,20 @@ fn assert_modes(
     }
 }
 
-/// The same for one gradient, which the compiled tier must give too.
+/// Asserts that every mode and tier ends with an error that has this text.
+#[track_caller]
+fn assert_refused(f: &Function<[f64], f64, impl Program<[f64], f64>>, x: &[f64], cause: &str) {
+    let errors = [
+        f.value_and_gradient(x).unwrap_err(),
+        f.value_and_gradient_taped(x).unwrap_err(),
+        f.value_and_jvp(x, &x.to_vec()).unwrap_err(),
+    ];
+    for error in errors {
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+/// Asserts one gradient in all of them, which the compiled tier must give too.
 #[track_caller]
 fn assert_gradient(
     f: &Function<[f64], f64, impl Program<[f64], f64>>,

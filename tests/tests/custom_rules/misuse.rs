@@ -2,7 +2,8 @@
 
 use ad::Error;
 use ad::prelude::*;
-use ad::rules::{Fault, FaultKind, RuleKind, RuleSet, reverse_rule};
+use ad::rules::{Fault, FaultKind, RuleKind, RuleSet, forward_rule, reverse_rule};
+use ad::testing::{FailureKind, test_rule};
 
 use crate::foreign;
 
@@ -131,6 +132,24 @@ fn an_alias_cannot_hide_a_lifetime() {
 }
 
 #[test]
+fn an_alias_cannot_hide_a_mut_from_a_pushforward() {
+    type Total<'a> = &'a mut f64;
+    #[differentiable(frule = forward)]
+    fn add(total: Total<'_>, x: f64) {
+        *total += x;
+    }
+    fn forward(total: Total<'_>, x: f64) -> ((), impl Fn(f64, f64) + use<>) {
+        (add(total, x), |_, _| ())
+    }
+    let f = diff!(|x: f64| {
+        let mut total = x;
+        add(&mut total, x);
+        total
+    });
+    assert!(f.value_and_jvp(1.0, &1.0).unwrap_err().to_string().contains("written as a `&mut`"));
+}
+
+#[test]
 fn a_tangent_of_the_wrong_shape_is_an_error() {
     #[differentiable(frule = forward, rrule = reverse)]
     fn copied(x: &[f64]) -> Vec<f64> {
@@ -146,7 +165,44 @@ fn a_tangent_of_the_wrong_shape_is_an_error() {
     let error = f.value_and_jvp(&x, &x).unwrap_err().to_string();
     assert!(error.contains("`copied` is wrong in shape at result: 2, but its tangent has 1"));
     for result in [f.value_and_gradient(&x), f.value_and_gradient_taped(&x)] {
-        assert!(result.unwrap_err().to_string().contains("`copied` left 4 numbers"));
+        assert!(
+            result.unwrap_err().to_string().contains("`copied` left the cotangent of argument 1")
+        );
+    }
+}
+
+#[test]
+fn a_cotangent_with_the_right_count_of_floats_must_have_the_right_shape_too() {
+    type Rows = Vec<Vec<f64>>;
+    #[differentiable(rrule = reverse)]
+    fn corner(rows: &Rows) -> f64 {
+        rows[1][0]
+    }
+    fn reverse(rows: &Rows) -> (f64, impl Fn(f64, Option<&mut Rows>) + 'static) {
+        (corner(rows), |dy, d| *d.unwrap() = vec![vec![0.0], vec![0.0, dy]])
+    }
+    let f = diff!(|x: f64| corner(&vec![vec![x, x], vec![x]]));
+    for result in [f.value_and_gradient(1.0), f.value_and_gradient_taped(1.0)] {
+        assert!(result.unwrap_err().to_string().contains("in another shape"));
+    }
+}
+
+#[test]
+fn a_rule_that_is_right_for_one_sign_fails_its_test() {
+    #[differentiable(open)]
+    fn twice(x: f64) -> f64 {
+        2.0 * x
+    }
+    for sign in [1.0, -1.0] {
+        let forward = forward_rule!(twice, |x: f64| (twice(x), |dx| 2.0 * sign * dx.abs()));
+        let reverse = reverse_rule!(twice, move |x: f64| {
+            (twice(x), move |dy, dx| *dx.unwrap() += 2.0 * sign * dy.abs())
+        });
+        for rule in [forward, reverse] {
+            let rules = RuleSet::scope();
+            rules.add(rule).unwrap();
+            assert_eq!(test_rule!(twice(3.0)).unwrap_err().kind(), FailureKind::Derivative);
+        }
     }
 }
 
