@@ -90,6 +90,30 @@ impl<M: Mode, T: Differentiable, D: Tracked + AsMut<[T::Shadow<M>]> + ?Sized> Wa
     }
 }
 
+/// The same for an `Option<&mut T>`.
+pub trait WatchSome<M: Mode, T: ?Sized> {
+    /// Before the call.
+    fn before(&mut self, _value: Option<&T>) -> Snapshot<M> {
+        Snapshot::EMPTY
+    }
+    /// After it.
+    fn after(&mut self, _value: Option<&T>, _before: Snapshot<M>) {}
+}
+
+impl<M: Mode, T: ?Sized> WatchSome<M, T> for Void {}
+impl<M: Mode, T: ?Sized, U: ?Sized> WatchSome<M, T> for Inert<U> {}
+
+impl<M: Mode, T: ?Sized, W: Watch<M, T>> WatchSome<M, T> for Option<W> {
+    fn before(&mut self, value: Option<&T>) -> Snapshot<M> {
+        self.as_mut().zip(value).map_or(Snapshot::EMPTY, |(shadow, value)| shadow.before(value))
+    }
+    fn after(&mut self, value: Option<&T>, before: Snapshot<M>) {
+        if let Some((shadow, value)) = self.as_mut().zip(value) {
+            shadow.after(value, before);
+        }
+    }
+}
+
 /// Runs a body, so that more can be done when it returns.
 #[inline(always)]
 pub fn apply_to<A, R>(arguments: A, body: impl FnOnce(A) -> R) -> R {
@@ -107,7 +131,8 @@ pub fn not_lent<D: Carrier>(_shadow: &D, function: &str) {
 #[cold]
 fn lent(function: &str) -> ! {
     fail(format!(
-        "a skipped parameter of `{function}` holds a `&mut` to values that may be active; remove \
-         the `#[ad(skip)]`, or make the parameter a plain `&mut T` that the result does not borrow"
+        "`{function}` treats an argument as constant, but that holds a `&mut` to values that may \
+         be active; make the parameter a `&mut T` that the result does not borrow, or let it have \
+         a derivative"
     ))
 }

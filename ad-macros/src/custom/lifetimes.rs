@@ -56,7 +56,8 @@ pub fn apart(signature: &Signature) -> Signature {
     for ty in apart.parameters.iter_mut().filter_map(|parameter| parameter.ty.as_mut()) {
         let declared = &mut apart.generics.params;
         *ty = replaced(ty, |_| {
-            let lifetime = Lifetime::new(&format!("'__l{}", declared.len()), Span::mixed_site());
+            let lifetime =
+                Lifetime::new(&format!("'__any_lifetime_{}", declared.len()), Span::mixed_site());
             declared.push(syn::parse_quote!(#lifetime));
             lifetime
         });

@@ -1,13 +1,14 @@
 //! The rule of an `#[inactive]` function: the plain call, whose result is a constant.
 
 use proc_macro2::{Span, TokenStream};
-use quote::format_ident;
+use quote::{ToTokens, format_ident};
 use syn::Type;
 
 use super::lent::Lent;
 use super::rule::{Compiled, Function};
 use super::signature::{bare_parameters, parameter_names};
 use crate::emit::code;
+use crate::lower::count;
 use crate::names::bare_type;
 
 impl Function {
@@ -23,29 +24,30 @@ impl Function {
         let (mut patterns, mut pairs) = (Vec::new(), Vec::new());
         let (mut before, mut after, mut checks) =
             (TokenStream::new(), TokenStream::new(), signature.survey_of_lent());
-        for (i, (parameter, ty)) in signature.parameters.iter().zip(&types).enumerate() {
+        let mut passed = Vec::new();
+        for (i, (parameter, &ty)) in signature.parameters.iter().zip(&types).enumerate() {
             let (value, shadow, snapshot) = (&values[i], numbered("d", i), numbered("s", i));
-            patterns.push(code!((#value, mut #shadow)));
-            match bare_type(ty) {
-                _ if matches!(signature.lent(i), Some(Lent::Otherwise)) => {
-                    let title = &self.title;
-                    pairs.push(code!((#ty, impl __ad::Carrier)));
-                    before.extend(code!(__ad::not_lent(&#shadow, #title);));
-                }
-                Type::Reference(reference)
-                    if reference.mutability.is_some()
-                        && (!parameter.skip || signature.lent(i).is_some()) =>
-                {
-                    let target = &reference.elem;
-                    pairs.push(code!((#ty, impl __ad::Watch<__M, #target>)));
-                    before
-                        .extend(code!(let #snapshot = __ad::Watch::before(&mut #shadow, #value);));
-                    after.extend(code!(__ad::Watch::after(&mut #shadow, #value, #snapshot);));
-                    let list =
-                        (0..i).fold(code!(__A), |list, _| code!(<#list as __ad::Arguments>::Rest));
-                    checks.extend(code!(__survey.watched::<<#list as __ad::Arguments>::First>();));
-                }
-                _ => pairs.push(code!((#ty, impl ::core::marker::Sized))),
+            patterns.push(code!((mut #value, mut #shadow)));
+            let lent = match bare_type(ty) {
+                _ if parameter.skip => signature.lent(i),
+                Type::Reference(to) => to.mutability.map(|_| Lent::ForTheCall(&to.elem)),
+                _ => signature.loan(ty).filter(|_| count(ty.to_token_stream(), "mut") > 0),
+            };
+            let Some(lent) = lent else {
+                pairs.push(code!((#ty, impl ::core::marker::Sized)));
+                passed.push(code!(#value));
+                continue;
+            };
+            let (shadow_type, minding) =
+                (lent.shadow(&code!(__ad)), lent.minding([value, &shadow, &snapshot], &self.title));
+            pairs.push(code!((#ty, #shadow_type)));
+            before.extend(minding.before);
+            passed.push(minding.passed);
+            after.extend(minding.after);
+            if !parameter.skip {
+                let list =
+                    (0..i).fold(code!(__A), |list, _| code!(<#list as __ad::Arguments>::Rest));
+                checks.extend(code!(__survey.watched::<<#list as __ad::Arguments>::First>();));
             }
         }
         let own = generics
@@ -55,14 +57,15 @@ impl Function {
         // The names that stand for `impl Trait` are not the function's own.
         let own =
             parameter_names(own).into_iter().filter(|name| !name.to_string().starts_with("__T"));
-        let call = code!(#path::<#(#own),*>(#(#values),*));
+        let function = code!(#path::<#(#own),*>);
+        let call = code!(#function(#(#values),*));
         let general = code! {
             #[inline]
             pub fn general #generics(
                 self, (#(#patterns,)*): (#(#pairs,)*)
             ) -> (#output, __ad::Void) #clause {
                 #before
-                let __value = #call;
+                let __value = #function(#(#passed),*);
                 #after
                 (__value, __ad::Void)
             }

@@ -2,7 +2,7 @@
 //!
 //! The body has no shadow for it, so the caller's would keep the derivatives of the old values.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::{Type, TypeParamBound};
 
@@ -17,32 +17,86 @@ use crate::names::{self, bare_type};
 pub enum Lent<'s> {
     /// It is one to this type, and its loan ends with the call. What changes becomes constant.
     ForTheCall(&'s Type),
+    /// The same in an `Option`.
+    Optionally(&'s Type),
     /// In any other way. The call is refused if the `&mut` is to a value that has a shadow.
     Otherwise,
+}
+
+/// The code around a call, for one such argument.
+pub struct Minding {
+    pub before: TokenStream,
+    /// The value, borrowed again if `after` needs it.
+    pub passed: TokenStream,
+    pub after: TokenStream,
+}
+
+impl Lent<'_> {
+    /// The type of its shadow.
+    pub fn shadow(self, ad: &TokenStream) -> TokenStream {
+        match self {
+            Lent::ForTheCall(target) => code!(impl #ad::Watch<__M, #target>),
+            Lent::Optionally(target) => code!(impl #ad::WatchSome<__M, #target>),
+            Lent::Otherwise => code!(impl #ad::Carrier),
+        }
+    }
+
+    pub fn minding(self, [value, shadow, snapshot]: [&Ident; 3], title: &str) -> Minding {
+        let (watch, seen, passed) = match self {
+            Lent::ForTheCall(_) => (code!(Watch), code!(#value), code!(&mut *#value)),
+            Lent::Optionally(_) => {
+                (code!(WatchSome), code!(#value.as_deref()), code!(#value.as_deref_mut()))
+            }
+            Lent::Otherwise => {
+                let before = code!(__ad::not_lent(&#shadow, #title););
+                return Minding { before, passed: code!(#value), after: TokenStream::new() };
+            }
+        };
+        Minding {
+            before: code!(let #snapshot = __ad::#watch::before(&mut #shadow, #seen);),
+            passed,
+            after: code!(__ad::#watch::after(&mut #shadow, #seen, #snapshot);),
+        }
+    }
 }
 
 impl Signature {
     pub fn lent(&self, position: usize) -> Option<Lent<'_>> {
         let parameter = &self.parameters[position];
-        let ty = parameter.ty.as_ref().filter(|_| parameter.skip)?;
+        self.loan(parameter.ty.as_ref().filter(|_| parameter.skip)?)
+            .filter(|_| !self.presumed.contains(&position))
+    }
+
+    /// The same for a parameter's type, whether or not it is skipped.
+    pub fn loan<'t>(&self, ty: &'t Type) -> Option<Lent<'t>> {
         let has = |word: &str| count(ty.to_token_stream(), word) > 0;
         let callables = self.shadows(&code!(__ad)).callables;
-        if self.presumed.contains(&position)
-            || ["fn", "Fn", "FnMut", "FnOnce", "Iterator", "IntoIterator"].into_iter().any(has)
+        if ["fn", "Fn", "FnMut", "FnOnce", "Iterator", "IntoIterator"].into_iter().any(has)
             || callables.keys().any(|name| has(&name.to_string()))
         {
             return None;
         }
-        let Type::Reference(reference) = bare_type(ty) else {
-            return (has("mut") || !names::is_float_free(ty)).then_some(Lent::Otherwise);
+        let watched = match bare_type(ty) {
+            Type::Reference(reference) if reference.mutability.is_none() => return None,
+            _ if has("dyn") || has("impl") => None,
+            Type::Path(path) if names::last(&path.path) == "Option" => {
+                let inner = names::type_arguments(&path.path).first().copied();
+                inner.and_then(|inner| self.target_for_the_call(inner)).map(Lent::Optionally)
+            }
+            ty => self.target_for_the_call(ty).map(Lent::ForTheCall),
         };
-        reference.mutability?;
-        let lifetime = reference.lifetime.as_ref()?.ident.to_string();
-        let ends = lifetime.starts_with("__in")
-            && count(self.output.to_token_stream(), &lifetime) == 0
-            && !self.returns_opaque();
-        let is_named = !has("dyn") && !has("impl");
-        Some(if ends && is_named { Lent::ForTheCall(&reference.elem) } else { Lent::Otherwise })
+        watched.or((has("mut") || !names::is_float_free(ty)).then_some(Lent::Otherwise))
+    }
+
+    /// The `T` of a `&mut T` whose lifetime nothing else in the signature has.
+    fn target_for_the_call<'t>(&self, ty: &'t Type) -> Option<&'t Type> {
+        let Type::Reference(reference) = bare_type(ty) else { return None };
+        let lifetime = reference.mutability.and(reference.lifetime.as_ref())?.ident.to_string();
+        let (types, Self { output, generics, .. }) = (self.types(), self);
+        let clause = &generics.where_clause;
+        let is_alone = count(code!(#(#types)* #output #clause), &lifetime) == 1
+            && count(generics.to_token_stream(), &lifetime) == 1;
+        (is_alone && !self.returns_opaque()).then_some(&reference.elem)
     }
 
     /// Whether the compiled tier must leave a call to the general one if that argument is active.
@@ -87,20 +141,16 @@ impl Function {
         for i in 0..signature.parameters.len() {
             let [value, shadow, snapshot] = ["value", "shadow", "snapshot"]
                 .map(|name| format_ident!("__{name}{i}", span = Span::mixed_site()));
-            outer.push(code!((#value, mut #shadow)));
-            inner.push(match signature.lent(i) {
-                Some(Lent::ForTheCall(_)) => {
-                    before
-                        .extend(code!(let #snapshot = __ad::Watch::before(&mut #shadow, #value);));
-                    after.extend(code!(__ad::Watch::after(&mut #shadow, #value, #snapshot);));
-                    code!((&mut *#value, __ad::Inert::<()>::NEW))
-                }
-                Some(Lent::Otherwise) => {
-                    before.extend(code!(__ad::not_lent(&#shadow, #title);));
-                    code!((#value, #shadow))
-                }
-                None => code!((#value, #shadow)),
-            });
+            outer.push(code!((mut #value, mut #shadow)));
+            let Some(lent) = signature.lent(i) else {
+                inner.push(code!((#value, #shadow)));
+                continue;
+            };
+            let Minding { before: first, passed, after: last } =
+                lent.minding([&value, &shadow, &snapshot], title);
+            inner.push(code!((#passed, __ad::Inert::<()>::NEW)));
+            before.extend(first);
+            after.extend(last);
         }
         let (outer, inner) = (code!((#(#outer,)*)), code!((#(#inner,)*)));
         match (before.is_empty(), after.is_empty()) {

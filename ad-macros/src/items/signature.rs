@@ -13,7 +13,6 @@ use syn::{
 };
 
 use super::abilities;
-use super::lent::Lent;
 use super::receiver::renamed;
 use super::spelling::{self, ShowLifetimes};
 use crate::emit::code;
@@ -267,10 +266,10 @@ impl Signature {
                         code!((#ty, impl #ad::Carrier<Class = #ad::Constant>))
                     }
                     true => match self.lent(i) {
-                        Some(Lent::ForTheCall(target)) => {
-                            code!((#ty, impl #ad::Watch<__M, #target>))
+                        Some(lent) => {
+                            let shadow = lent.shadow(ad);
+                            code!((#ty, #shadow))
                         }
-                        Some(Lent::Otherwise) => code!((#ty, impl #ad::Carrier)),
                         None => code!((#ty, impl ::core::marker::Sized)),
                     },
                     false => shadows.parameter(ty),

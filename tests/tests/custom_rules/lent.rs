@@ -39,6 +39,19 @@ fn inactive(#[ad(skip)] scratch: &mut [f64]) -> f64 {
 }
 
 #[differentiable]
+fn optional(a: f64, #[ad(skip)] out: Option<&mut f64>) -> f64 {
+    if let Some(out) = out {
+        *out = 7.0;
+    }
+    a
+}
+
+#[inactive]
+fn optional_inactive(out: Option<&mut f64>) -> f64 {
+    optional(0.0, out)
+}
+
+#[differentiable]
 trait Work {
     fn work(&self, a: f64, #[ad(skip)] scratch: &mut [f64]) -> f64;
 }
@@ -70,6 +83,8 @@ fn what_changes_becomes_constant_and_the_rest_does_not() {
         open(a, &mut w),
         ruled(a, &mut w),
         a + inactive(&mut w),
+        optional(optional(a, None), Some(&mut w[0])),
+        a + optional_inactive(Some(&mut w[0])),
         Worker.work(a, &mut w),
         (&Worker as &dyn Work).work(a, &mut w)
     }
@@ -113,8 +128,8 @@ fn a_value_with_no_floats_stays_in_the_compiled_tier() {
 #[test]
 fn a_loan_that_cannot_be_watched_is_refused() {
     #[differentiable]
-    fn nested(a: f64, #[ad(skip)] out: Option<&mut f64>) -> f64 {
-        *out.unwrap() = 7.0;
+    fn nested(a: f64, #[ad(skip)] out: [&mut f64; 1]) -> f64 {
+        *out[0] = 7.0;
         a
     }
     #[differentiable]
@@ -124,12 +139,12 @@ fn a_loan_that_cannot_be_watched_is_refused() {
     }
     let f = diff!(|x: &[f64]| {
         let mut w = x[0];
-        nested(x[0], Some(&mut w)) * w
+        nested(x[0], [&mut w]) * w
     });
-    assert_refused(&f, &[1.0], "a skipped parameter of `nested` holds a `&mut`");
+    assert_refused(&f, &[1.0], "`nested` treats an argument as constant");
     let f = diff!(|x: &[f64]| {
         let mut w = [x[0]];
         generic(x[0], &mut w) * w[0]
     });
-    assert_refused(&f, &[1.0], "a skipped parameter of `generic` holds a `&mut`");
+    assert_refused(&f, &[1.0], "`generic` treats an argument as constant");
 }
