@@ -113,8 +113,8 @@ pub fn scalar_rule(input: TokenStream) -> TokenStream {
 /// Marks functions that are declared elsewhere as carrying no derivative.
 ///
 /// Free functions and open methods are given by their paths: `inactive!(clock::jitter, noise)`.
-/// Other methods are given by their signatures: `inactive!(impl Mesh { fn quality(&self) -> f64; })`,
-/// with `impl Trait for Mesh` if they are a trait's.
+/// Other methods are given by their signatures, as in
+/// `inactive!(impl Mesh { fn quality(&self) -> f64; })`, or with `impl Trait for Mesh`.
 /// `crate = path,` at the start gives the path of `ad-host`, if it is not `ad`.
 #[proc_macro]
 pub fn inactive_mark(input: TokenStream) -> TokenStream {

@@ -70,7 +70,8 @@ pub fn marked(_found: impl InactiveMark) {}
 
 /// A type whose impl of an operator or a conversion is open. `KEY` is the method's name.
 #[diagnostic::on_unimplemented(
-    message = "this operator or conversion is not open, so a rule from outside could not take effect",
+    message = "this operator or conversion is not open, so a rule from outside could not take \
+               effect",
     note = "if its impl block is yours, give that `#[differentiable]`, and its method \
             `#[differentiable(open)]` or `#[differentiable(frule = .., rrule = ..)]`",
     note = "otherwise write a function that does the operation, give it \

@@ -129,7 +129,11 @@ impl Shadow<'_> {
             impl<__T: ::core::ops::Drop> ADifferentiableTypeThatHoldsAMutReferenceCannotImplementDrop for __T {}
             impl<#parameters> ADifferentiableTypeThatHoldsAMutReferenceCannotImplementDrop for #own where #predicates {}
         }});
-        let class = if holds_mut { code!(Unique) } else { code!(Shared) };
+        let class = match &model.input.data {
+            _ if holds_mut => code!(Unique),
+            syn::Data::Struct(data) if is_integers(&data.fields) => code!(Constant),
+            _ => code!(Shared),
+        };
         let own = &model.ty;
         code! {
             #item
@@ -350,4 +354,20 @@ impl Shadow<'_> {
             }
         }
     }
+}
+
+/// Whether the fields are integers or arrays of them, as a random generator's are. Nothing that is
+/// done to such a struct can put its shadow out of step.
+fn is_integers(fields: &syn::Fields) -> bool {
+    fn is_integer(ty: &syn::Type) -> bool {
+        const NAMES: &str = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize bool";
+        match crate::names::bare_type(ty) {
+            syn::Type::Array(array) => is_integer(&array.elem),
+            syn::Type::Path(path) => {
+                path.path.get_ident().is_some_and(|name| crate::names::is_one_of(NAMES, name))
+            }
+            _ => false,
+        }
+    }
+    !fields.is_empty() && fields.iter().all(|field| is_integer(&field.ty))
 }

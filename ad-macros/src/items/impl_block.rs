@@ -155,8 +155,8 @@ pub fn is_of_std(block: &ItemImpl) -> bool {
     })
 }
 
-/// Whether this is the method of one of std's traits whose rule is an impl of its counterpart, which
-/// only the crate of the trait's impl can write.
+/// Whether this is the method of one of std's traits whose rule is an impl of its counterpart,
+/// which only the crate of the trait's impl can write.
 pub fn is_syntax(owner: &syn::Path, method: &Ident) -> bool {
     let name = names::last(owner);
     (is_operator(name) || names::is_one_of(SPECIAL_TRAITS, name))

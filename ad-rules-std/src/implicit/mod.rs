@@ -19,9 +19,9 @@ use self::equation::Equation;
 /// An evaluation ends with [`Error::NoDerivative`](ad_core::Error::NoDerivative) if:
 ///
 /// - the counts of floats differ;
-/// - `solution` is not a root: a Newton step would move one of its floats by more than 10⁻⁶ of that
-///   float, plus 10⁻¹², plus 10⁻⁸ of the terms that the equations compute it from. With `f32` those
-///   are 10⁻³, 10⁻⁶ and 10⁻⁵;
+/// - `solution` is not a root: a Newton step would move one of its floats by more than 10⁻⁶ of
+///   that float, plus 10⁻¹², plus 10⁻⁸ of the terms that the equations compute it from. With
+///   `f32` those are 10⁻³, 10⁻⁶ and 10⁻⁵;
 /// - the Jacobian in `x` is not finite, is singular to working precision, or changes markedly over
 ///   that step, as it does at a multiple root.
 ///

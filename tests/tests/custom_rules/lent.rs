@@ -126,6 +126,27 @@ fn a_value_with_no_floats_stays_in_the_compiled_tier() {
 }
 
 #[test]
+fn a_generator_may_be_lent_in_any_form() {
+    trait Draw {
+        fn draw(&mut self) -> f64;
+    }
+    #[derive(Differentiable)]
+    struct Counter(u32);
+    impl Draw for Counter {
+        fn draw(&mut self) -> f64 {
+            self.0 += 1;
+            f64::from(self.0)
+        }
+    }
+    #[differentiable]
+    fn noisy(x: f64, #[ad(skip)] a: &mut dyn Draw, #[ad(skip)] b: &mut impl Draw) -> f64 {
+        x * a.draw() * b.draw()
+    }
+    let f = diff!(|x: &[f64]| noisy(x[0], &mut Counter(1), &mut Counter(2)));
+    assert_modes(&f, &[1.0], &[6.0], &[6.0]);
+}
+
+#[test]
 fn a_loan_that_cannot_be_watched_is_refused() {
     #[differentiable]
     fn nested(a: f64, #[ad(skip)] out: [&mut f64; 1]) -> f64 {
