@@ -172,7 +172,10 @@ impl Signature {
     pub fn informed(mut self) -> Self {
         let receivers = usize::from(self.receiver.is_some());
         for (i, parameter) in self.parameters.iter_mut().enumerate().skip(receivers) {
-            if !parameter.skip && parameter.ty.as_ref().is_some_and(spelling::is_plain_data) {
+            // A skipped `&mut` to such data need not be watched.
+            let is_unique = |ty: &Type| names::form_of_type(ty).reference == Some(true);
+            let ty = parameter.ty.as_ref().filter(|ty| !parameter.skip || is_unique(ty));
+            if ty.is_some_and(spelling::is_plain_data) {
                 parameter.skip = true;
                 self.presumed.push(i);
             }
@@ -262,7 +265,13 @@ impl Signature {
                     true if self.presumed.contains(&i) => {
                         code!((#ty, impl #ad::Carrier<Class = #ad::Constant>))
                     }
-                    true => code!((#ty, impl ::core::marker::Sized)),
+                    true => match self.lent(i) {
+                        Some(lent) => {
+                            let shadow = lent.shadow(ad);
+                            code!((#ty, #shadow))
+                        }
+                        None => code!((#ty, impl ::core::marker::Sized)),
+                    },
                     false => shadows.parameter(ty),
                 }
             });
