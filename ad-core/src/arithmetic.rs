@@ -23,15 +23,21 @@ pub fn count<T: Tangent>(tangent: &T) -> usize {
 /// Copies the numbers to a slice that has room for them.
 #[inline]
 pub(crate) fn read<T: Tangent>(tangent: &T, numbers: &mut [f64]) {
-    let mut numbers = numbers.iter_mut();
-    each(tangent, |number| *numbers.next().expect("a place for each number") = number);
+    let mut at = 0;
+    each(tangent, |number| {
+        numbers[at] = number;
+        at += 1;
+    });
 }
 
 /// The reverse of that. Adding to zero turns a negative zero into the plain one.
 #[inline]
 pub(crate) fn fill<T: Tangent>(tangent: &mut T, numbers: &[f64]) {
-    let mut numbers = numbers.iter();
-    tangent.__each(&mut |own| *own = 0.0 + numbers.next().expect("a number for each float"));
+    let mut at = 0;
+    tangent.__each(&mut |own| {
+        *own = 0.0 + numbers[at];
+        at += 1;
+    });
 }
 
 #[inline]

@@ -172,7 +172,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
                 entries.fill(f64::NAN);
                 return Ok(value);
             }
-            fill(gradient, curvature.prepare(&recording.tape, recording.outputs[0]));
+            fill(gradient, curvature.prepare(&mut recording.tape, recording.outputs[0]));
             for first in (0..size).step_by(WIDTH) {
                 let products = curvature.products::<WIDTH>(&recording.tape, |axes| {
                     let axes = axes[first..].iter_mut().take(WIDTH);

@@ -277,7 +277,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Engine<X, Y, P> {
                 (0, std::array::from_fn(|lane| &seeds[lane * inputs..][..inputs]));
             let mut next = move || {
                 at += 1;
-                Lanes(by_lane.map(|lane| lane.get(at - 1).copied().unwrap_or(0.0)))
+                Lanes(by_lane.map(|lane| lane[at - 1]))
             };
             floats.clear();
             let run = || {

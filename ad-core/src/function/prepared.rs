@@ -229,7 +229,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
                     [&mut *gradient, product].into_iter().for_each(|each| set_all(each, f64::NAN));
                     return Ok(value);
                 }
-                fill(gradient, curvature.prepare(&own.tape, own.outputs[0]));
+                fill(gradient, curvature.prepare(&mut own.tape, own.outputs[0]));
                 let seed = |lanes: &mut [[f64; 1]]| read(direction, lanes.as_flattened_mut());
                 fill(product, curvature.products(&own.tape, seed).as_flattened());
                 sweeps::note_products(1);

@@ -18,18 +18,22 @@ impl<const L: usize> Lanes<L> {
         shadows: [Self; N],
     ) -> Self {
         // An addition to -0.0 costs nothing.
-        let mut sum = [-0.0; L];
-        for (i, Self(lanes)) in shadows.into_iter().enumerate() {
-            if !R::CHEAP && lanes == [0.0; L] {
-                continue;
+        let sum = |product: fn(f64, f64) -> f64| {
+            let mut sum = [-0.0; L];
+            for (i, Self(lanes)) in shadows.into_iter().enumerate() {
+                if R::CHEAP || lanes != [0.0; L] {
+                    let slope = R::slope(i, inputs, output);
+                    (0..L).for_each(|lane| sum[lane] += product(lanes[lane], slope));
+                }
             }
-            let slope = R::slope(i, inputs, output);
-            for (sum, lane) in sum.iter_mut().zip(lanes) {
-                let is_plain = R::UNIT || (lane != 0.0) & (slope != 0.0);
-                *sum += if is_plain { lane * slope } else { -0.0 };
-            }
+            sum
+        };
+        let plain = sum(|a, b| a * b);
+        if !R::UNIT && plain.iter().fold(false, |any, lane| any | lane.is_nan()) {
+            std::hint::cold_path();
+            return Self(sum(product_or_zero));
         }
-        Self(sum)
+        Self(plain)
     }
 }
 

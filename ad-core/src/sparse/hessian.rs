@@ -98,7 +98,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> SparseHessian<X, 
                 matrix.values.fill(f64::NAN);
                 return Ok(value);
             }
-            fill(gradient, curvature.prepare(&own.tape, own.outputs[0]));
+            fill(gradient, curvature.prepare(&mut own.tape, own.outputs[0]));
             detector.hessian(&own.tape, own.outputs[0], found)?;
             if matrix.take(found, how)? {
                 *colouring = Colouring::new(&matrix.pattern, &matrix.pattern, true);

@@ -3,129 +3,108 @@
 use std::array::from_fn;
 
 use super::smooth::Sources;
-use super::{LinearTape, RECORDING, Slot, Smooth, Traced};
-use crate::general::{Lanes, Mode};
+use super::{Detail, LinearTape, RECORDING, Slot, Smooth, Traced};
+use crate::general::{Lanes, Mode, product_or_zero};
 use crate::rules::Slopes;
 
 /// The most operands of a scalar rule.
 pub(super) const MOST: usize = 3;
 
-type Row<T> = [T; MOST];
-
-/// A scalar rule, behind pointers. In each, `active` has a bit for each operand that is no
-/// constant.
+/// A scalar rule, behind pointers.
 pub struct Curve {
-    arity: usize,
-    /// Each slope, with a bit for each operand that it is computed from.
-    first: fn(inputs: &[f64], output: f64, active: u8) -> Row<(f64, u8)>,
-    /// The slopes of the slopes.
-    second: fn(inputs: &[f64], output: f64, active: u8) -> Row<Row<f64>>,
-    /// One slope, recorded on the tape.
-    recorded: fn(index: usize, inputs: &[Traced], output: Traced) -> Traced,
-}
-
-/// A node that is the result of such an operation. Its weights hold at this point only.
-#[derive(Clone, Copy)]
-pub(super) struct Bend {
-    pub(super) node: u32,
-    first_operand: u32,
-    output: f64,
-    curve: &'static Curve,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Operand {
-    pub(super) node: u32,
-    /// The operands that its slope is computed from.
-    pub(super) sources: u8,
-    pub(super) factor: f64,
-    value: f64,
-}
-
-fn active_bits(is_active: impl Iterator<Item = bool>) -> u8 {
-    is_active.enumerate().map(|(i, is_active)| u8::from(is_active) << i).sum()
-}
-
-fn first<R: Slopes<N>, const N: usize>(inputs: &[f64], output: f64, active: u8) -> Row<(f64, u8)> {
-    let inputs: [f64; N] = from_fn(|i| inputs[i]);
-    let operands = from_fn(|i| Smooth { value: inputs[i], carried: Sources(active & 1 << i) });
-    let result = Smooth { value: output, carried: Sources(active) };
-    from_fn(|i| match i < N && active >> i & 1 == 1 {
-        true => (R::slope(i, inputs, output), R::smooth(i, operands, result).carried.0),
-        false => (0.0, 0),
-    })
-}
-
-fn second<R: Slopes<N>, const N: usize>(inputs: &[f64], output: f64, active: u8) -> Row<Row<f64>> {
-    let axis = |i| Lanes::<N>(from_fn(|j| if j == i && active >> i & 1 == 1 { 1.0 } else { 0.0 }));
-    let operands: [_; N] = from_fn(|i| Smooth { value: inputs[i], carried: axis(i) });
-    let (result, mut rows) = (Smooth::result::<R, N>(output, operands), [[0.0; MOST]; MOST]);
-    for i in (0..N).filter(|i| active >> i & 1 == 1) {
-        rows[i][..N].copy_from_slice(&R::smooth(i, operands, result).carried.0);
-    }
-    rows
-}
-
-fn recorded<R: Slopes<N>, const N: usize>(index: usize, inputs: &[Traced], y: Traced) -> Traced {
-    // The plain slope is the one that is written to keep its precision.
-    let value = R::slope(index, from_fn(|i| inputs[i].value), y.value);
-    Smooth { value, ..R::smooth(index, from_fn(|i| inputs[i]), y) }
+    /// Records one use, and gives the slot of its result.
+    pub(super) record: fn(inputs: &[f64], output: f64, slots: &[Slot]) -> Slot,
+    /// One slope, as a number on the tape.
+    slope: fn(index: usize, inputs: &[Traced], output: Traced) -> Traced,
 }
 
 impl Curve {
     /// That of the rule `R`.
     pub const fn of<R: Slopes<N>, const N: usize>() -> Self {
         assert!(N <= MOST);
-        Self { arity: N, first: first::<R, N>, second: second::<R, N>, recorded: recorded::<R, N> }
-    }
-
-    /// Records one use of the rule, and gives the slot of its result.
-    pub(super) fn record(&'static self, inputs: &[f64], output: f64, slots: &[Slot]) -> Slot {
-        let active = active_bits(slots.iter().map(|slot| !slot.is_zero()));
-        let slopes = (self.first)(inputs, output, active);
-        let term = |i: usize| slots.get(i).map_or(Slot::ZERO, |slot| slot.times(slopes[i].0));
-        if slopes.iter().all(|slope| slope.1 == 0) {
-            return term(0).plus(term(1)).plus(term(2));
-        }
-        let rest = term(1).plus(term(2));
-        RECORDING.with_borrow_mut(|tape| {
-            let result = tape.join(term(0), rest);
-            let Ok(first_operand) = u32::try_from(tape.operands.len()) else {
-                crate::evaluation::fail("the tape has more than 2^32 operands".to_owned())
-            };
-            for ((&value, &Slot { node, factor }), slope) in inputs.iter().zip(slots).zip(slopes) {
-                let operand = Operand { node, sources: slope.1, factor, value };
-                tape.append(|tape| &mut tape.operands, operand);
-            }
-            let bend = Bend { node: result.node, first_operand, output, curve: self };
-            tape.append(|tape| &mut tape.bends, bend);
-            result
-        })
+        Self { record: record::<R, N>, slope: slope::<R, N> }
     }
 }
 
-impl LinearTape {
-    pub(super) fn operands_of(&self, bend: &Bend) -> &[Operand] {
-        &self.operands[bend.first_operand as usize..][..bend.curve.arity]
-    }
+/// A second derivative of `node` in two others. It stands for its mirror image too, so one on the
+/// diagonal has half of its weight.
+#[derive(Clone, Copy)]
+pub(super) struct Term {
+    pub(super) node: u32,
+    pub(super) pair: [u32; 2],
+    pub(super) weight: f64,
+}
+
+/// A node of an inner function whose weights hold at this point only, with what gives them anew.
+#[derive(Clone, Copy)]
+pub(super) struct Bend {
+    pub(super) node: u32,
+    pub(super) operands: [Traced; MOST],
+    output: f64,
+    curve: &'static Curve,
 }
 
 impl Bend {
-    /// The second derivatives in its `operands`.
-    pub(super) fn second(&self, operands: &[Operand]) -> Row<Row<f64>> {
-        let inputs: Row<_> = from_fn(|i| operands.get(i).map_or(0.0, |operand| operand.value));
-        let active = active_bits(operands.iter().map(|operand| operand.node != 0));
-        (self.curve.second)(&inputs, self.output, active)
+    /// The slope in the node of one operand, as a number on the tape that is being recorded.
+    pub(super) fn slope(&self, index: usize) -> Traced {
+        let output = Smooth { value: self.output, carried: Slot { node: self.node, factor: 1.0 } };
+        let slope = (self.curve.slope)(index, &self.operands, output);
+        slope.scaled(self.operands[index].carried.factor.into())
+    }
+}
+
+fn slope<R: Slopes<N>, const N: usize>(index: usize, inputs: &[Traced], y: Traced) -> Traced {
+    // The plain slope is the one that is written to keep its precision.
+    let value = R::slope(index, from_fn(|i| inputs[i].value), y.value);
+    Smooth { value, ..R::smooth(index, from_fn(|i| inputs[i]), y) }
+}
+
+fn record<R: Slopes<N>, const N: usize>(inputs: &[f64], output: f64, slots: &[Slot]) -> Slot {
+    let (inputs, slots): ([_; N], [_; N]) = (from_fn(|i| inputs[i]), from_fn(|i| slots[i]));
+    let is_active = |i: usize| !slots[i].is_zero();
+    let slopes: [_; N] = from_fn(|i| if is_active(i) { R::slope(i, inputs, output) } else { 0.0 });
+    let term = |i: usize| if i < N { slots[i].times(slopes[i]) } else { Slot::ZERO };
+
+    // For each slope, the active operands that it is computed from.
+    let bits: [u8; N] = from_fn(|i| u8::from(is_active(i)) << i);
+    let operands = from_fn(|i| Smooth { value: inputs[i], carried: Sources(bits[i]) });
+    let result = Smooth { value: output, carried: Sources(bits.iter().sum()) };
+    let sources: [u8; N] =
+        from_fn(|i| if is_active(i) { R::smooth(i, operands, result).carried.0 } else { 0 });
+    let rest = term(1).plus(term(2));
+    if sources == [0; N] {
+        return term(0).plus(rest);
     }
 
-    /// The slope in the node of one operand, as a number on the tape that is being recorded.
-    pub(super) fn slope(&self, operands: &[Operand], index: usize) -> Traced {
-        let traced = |value, node, factor| Smooth { value, carried: Slot { node, factor } };
-        let inputs: Row<_> = from_fn(|i| match operands.get(i) {
-            Some(operand) => traced(operand.value, operand.node, operand.factor),
-            None => 0.0.into(),
-        });
-        let slope = (self.curve.recorded)(index, &inputs, traced(self.output, self.node, 1.0));
-        slope.scaled(operands[index].factor.into())
+    let axis = |i| Lanes::<N>(from_fn(|j| if j == i && is_active(i) { 1.0 } else { 0.0 }));
+    let operands = from_fn(|i| Smooth { value: inputs[i], carried: axis(i) });
+    let result = Smooth { value: output, carried: Lanes(slopes) };
+    RECORDING.with_borrow_mut(|tape| {
+        let slot = tape.join(term(0), rest);
+        let keeps_terms = tape.detail == Detail::Curvature;
+        for i in (0..N).filter(|&i| keeps_terms && sources[i] >> i != 0) {
+            let row = R::smooth(i, operands, result).carried.0;
+            for j in (i..N).filter(|j| sources[i] >> j & 1 == 1) {
+                let share = if i == j { 0.5 * row[j] } else { row[j] };
+                tape.add_term(slot, [slots[i], slots[j]], share);
+            }
+        }
+        if tape.depth > 0 {
+            let operand = |i: usize| match i < N {
+                true => Smooth { value: inputs[i], carried: slots[i] },
+                false => 0.0.into(),
+            };
+            let bend = Bend { node: slot.node, operands: from_fn(operand), output, curve: R::curve() };
+            tape.append(|tape| &mut tape.bends, bend);
+        }
+        slot
+    })
+}
+
+impl LinearTape {
+    #[inline(always)]
+    fn add_term(&mut self, result: Slot, [a, b]: [Slot; 2], entry: f64) {
+        let weight = product_or_zero(product_or_zero(a.factor, entry), b.factor);
+        self.append(|tape| &mut tape.terms, Term { node: result.node, pair: [a.node, b.node], weight });
     }
 }

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 
 use super::curve::MOST;
-use super::{Bend, CURVED, Detail, Node, Operand, RECORDING, Slot, Smooth};
+use super::{Bend, CURVED, Node, RECORDING, Slot, Smooth};
 use crate::general::{Mode, product_or_zero};
 use crate::rules::Product;
 
@@ -37,26 +37,30 @@ pub(crate) struct Segment {
     outputs: Vec<Slot>,
 }
 
-fn set_detail(detail: Detail) -> Detail {
-    CURVED.set(detail == Detail::Curvature);
-    RECORDING.with_borrow_mut(|tape| std::mem::replace(&mut tape.detail, detail))
+/// Enters an inner function, or leaves it.
+fn change_depth(by: isize) {
+    RECORDING.with_borrow_mut(|tape| {
+        tape.depth = tape.depth.saturating_add_signed(by);
+        CURVED.set(tape.is_curved());
+    });
 }
 
 impl Segment {
     /// Records `evaluate`, which is given a leaf above each of `inputs`, and lists its outputs.
     pub(crate) fn record(inputs: &[Slot], evaluate: impl FnOnce(&[Slot]) -> Vec<Slot>) -> Self {
-        struct Restore(Detail);
-        impl Drop for Restore {
+        struct Leave;
+        impl Drop for Leave {
             fn drop(&mut self) {
-                set_detail(self.0);
+                change_depth(-1);
             }
         }
         let (start, leaves): (_, Vec<_>) = RECORDING.with_borrow_mut(|tape| {
             (tape.nodes.len(), inputs.iter().map(|&input| tape.join(input, Slot::ZERO)).collect())
         });
-        let outer = Restore(set_detail(Detail::Curvature));
+        change_depth(1);
+        let leave = Leave;
         let outputs = evaluate(&leaves);
-        drop(outer);
+        drop(leave);
         let mut segment = Self { start, inputs: inputs.len(), edges: Vec::new(), outputs };
         segment.find_edges();
         segment
@@ -67,9 +71,9 @@ impl Segment {
     }
 
     fn find_edges(&mut self) {
-        type Copied = (Node, Option<(Bend, SmallVec<[Operand; MOST]>)>);
+        type Copied = (Node, Option<Bend>);
         // A slope is recorded too, so the tape cannot stay borrowed.
-        let (nodes, needed): (Vec<Copied>, _) = RECORDING.with_borrow(|tape| {
+        let (nodes, needed): (Vec<Copied>, _) = RECORDING.with_borrow_mut(|tape| {
             let (mut needed, own) = (Vec::new(), &tape.nodes[self.start..]);
             tape.mark_live(self.start, self.outputs.iter().copied(), &mut needed);
             for (i, node) in own.iter().enumerate().skip(self.inputs) {
@@ -85,15 +89,18 @@ impl Segment {
             let mut nodes: Vec<Copied> = own.iter().map(|&node| (node, None)).collect();
             for bend in tape.bends.iter().rev() {
                 let Some(i) = self.position(bend.node) else { break };
-                nodes[i].1 = Some((*bend, SmallVec::from_slice(tape.operands_of(bend))));
+                nodes[i].1 = Some(*bend);
+            }
+            if tape.depth == 0 {
+                tape.bends.clear();
             }
             (nodes, needed)
         });
         let source = |node| self.position(node).filter(|&i| needed[i]);
         let edges = |(i, (node, bend)): (usize, &Copied)| match bend {
             _ if !needed[i] => Edges::new(),
-            Some((bend, operands)) => (0..operands.len())
-                .filter_map(|k| Some((source(operands[k].node)?, bend.slope(operands, k))))
+            Some(bend) => (0..MOST)
+                .filter_map(|k| Some((source(bend.operands[k].carried.node)?, bend.slope(k))))
                 .collect(),
             None => (0..2)
                 .filter_map(|k| Some((source(node.parents[k])?, node.weights[k].into())))

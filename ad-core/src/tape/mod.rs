@@ -15,7 +15,7 @@ mod sweep;
 use std::cell::{Cell, RefCell};
 
 pub use self::curve::Curve;
-use self::curve::{Bend, Operand};
+use self::curve::{Bend, Term};
 pub(crate) use self::inner::{Segment, Traced};
 pub(crate) use self::pattern::Detector;
 pub(crate) use self::second::Curvature;
@@ -45,7 +45,7 @@ pub(crate) enum Detail {
     Slopes,
     /// Also a path of nodes from each argument of a hand-written rule to each of its outputs.
     Structure,
-    /// Also a [`Bend`] for each operation that is not linear.
+    /// Also a [`Term`] for each second derivative of an operation.
     Curvature,
 }
 
@@ -56,8 +56,10 @@ pub(crate) struct LinearTape {
     inputs: usize,
     steps: Vec<Step>,
     arguments: Vec<Slot>,
+    terms: Vec<Term>,
+    /// How many inner functions are running, and what those have recorded for their sweeps.
+    depth: usize,
     bends: Vec<Bend>,
-    operands: Vec<Operand>,
     /// The numbers in the steps' matrices.
     dense: usize,
     detail: Detail,
@@ -66,7 +68,7 @@ pub(crate) struct LinearTape {
 
 thread_local! {
     static RECORDING: RefCell<LinearTape> = const { RefCell::new(LinearTape::new(usize::MAX)) };
-    /// Whether that one's detail is `Curvature`, where each operation can test it cheaply.
+    /// Whether that one [is curved](LinearTape::is_curved), where each operation can test it.
     static CURVED: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -79,7 +81,8 @@ impl LinearTape {
             steps: Vec::new(),
             arguments: Vec::new(),
             bends: Vec::new(),
-            operands: Vec::new(),
+            terms: Vec::new(),
+            depth: 0,
             dense: 0,
             detail: Detail::Slopes,
             limit,
@@ -103,7 +106,7 @@ impl LinearTape {
         self.steps.clear();
         self.arguments.clear();
         self.bends.clear();
-        self.operands.clear();
+        self.terms.clear();
         (self.inputs, self.dense, self.detail) = (inputs, 0, detail);
         memory::resize(&mut self.nodes, 1 + inputs, Node::LEAF, "the tape")?;
         self.swap_with_recording();
@@ -114,8 +117,13 @@ impl LinearTape {
     }
 
     fn swap_with_recording(&mut self) {
-        CURVED.set(self.detail == Detail::Curvature);
+        CURVED.set(self.is_curved());
         RECORDING.with_borrow_mut(|tape| std::mem::swap(tape, self));
+    }
+
+    /// Whether an operation that is not linear needs a node of its own.
+    fn is_curved(&self) -> bool {
+        self.detail == Detail::Curvature || self.depth > 0
     }
 
     /// The first node after the inputs.
@@ -129,7 +137,7 @@ impl LinearTape {
             + size_of_val(&self.steps[..])
             + size_of_val(&self.arguments[..])
             + size_of_val(&self.bends[..])
-            + size_of_val(&self.operands[..])
+            + size_of_val(&self.terms[..])
             + self.dense * size_of::<f64>();
         self.limit.checked_sub(used).ok_or(Error::TapeLimit(self.limit))
     }
@@ -137,21 +145,22 @@ impl LinearTape {
     /// Adds to one of the buffers, and ends the evaluation if there is no room.
     #[inline(always)]
     fn append<T>(&mut self, buffer: impl Fn(&mut Self) -> &mut Vec<T>, entry: T) {
-        #[cold]
-        fn grow<T>(buffer: &mut Vec<T>, room: Result<usize, Error>) {
-            let room = room.unwrap_or_else(|error| abort(error)) / size_of::<T>();
-            let more = buffer.len().max(16).min(room).max(1);
-            memory::reserve(buffer, more, "the tape").unwrap_or_else(|error| abort(error));
-        }
         if buffer(self).len() == buffer(self).capacity() {
-            let room = self.room();
-            grow(buffer(self), room);
+            self.grow(&buffer);
         }
         buffer(self).push(entry);
     }
 
+    #[cold]
+    #[inline(never)]
+    fn grow<T>(&mut self, buffer: &impl Fn(&mut Self) -> &mut Vec<T>) {
+        let room = self.room().unwrap_or_else(|error| abort(error)) / size_of::<T>();
+        let more = buffer(self).len().max(16).min(room).max(1);
+        memory::reserve(buffer(self), more, "the tape").unwrap_or_else(|error| abort(error));
+    }
+
     /// A new node for the sum of two slots.
-    #[inline]
+    #[inline(always)]
     fn join(&mut self, a: Slot, b: Slot) -> Slot {
         let Ok(node) = u32::try_from(self.nodes.len()) else {
             fail("the tape has more than 2^32 nodes".to_owned())

@@ -130,13 +130,9 @@ impl Detector {
     ) -> Result<(), Error> {
         let (mut live, mut pairs) = (Vec::new(), Vec::new());
         tape.mark_live(0, [output].into_iter(), &mut live);
-        for bend in tape.bends.iter().filter(|bend| live[bend.node as usize]) {
-            let operands = tape.operands_of(bend);
-            for (i, a) in operands.iter().enumerate() {
-                let others = operands.iter().enumerate();
-                let bent = others.filter(|(j, b)| (a.sources >> j | b.sources >> i) & 1 == 1);
-                pairs.extend(bent.map(|(_, b)| (a.node, b.node)));
-            }
+        for term in tape.terms.iter().filter(|term| live[term.node as usize]) {
+            let [a, b] = term.pair;
+            pairs.extend([(a, b), (b, a)].into_iter().take(1 + usize::from(a != b)));
         }
         self.find_sets(tape, pairs.iter().map(|pair| pair.0))?;
         let size = |node| self.inputs_of(node).len();

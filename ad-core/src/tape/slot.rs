@@ -75,7 +75,7 @@ impl Mode for Slot {
         slots: [Self; N],
     ) -> Self {
         if !R::is_linear(|i| !slots[i].is_zero()) && CURVED.get() {
-            return R::curve().record(&{ inputs }, output, &{ slots });
+            return (R::curve().record)(&{ inputs }, output, &{ slots });
         }
         first_order::<Self, R, N>(inputs, output, slots)
     }

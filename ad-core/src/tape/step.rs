@@ -35,7 +35,7 @@ impl Slot {
             let (first_input, mut hub) = (tape.arguments.len(), Self::ZERO);
             for input in inputs {
                 tape.append(|tape| &mut tape.arguments, input);
-                if tape.detail >= Detail::Structure && !input.is_zero() {
+                if (tape.detail >= Detail::Structure || tape.depth > 0) && !input.is_zero() {
                     hub = tape.join(hub, input.times(0.0)).times(0.0);
                 }
             }
