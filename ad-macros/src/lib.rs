@@ -103,6 +103,7 @@ pub fn rrule(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// - The slope in a constant argument is not computed, and a zero wins over an infinity or a NaN.
 /// - The rules of a free function go in the registry, for open callers. A line that starts with
 ///   `pub fn name =`, after any doc comments, also declares a wrapper, for closed ones.
+/// - The wrapper has higher orders too, if what its slopes call is differentiable.
 ///
 /// `crate = path,` at the start gives the path of `ad-host`, if it is not `ad`.
 #[proc_macro]

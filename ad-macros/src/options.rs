@@ -25,6 +25,8 @@ pub struct Options {
     /// `module`: the function has its module's name, so the module stands in for its type.
     pub namesake: bool,
     pub rules: Rules,
+    /// For generated functions: a call with no rule is an error with this cause when it runs.
+    pub lacking: Option<String>,
 }
 
 /// Where a function's derivative may come from, besides its body.
@@ -32,6 +34,8 @@ pub struct Options {
 pub struct Rules {
     pub forward: Option<ExprPath>,
     pub reverse: Option<ExprPath>,
+    /// A differentiable equivalent, for derivatives past the first.
+    pub higher_order: Option<ExprPath>,
     /// `open`: the registry, for the function and for the free functions that it calls.
     pub open: bool,
     /// `opaque`: the body is not used.
@@ -54,14 +58,14 @@ pub enum Elsewhere {
 
 impl Rules {
     pub fn is_some(&self) -> bool {
-        self.forward.is_some() || self.reverse.is_some() || self.open || self.opaque
+        [&self.forward, &self.reverse, &self.higher_order].into_iter().any(Option::is_some) || self.open || self.opaque
     }
 
     /// Drops the rules that are named on a block, and gives the error for them.
     pub fn take_from_block(&mut self, item: &syn::Item) -> Option<syn::Error> {
-        let rule = self.forward.as_ref().or(self.reverse.as_ref());
+        let rule = self.forward.as_ref().or(self.reverse.as_ref()).or(self.higher_order.as_ref());
         let rule = rule.filter(|_| !matches!(item, syn::Item::Fn(_)))?.clone();
-        (self.forward, self.reverse) = (None, None);
+        (self.forward, self.reverse, self.higher_order) = (None, None, None);
         let message = "a rule belongs to one function; name it in an attribute on the method";
         Some(syn::Error::new_spanned(rule, message))
     }
@@ -71,6 +75,7 @@ impl Rules {
         let rule = match option.path.get_ident() {
             Some(name) if name == "frule" => &mut self.forward,
             Some(name) if name == "rrule" => &mut self.reverse,
+            Some(name) if name == "higher_order" => &mut self.higher_order,
             Some(name) if name == "open" || name == "opaque" => {
                 self.open |= name == "open";
                 self.opaque |= name == "opaque";
@@ -88,7 +93,7 @@ impl Rules {
 impl Options {
     pub fn new(treatment: Treatment) -> Self {
         let (krate, rules) = (parse_quote!(::ad), Rules::default());
-        Self { krate, treatment, objects: false, namesake: false, rules }
+        Self { krate, treatment, objects: false, namesake: false, rules, lacking: None }
     }
 
     /// The same, for a method whose derivative can come only from its body.
@@ -115,6 +120,10 @@ impl Options {
                 self.namesake |= option.path.is_ident("module");
                 return Ok(());
             }
+            if option.path.is_ident("__lacking") {
+                self.lacking = Some(option.value()?.parse::<syn::LitStr>()?.value());
+                return Ok(());
+            }
             if !is_inactive && self.rules.apply(&option)? {
                 return Ok(());
             }
@@ -126,8 +135,9 @@ impl Options {
                 Some(name) if name == "compiled" => Treatment::Compiled,
                 _ => {
                     return Err(option.error(
-                        "unknown option; expected `frule = path`, `rrule = path`, `open`, \
-                         `opaque`, `general`, `compiled`, `dyn`, `module` or `crate = path`",
+                        "unknown option; expected `frule = path`, `rrule = path`, \
+                         `higher_order = path`, `open`, `opaque`, `general`, `compiled`, `dyn`, \
+                         `module` or `crate = path`",
                     ));
                 }
             };

@@ -4,6 +4,7 @@
 //! the arguments as one [`List`].
 
 mod call;
+mod higher;
 mod lacking;
 mod list;
 mod open;
@@ -15,6 +16,7 @@ mod switched;
 mod tangents;
 
 pub use call::*;
+pub use higher::*;
 pub use lacking::*;
 pub use list::*;
 pub use open::*;

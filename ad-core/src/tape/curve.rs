@@ -103,7 +103,7 @@ fn record<R: Slopes<N>, const N: usize>(inputs: &[f64], output: f64, slots: &[Sl
 
 impl LinearTape {
     #[inline(always)]
-    fn add_term(&mut self, result: Slot, [a, b]: [Slot; 2], entry: f64) {
+    pub(super) fn add_term(&mut self, result: Slot, [a, b]: [Slot; 2], entry: f64) {
         let weight = product_or_zero(product_or_zero(a.factor, entry), b.factor);
         self.append(|tape| &mut tape.terms, Term { node: result.node, pair: [a.node, b.node], weight });
     }

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 
 use super::curve::MOST;
-use super::{Bend, CURVED, Node, RECORDING, Slot, Smooth};
+use super::{Bend, CURVED, Given, Node, RECORDING, Slot, Smooth};
 use crate::general::{Mode, product_or_zero};
 use crate::rules::Product;
 
@@ -41,7 +41,7 @@ pub(crate) struct Segment {
 fn change_depth(by: isize) {
     RECORDING.with_borrow_mut(|tape| {
         tape.depth = tape.depth.saturating_add_signed(by);
-        CURVED.set(tape.is_curved());
+        CURVED.set(tape.order() > 1);
     });
 }
 
@@ -54,15 +54,15 @@ impl Segment {
                 change_depth(-1);
             }
         }
-        let (start, leaves): (_, Vec<_>) = RECORDING.with_borrow_mut(|tape| {
-            (tape.nodes.len(), inputs.iter().map(|&input| tape.join(input, Slot::ZERO)).collect())
+        let (start, first_given, leaves): (_, _, Vec<_>) = RECORDING.with_borrow_mut(|tape| {
+            (tape.nodes.len(), tape.given.len(), inputs.iter().map(|&input| tape.join(input, Slot::ZERO)).collect())
         });
         change_depth(1);
         let leave = Leave;
         let outputs = evaluate(&leaves);
         drop(leave);
         let mut segment = Self { start, inputs: inputs.len(), edges: Vec::new(), outputs };
-        segment.find_edges();
+        segment.find_edges(first_given);
         segment
     }
 
@@ -70,10 +70,10 @@ impl Segment {
         (node as usize).checked_sub(self.start)
     }
 
-    fn find_edges(&mut self) {
+    fn find_edges(&mut self, first_given: usize) {
         type Copied = (Node, Option<Bend>);
         // A slope is recorded too, so the tape cannot stay borrowed.
-        let (nodes, needed): (Vec<Copied>, _) = RECORDING.with_borrow_mut(|tape| {
+        let (nodes, given, needed): (Vec<Copied>, _, _) = RECORDING.with_borrow_mut(|tape| {
             let (mut needed, own) = (Vec::new(), &tape.nodes[self.start..]);
             tape.mark_live(self.start, self.outputs.iter().copied(), &mut needed);
             for (i, node) in own.iter().enumerate().skip(self.inputs) {
@@ -91,10 +91,12 @@ impl Segment {
                 let Some(i) = self.position(bend.node) else { break };
                 nodes[i].1 = Some(*bend);
             }
+            let given = tape.given[first_given..].to_vec();
             if tape.depth == 0 {
                 tape.bends.clear();
+                tape.given.clear();
             }
-            (nodes, needed)
+            (nodes, given, needed)
         });
         let source = |node| self.position(node).filter(|&i| needed[i]);
         let edges = |(i, (node, bend)): (usize, &Copied)| match bend {
@@ -106,7 +108,13 @@ impl Segment {
                 .filter_map(|k| Some((source(node.parents[k])?, node.weights[k].into())))
                 .collect(),
         };
-        self.edges = nodes.iter().enumerate().skip(self.inputs).map(edges).collect();
+        let mut edges: Vec<_> = nodes.iter().enumerate().skip(self.inputs).map(edges).collect();
+        let given = given.iter().filter_map(|own| Some((source(own.node)? - self.inputs, own)));
+        given.clone().for_each(|(i, _)| edges[i].clear());
+        for (i, Given { operand, slope, .. }) in given {
+            edges[i].extend(source(operand.node).map(|at| (at, slope.scaled(operand.factor.into()))));
+        }
+        self.edges = edges;
     }
 
     /// The outputs' derivatives along `direction`.

@@ -4,6 +4,7 @@
 //! derivatives that can be differentiated again, and sparsity patterns.
 
 mod curve;
+mod given;
 mod inner;
 mod pattern;
 mod second;
@@ -16,6 +17,8 @@ use std::cell::{Cell, RefCell};
 
 pub use self::curve::Curve;
 use self::curve::{Bend, Term};
+use self::given::Given;
+pub(crate) use self::given::is_past_first_order;
 pub(crate) use self::inner::{Segment, Traced};
 pub(crate) use self::pattern::Detector;
 pub(crate) use self::second::Curvature;
@@ -60,6 +63,9 @@ pub(crate) struct LinearTape {
     /// How many inner functions are running, and what those have recorded for their sweeps.
     depth: usize,
     bends: Vec<Bend>,
+    given: Vec<Given>,
+    /// How many slopes, one inside another, are being recorded for [`Given`]s.
+    spent: usize,
     /// The numbers in the steps' matrices.
     dense: usize,
     detail: Detail,
@@ -68,7 +74,7 @@ pub(crate) struct LinearTape {
 
 thread_local! {
     static RECORDING: RefCell<LinearTape> = const { RefCell::new(LinearTape::new(usize::MAX)) };
-    /// Whether that one [is curved](LinearTape::is_curved), where each operation can test it.
+    /// Whether that one's order is above 1, so that an operation that is not linear needs a node.
     static CURVED: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -81,6 +87,8 @@ impl LinearTape {
             steps: Vec::new(),
             arguments: Vec::new(),
             bends: Vec::new(),
+            given: Vec::new(),
+            spent: 0,
             terms: Vec::new(),
             depth: 0,
             dense: 0,
@@ -106,6 +114,7 @@ impl LinearTape {
         self.steps.clear();
         self.arguments.clear();
         self.bends.clear();
+        self.given.clear();
         self.terms.clear();
         (self.inputs, self.dense, self.detail) = (inputs, 0, detail);
         memory::resize(&mut self.nodes, 1 + inputs, Node::LEAF, "the tape")?;
@@ -117,13 +126,8 @@ impl LinearTape {
     }
 
     fn swap_with_recording(&mut self) {
-        CURVED.set(self.is_curved());
+        CURVED.set(self.order() > 1);
         RECORDING.with_borrow_mut(|tape| std::mem::swap(tape, self));
-    }
-
-    /// Whether an operation that is not linear needs a node of its own.
-    fn is_curved(&self) -> bool {
-        self.detail == Detail::Curvature || self.depth > 0
     }
 
     /// The first node after the inputs.
@@ -137,6 +141,7 @@ impl LinearTape {
             + size_of_val(&self.steps[..])
             + size_of_val(&self.arguments[..])
             + size_of_val(&self.bends[..])
+            + size_of_val(&self.given[..])
             + size_of_val(&self.terms[..])
             + self.dense * size_of::<f64>();
         self.limit.checked_sub(used).ok_or(Error::TapeLimit(self.limit))
@@ -145,18 +150,17 @@ impl LinearTape {
     /// Adds to one of the buffers, and ends the evaluation if there is no room.
     #[inline(always)]
     fn append<T>(&mut self, buffer: impl Fn(&mut Self) -> &mut Vec<T>, entry: T) {
-        if buffer(self).len() == buffer(self).capacity() {
-            self.grow(&buffer);
-        }
-        buffer(self).push(entry);
+        let own = buffer(self);
+        if own.len() < own.capacity() { own.push(entry) } else { self.grow(buffer, entry) }
     }
 
     #[cold]
     #[inline(never)]
-    fn grow<T>(&mut self, buffer: &impl Fn(&mut Self) -> &mut Vec<T>) {
+    fn grow<T>(&mut self, buffer: impl Fn(&mut Self) -> &mut Vec<T>, entry: T) {
         let room = self.room().unwrap_or_else(|error| abort(error)) / size_of::<T>();
         let more = buffer(self).len().max(16).min(room).max(1);
         memory::reserve(buffer(self), more, "the tape").unwrap_or_else(|error| abort(error));
+        buffer(self).push(entry);
     }
 
     /// A new node for the sum of two slots.

@@ -23,6 +23,8 @@ impl Curvature {
             if let Some(step) = steps.find(|step| live[step.outputs.clone()].contains(&true)) {
                 step.refuse_second_order();
             }
+            // A slope may have used one of the others.
+            tape.allow_forward();
         }
         let adjoints = self.reverse.reverse::<1>(tape, 0.0, |all| output.seed(all, 0, 1.0));
         for term in &mut tape.terms {
@@ -37,7 +39,7 @@ impl Curvature {
         tape: &LinearTape,
         seed: impl FnOnce(&mut [[f64; N]]),
     ) -> &[[f64; N]] {
-        let tangents = self.forward.forward_past_steps(tape, seed);
+        let tangents = self.forward.forward(tape, seed);
         let adjoints = self.reverse.reverse(tape, 0.0, |adjoints| {
             for &Term { pair: [a, b], weight: factor, .. } in &tape.terms {
                 for (to, node) in [(a, b), (b, a)] {

@@ -58,7 +58,8 @@ impl Step {
     pub(super) fn refuse_second_order(&self) -> ! {
         fail(format!(
             "a second derivative passes through the rule of `{}`, which gives only first ones; \
-             name a differentiable equivalent with `#[differentiable(higher_order = ..)]`",
+             call it through a function that has `#[differentiable(higher_order = ..)]`, or a \
+             wrapper from `scalar_rule!`",
             self.name
         ))
     }

@@ -53,18 +53,6 @@ impl Sweep {
         tangents
     }
 
-    /// The same if no output of a hand-written rule matters. Those get zero.
-    pub(super) fn forward_past_steps<const N: usize>(
-        &mut self,
-        tape: &LinearTape,
-        seed: impl FnOnce(&mut [[f64; N]]),
-    ) -> &[[f64; N]] {
-        let tangents = Self::zeroed(&mut self.numbers, tape.nodes.len());
-        seed(&mut tangents[1..tape.first()]);
-        tape.push(tape.first()..tape.nodes.len(), tangents);
-        tangents
-    }
-
     /// The adjoint of each node, given what `seed` adds to some. `start` is zero outside tests:
     /// see [`TapeStep::pull`](crate::custom::TapeStep::pull).
     pub(crate) fn reverse<const N: usize>(

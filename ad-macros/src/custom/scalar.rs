@@ -180,6 +180,37 @@ impl Line {
         }
     }
 
+    /// The function `name`, whose slopes are differentiated in their turn. There is none if they are
+    /// not code that can be.
+    fn higher_order(&self, name: &Ident, krate: &Path) -> Option<TokenStream> {
+        let (parameters, output, path) = (self.parameters(), &self.output, &self.path);
+        let (plain, call) = (format_ident!("{name}_value"), self.call());
+        let names = self.arguments.iter().map(|argument| &argument.name);
+        let floats: Vec<_> = self.floats().map(|float| &float.name).collect();
+        let (count, positions, slopes) = (floats.len(), 0..floats.len(), &self.slopes);
+        let result = self.result.as_ref().map_or(code!(_), |name| code!(#name));
+        let function = code! {
+            fn #name(#parameters) -> #output {
+                let __value = #plain(#(#names),*) as f64;
+                let __slope = #krate::__private::with_slopes(
+                    __value,
+                    [#(#floats as f64),*],
+                    |__index: usize, [#(#floats),*]: [f64; #count], #result: f64| -> f64 {
+                        #(if __index == #positions { #slopes } else)* { 0.0 }
+                    },
+                );
+                __slope as #output
+            }
+        };
+        items::body_of(&syn::parse2(function.clone()).ok()?)?;
+        let lacking = format!("a second derivative needs that of a slope of `{}`", names::last(&path.path));
+        let (allow, options) = (allow_lints(), code!(general, __lacking = #lacking, crate = #krate));
+        let plain = code!(#allow fn #plain(#parameters) -> #output { #call });
+        let mut items = items::attribute(Treatment::Inactive, code!(crate = #krate), plain);
+        items.extend(items::attribute(Treatment::Automatic, options, code!(#allow #function)));
+        Some(items)
+    }
+
     fn items(&self, krate: &Path) -> TokenStream {
         let (path, allow, conditions) = (&self.path, allow_lints(), conditions(&self.attributes));
         let stem = self.wrapper.as_ref().map_or(names::last(&path.path), |wrapper| &wrapper.1);
@@ -200,12 +231,15 @@ impl Line {
             (&self.attributes, self.parameters(), self.call(), &self.output);
         let inline = attributes.iter().all(|attribute| !attribute.path().is_ident("inline"));
         let inline = inline.then(|| code!(#[inline]));
+        let twin = format_ident!("__{stem}_higher_order");
+        let higher_order = self.higher_order(&twin, krate);
+        let option = higher_order.as_ref().map(|_| code!(higher_order = #twin,));
         let wrapper = items::attribute(
             Treatment::Automatic,
-            code!(frule = #forward, rrule = #reverse, crate = #krate),
+            code!(frule = #forward, rrule = #reverse, #option crate = #krate),
             code!(#(#attributes)* #inline #visibility fn #name(#parameters) -> #output { #call }),
         );
-        match syn::parse2::<syn::File>(wrapper) {
+        match syn::parse2::<syn::File>(code!(#wrapper #higher_order)) {
             Ok(syn::File { items, .. }) => code!(#(#rules)* #(#conditions #items)*),
             Err(error) => error.into_compile_error(),
         }

@@ -130,7 +130,7 @@ impl Function {
                 ..Signature::new(&item.sig)?.informed()
             },
             block: (*item.block).clone(),
-            context: Context::default(),
+            context: Context { lacking: options.lacking.clone(), ..Context::default() },
             options: options.clone(),
             home: Home::Module,
         })

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::GenericParam;
+use syn::spanned::Spanned;
 
 use super::instance::Instance;
 use super::rule::{Compiled, Function, analysed, general_parts};
@@ -57,6 +58,10 @@ impl Function {
             let message = "an open function cannot be generic, since the registry knows a function \
                            by its one identity; make an open function for each instance";
             return Err(syn::Error::new(self.name.span(), message));
+        }
+        if let (Some(path), None, None) = (&rules.higher_order, &rules.forward, &rules.reverse) {
+            let message = "`higher_order` stands in for a rule; with none, the body gives every order";
+            return Err(syn::Error::new_spanned(path, message));
         }
         let body = self.spare_body();
         let Compiled { mut items, survey, .. } = self.body_items(body.as_ref());
@@ -219,6 +224,16 @@ impl Function {
         }
     }
 
+    /// Lets the function that `higher_order` names answer where `rule` would not be enough.
+    fn or_higher_order(&self, rule: TokenStream) -> TokenStream {
+        let Some(path) = &self.options.rules.higher_order else { return rule };
+        let found = code! {path.span()=>
+            ({ use __ad::NoCompanion as __callee; { use #path as __callee; __callee::__rule::<__M>() } })
+        };
+        let answer = code!(path.span()=> #found.required().general(__pairs));
+        code!((if __ad::needs_higher_order::<__M>() { #answer } else { #rule }))
+    }
+
     /// The body of the general tier's method.
     fn dispatch(&self, adapter: &Adapter<'_>, has_body: bool) -> TokenStream {
         let (rules, title, output) = (&self.options.rules, &self.title, &self.signature.output);
@@ -236,7 +251,7 @@ impl Function {
             let own = match (rule, &rules.elsewhere) {
                 (Some(rule), _) => {
                     let closure = adapter.closure(kind, &rule.to_token_stream());
-                    code!(#call.#method(#plain, &#closure))
+                    self.or_higher_order(code!(#call.#method(#plain, &#closure)))
                 }
                 (None, Elsewhere::Lookup(found)) => code! {
                     match #found.route() {

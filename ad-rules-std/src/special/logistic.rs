@@ -5,17 +5,31 @@ use ad_macros::differentiable;
 use super::{Float, add, product};
 
 /// `1 / (1 + exp(-x))`. Its slope keeps full precision where the value has rounded to 1.
-#[differentiable(frule = sigmoid_forward, rrule = sigmoid_reverse, crate = ::ad_core)]
+#[differentiable(frule = sigmoid_forward, rrule = sigmoid_reverse, higher_order = smooth_sigmoid, crate = ::ad_core)]
 #[inline]
 pub fn sigmoid<F: Float>(x: F) -> F {
     F::narrow(sigmoid_and_slope(x.widen()).0)
 }
 
 /// `ln(1 + exp(x))`, with no overflow for a large `x` and no loss for a very negative one.
-#[differentiable(frule = softplus_forward, rrule = softplus_reverse, crate = ::ad_core)]
+#[differentiable(frule = softplus_forward, rrule = softplus_reverse, higher_order = smooth_softplus, crate = ::ad_core)]
 #[inline]
 pub fn softplus<F: Float>(x: F) -> F {
     F::narrow(softplus_and_slope(x.widen()).0)
+}
+
+// These give the same values with no `abs` or `max`, whose kinks would spoil higher orders at 0.
+
+#[differentiable(general, crate = ::ad_core)]
+fn smooth_sigmoid<F: Float>(x: F) -> F {
+    let x = x.widen();
+    F::narrow(if x < 0.0 { x.exp() / (1.0 + x.exp()) } else { 1.0 / (1.0 + (-x).exp()) })
+}
+
+#[differentiable(general, crate = ::ad_core)]
+fn smooth_softplus<F: Float>(x: F) -> F {
+    let x = x.widen();
+    F::narrow(if x < 0.0 { x.exp().ln_1p() } else { x + (-x).exp().ln_1p() })
 }
 
 #[inline]

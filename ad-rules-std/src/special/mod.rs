@@ -4,7 +4,7 @@
 //! lets an open function call any of that crate's `f32` and `f64` functions directly.
 
 #[cfg(feature = "libm")]
-mod digamma;
+mod psi;
 mod logistic;
 mod precision;
 #[cfg(feature = "libm")]
@@ -14,7 +14,7 @@ mod softmax;
 mod wrappers;
 
 #[cfg(feature = "libm")]
-pub(crate) use self::digamma::digamma;
+pub(crate) use self::psi::digamma;
 pub use self::logistic::{sigmoid, softplus};
 pub use self::precision::Float;
 pub(crate) use self::precision::{add, product};

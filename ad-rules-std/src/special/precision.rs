@@ -1,8 +1,10 @@
 //! Arithmetic in `f64` for functions of either float type.
 
 use ad_core::{Real, Tangent};
+use ad_macros::differentiable;
 
 /// `f32` or `f64`.
+#[differentiable(crate = ::ad_core)]
 pub trait Float: Real + Tangent + Copy + 'static {
     #[doc(hidden)]
     fn widen(self) -> f64;
@@ -10,6 +12,7 @@ pub trait Float: Real + Tangent + Copy + 'static {
     fn narrow(wide: f64) -> Self;
 }
 
+#[differentiable(crate = ::ad_core)]
 impl Float for f32 {
     #[inline]
     fn widen(self) -> f64 {
@@ -21,6 +24,7 @@ impl Float for f32 {
     }
 }
 
+#[differentiable(crate = ::ad_core)]
 impl Float for f64 {
     #[inline]
     fn widen(self) -> f64 {

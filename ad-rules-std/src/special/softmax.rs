@@ -1,6 +1,6 @@
 //! The logarithm of a sum of exponentials, whose slopes are the softmax.
 
-use ad_macros::differentiable;
+use ad_macros::{differentiable, inactive};
 
 use super::{Float, add, product};
 
@@ -8,19 +8,41 @@ use super::{Float, add, product};
 ///
 /// With no entries it is -∞. If the largest entry is infinite, so is the result, and the entries
 /// that equal it share a slope of 1. One NaN makes the result and every slope NaN.
-#[differentiable(frule = forward, rrule = reverse, crate = ::ad_core)]
+#[differentiable(frule = forward, rrule = reverse, higher_order = smooth, crate = ::ad_core)]
 pub fn log_sum_exp<F: Float>(x: &[F]) -> F {
     evaluate(x, |_| ()).0
 }
 
-/// The value and the sum of the terms. Each is divided by the largest, and shown to `visit`.
-fn evaluate<F: Float>(x: &[F], mut visit: impl FnMut(f64)) -> (F, f64) {
+/// The position of the first of the largest entries, or of the last NaN.
+#[inactive(crate = ::ad_core)]
+fn peak<F: Float>(x: &[F]) -> usize {
     let (mut peak, mut largest) = (0, f64::NEG_INFINITY);
     for (i, entry) in x.iter().map(|entry| entry.widen()).enumerate() {
         if entry > largest || entry.is_nan() {
             (peak, largest) = (i, entry);
         }
     }
+    peak
+}
+
+/// The same value, by code that can be differentiated.
+#[differentiable(general, crate = ::ad_core)]
+fn smooth<F: Float>(x: &[F]) -> F {
+    if x.is_empty() {
+        return F::narrow(f64::NEG_INFINITY);
+    }
+    let peak = peak(x);
+    let (largest, mut rest) = (x[peak].widen(), 0.0_f64);
+    for i in (0..x.len()).filter(|&i| i != peak && largest.is_finite()) {
+        rest += (x[i].widen() - largest).exp();
+    }
+    F::narrow(largest + rest.ln_1p())
+}
+
+/// The value and the sum of the terms. Each is divided by the largest, and shown to `visit`.
+fn evaluate<F: Float>(x: &[F], mut visit: impl FnMut(f64)) -> (F, f64) {
+    let peak = peak(x);
+    let largest = x.get(peak).map_or(f64::NEG_INFINITY, |entry| entry.widen());
     // Without the largest term, which is 1, the sum keeps terms that are far smaller.
     let mut rest = 0.0;
     for (i, entry) in x.iter().map(|entry| entry.widen()).enumerate() {

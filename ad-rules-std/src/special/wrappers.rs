@@ -26,14 +26,14 @@ ad_macros::scalar_rule! {
     pub fn tgammaf = libm::tgammaf(x: f32) -> y => slopes::tgamma(x, y);
 
     /// The Bessel function of the first kind and order 0.
-    pub fn j0 = libm::j0(x: f64) => -libm::j1(x);
+    pub fn j0 = libm::j0(x: f64) => -j1(x);
     /// [`j0()`] for `f32`.
-    pub fn j0f = libm::j0f(x: f32) => -libm::j1(x);
+    pub fn j0f = libm::j0f(x: f32) => -j1(x);
 
     /// The Bessel function of the first kind and order 1.
-    pub fn j1 = libm::j1(x: f64) => slopes::j1(x);
+    pub fn j1 = libm::j1(x: f64) => slopes::jn(1, x);
     /// [`j1()`] for `f32`.
-    pub fn j1f = libm::j1f(x: f32) => slopes::j1(x);
+    pub fn j1f = libm::j1f(x: f32) => slopes::jn(1, x);
 
     /// The Bessel function of the first kind and order `n`.
     pub fn jn = libm::jn(n: i32, x: f64) => slopes::jn(n, x);

@@ -1,9 +1,53 @@
 //! The second and third derivatives of each scalar rule, against differences of the order below.
 
 use ad::prelude::*;
+use ad::special::*;
 use ad::{Function, Program};
 
-use crate::assert_close;
+use crate::{assert_close, message};
+
+mod foreign {
+    pub fn blend(a: f64, n: i32, b: f64) -> f64 {
+        a.powi(n) * b.exp()
+    }
+    pub fn square(x: f32) -> f32 {
+        x * x
+    }
+    pub fn cube(x: f64) -> f64 {
+        x * x * x
+    }
+    pub fn twice(x: f64) -> f64 {
+        2.0 * x
+    }
+}
+
+ad::rules::scalar_rule! {
+    fn blend = foreign::blend(a: f64, n: i32, b: f64) -> y => f64::from(n) * blend(a, n - 1, b), y;
+    fn square = foreign::square(x: f32) => foreign::twice(x);
+    fn cube = foreign::cube(x: f64) => 3.0 * first_order_square(x);
+}
+
+#[differentiable(rrule = square_reverse, opaque)]
+fn first_order_square(x: f64) -> f64 {
+    x * x
+}
+
+fn square_reverse(x: f64) -> (f64, impl Fn(f64, Option<&mut f64>)) {
+    (x * x, move |dy, dx| *dx.unwrap() += 2.0 * x * dy)
+}
+
+#[test]
+fn a_slope_gives_as_many_orders_as_it_has() {
+    let f = diff!(|x: f32| square(x));
+    assert_eq!(f.value_and_gradient(3.0), Ok((9.0, 6.0)));
+    assert!(message(f.value_gradient_and_hvp(3.0, &1.0)).contains("a slope of `square`"));
+
+    assert_eq!(diff!(cube).value_gradient_and_hvp(2.0, &1.0), Ok((8.0, 12.0, 12.0)));
+    let slope = diff!(|x: f64| diff!(cube).value_and_gradient(x).unwrap().1);
+    assert_eq!(slope.value_and_gradient(2.0), Ok((12.0, 12.0)));
+    let third = message(slope.value_gradient_and_hvp(2.0, &1.0));
+    assert!(third.contains("the rule of `first_order_square`"), "{third}");
+}
 
 #[track_caller]
 fn check(name: &str, f: &Function<[f64], f64, impl Program<[f64], f64>>) {
@@ -61,6 +105,10 @@ cases! {
     circular: |x| x[0].sin() * x[1].cos() + x[2].tan() + x[1].sin_cos().0 * x[2].sin_cos().1;
     inverse_circular: |x| x[0].asin() * x[1].atan() + (0.5 * x[2]).acos() + x[0].atan2(x[1]);
     hyperbolic: |x| x[0].sinh() * x[1].cosh() + x[1].tanh() + x[0].tanh();
+    stable: |x| sigmoid(x[0] - x[1]) * softplus(x[2]) + sigmoid(x[2]) * softplus(-x[0]) + log_sum_exp(x);
+    error_and_gamma: |x| erf(x[0]) * erfc(x[1]) + lgamma(x[2] * x[1]) + tgamma(-x[0]) + lgamma(9.0 * x[1]);
+    bessel: |x| j0(x[0]) * j1(x[1]) + jn(3, x[2] + x[1]) + y0(x[1]) * y1(x[2]) + yn(-2, x[1]);
+    own_lines: |x| blend(x[0] * x[1], 3, x[2]) * blend(x[1], 2, 0.5) + blend(x[0], 2, x[0]);
     inverse_hyperbolic: |x| x[2].asinh() * x[1].acosh() + x[0].atanh();
 }
 
@@ -73,6 +121,9 @@ fn special_points_have_their_limits() {
     assert_eq!(second(diff!(|x: f64| x.powf(1.0)).boxed(), 0.0), 0.0);
     assert_eq!(second(diff!(|x: f64| x * x.abs()).boxed(), -1.0), -2.0);
     assert_eq!(second(diff!(|x: f64| x * x + 0.0 * x.sqrt()).boxed(), 0.0), 2.0);
+    assert_eq!(second(diff!(|x: f64| softplus(x)).boxed(), 0.0), 0.25);
+    assert_eq!(second(diff!(|x: f64| log_sum_exp(&[x, 0.0])).boxed(), 0.0), 0.25);
+    assert_eq!(second(diff!(j0).boxed(), 0.0), -0.5);
     let tail = second(diff!(|x: f64| x.tanh()).boxed(), 30.0);
     assert_close(&[tail / (-8.0 * (-60.0_f64).exp())], &[1.0], 1e-14);
 }
