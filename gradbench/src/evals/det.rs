@@ -10,47 +10,44 @@ use crate::Result;
 use crate::clock::{Clock, timed};
 use crate::fields::{Fields, ensure};
 
-/// `matrix` is row-major.
 #[differentiable(compiled)]
-fn determinant(matrix: &[f64], size: usize) -> f64 {
-    minor(matrix, size, 0, (1 << size) - 1)
+fn determinant(rows: &[Vec<f64>]) -> f64 {
+    minor(rows, (1 << rows.len()) - 1)
 }
 
-/// The determinant of the rows from `row` on, in the columns whose bits are set in `columns`.
+/// The determinant of these rows, in the columns whose bits are set in `columns`.
 #[differentiable]
-fn minor(matrix: &[f64], size: usize, row: usize, columns: u32) -> f64 {
-    if row + 1 == size {
-        return matrix[row * size + columns.trailing_zeros() as usize];
+fn minor(rows: &[Vec<f64>], columns: u32) -> f64 {
+    if rows.len() == 1 {
+        return rows[0][columns.trailing_zeros() as usize];
     }
     let mut total = 0.0;
-    let mut sign = 1.0;
     let mut remaining = columns;
-    while remaining != 0 {
-        let column = remaining.trailing_zeros() as usize;
-        let cofactor = sign * minor(matrix, size, row + 1, columns ^ (1 << column));
-        total += matrix[row * size + column] * cofactor;
-        sign = -sign;
+    for i in 0..rows.len() {
+        let column = remaining.trailing_zeros();
         remaining ^= 1 << column;
+        let term = rows[0][column as usize] * minor(&rows[1..], columns ^ (1 << column));
+        total += if i % 2 == 0 { term } else { -term };
     }
     total
 }
 
 pub const FUNCTIONS: Module = &[("primal", primal), ("gradient", gradient)];
 
-fn read(input: Fields) -> Result<(Vec<f64>, usize)> {
+fn read(input: Fields) -> Result<Vec<Vec<f64>>> {
     let ell = input.size("ell", 1)?;
     ensure!(ell < u32::BITS as usize, "`ell` is {ell}, but must be below {}", u32::BITS);
-    Ok((input.list("A", ell * ell)?, ell))
+    Ok(input.list("A", ell * ell)?.chunks(ell).map(<[f64]>::to_vec).collect())
 }
 
 fn primal(input: Fields, clock: &mut Clock) -> Result<Value> {
-    let (a, ell) = read(input)?;
-    Ok(json!(timed!(clock, determinant(black_box(&a), ell))))
+    let rows = read(input)?;
+    Ok(json!(timed!(clock, determinant(black_box(&rows)))))
 }
 
 fn gradient(input: Fields, clock: &mut Clock) -> Result<Value> {
-    let (a, ell) = read(input)?;
-    let mut f = diff!(|a: &[f64]| determinant(a, ell)).prepare(&a)?;
-    let (_, gradient) = timed!(clock, f.value_and_gradient(black_box(&a))?);
-    Ok(json!(gradient))
+    let rows = read(input)?;
+    let mut f = diff!(determinant).prepare(&rows)?;
+    let (_, gradient) = timed!(clock, f.value_and_gradient(black_box(&rows))?);
+    Ok(json!(gradient.concat()))
 }

@@ -11,7 +11,7 @@ use super::lse::log_sum_exp;
 use crate::Result;
 use crate::clock::{Clock, timed};
 use crate::fields::Fields;
-use crate::vector::{dot, squared_norm};
+use crate::vector::squared_norm;
 
 /// Each field has an entry for each component. A component's precision is QᵀQ, for a lower
 /// triangular Q.
@@ -33,56 +33,43 @@ struct Wishart {
     m: usize,
 }
 
-/// Q's rows, each up to the diagonal, one after another.
+/// Writes Q(point − mean) to `image`, a column of Q at a time.
 #[differentiable]
-fn triangle(q: &[f64], l: &[f64]) -> Vec<f64> {
-    let d = q.len();
-    let mut entries = Vec::with_capacity(d + l.len());
-    for row in 0..d {
-        for column in 0..row {
-            entries.push(l[column * (2 * d - column - 1) / 2 + row - column - 1]);
+fn whiten(diagonal: &[f64], below: &[f64], point: &[f64], mean: &[f64], image: &mut [f64]) {
+    let d = image.len();
+    image.fill(0.0);
+    for column in 0..d {
+        let centred = point[column] - mean[column];
+        image[column] += diagonal[column] * centred;
+        let start = column * (2 * d - column - 1) / 2;
+        for (entry, factor) in image[column + 1..].iter_mut().zip(&below[start..]) {
+            *entry += factor * centred;
         }
-        entries.push(q[row].exp());
     }
-    entries
-}
-
-/// ‖Qv‖², for Q as `triangle` gives it.
-#[differentiable]
-fn squared_image(triangle: &[f64], v: &[f64]) -> f64 {
-    let mut total = 0.0;
-    for row in 0..v.len() {
-        let start = row * (row + 1) / 2;
-        let entry = dot(&triangle[start..start + row + 1], v);
-        total += entry * entry;
-    }
-    total
 }
 
 #[differentiable(compiled)]
 fn log_posterior(mixture: &Mixture, points: &[Vec<f64>], prior: &Wishart) -> f64 {
     let (k, d) = (mixture.alpha.len(), mixture.mu[0].len());
-    let triangles: Vec<Vec<f64>> = (0..k).map(|c| triangle(&mixture.q[c], &mixture.l[c])).collect();
+    let diagonals: Vec<Vec<f64>> =
+        mixture.q.iter().map(|q| q.iter().map(|q| q.exp()).collect()).collect();
     let log_determinants: Vec<f64> = mixture.q.iter().map(|q| q.iter().sum::<f64>()).collect();
 
     let mut total = 0.0;
-    let mut centred = vec![0.0; d];
+    let mut image = vec![0.0; d];
     let mut scores = vec![0.0; k];
     for point in points {
         for c in 0..k {
-            for j in 0..d {
-                centred[j] = point[j] - mixture.mu[c][j];
-            }
-            let distance = squared_image(&triangles[c], &centred);
-            scores[c] = mixture.alpha[c] + log_determinants[c] - distance / 2.0;
+            whiten(&diagonals[c], &mixture.l[c], point, &mixture.mu[c], &mut image);
+            scores[c] = mixture.alpha[c] + log_determinants[c] - squared_norm(&image) / 2.0;
         }
         total += log_sum_exp(&scores);
     }
     total -= points.len() as f64 * (d as f64 / 2.0 * TAU.ln() + log_sum_exp(&mixture.alpha));
 
     for c in 0..k {
-        total += prior.m as f64 * log_determinants[c];
-        total -= prior.gamma * prior.gamma / 2.0 * squared_norm(&triangles[c]);
+        let squares = squared_norm(&diagonals[c]) + squared_norm(&mixture.l[c]);
+        total += prior.m as f64 * log_determinants[c] - prior.gamma.powi(2) / 2.0 * squares;
     }
     let freedom = d + prior.m + 1;
     let scale = (freedom * d) as f64 * (prior.gamma / SQRT_2).ln();

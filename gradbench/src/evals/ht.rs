@@ -22,7 +22,6 @@ const FINGERS: usize = 5;
 /// A rotation, a translation, and four angles for each finger.
 const POSE: usize = 6 + 4 * FINGERS;
 
-#[derive(Differentiable)]
 struct Hand {
     /// A bone comes after its parent.
     bones: Vec<Bone>,
@@ -31,14 +30,12 @@ struct Hand {
     is_mirrored: bool,
 }
 
-#[derive(Differentiable)]
 struct Bone {
     parent: Option<usize>,
     base_relative: Transform,
     inverse_base_absolute: Transform,
 }
 
-#[derive(Differentiable)]
 struct Vertex {
     base_position: Point,
     /// One for each bone.
@@ -46,7 +43,6 @@ struct Vertex {
 }
 
 /// A measured point, and the index of the vertex or the triangle that should meet it.
-#[derive(Differentiable)]
 struct Target {
     point: Point,
     correspondence: usize,
@@ -102,56 +98,60 @@ fn placement(pose: &[f64]) -> Transform {
     transform
 }
 
+/// For each bone, the transform from its base position to its posed one.
 #[differentiable]
-impl Hand {
-    /// For each bone, the transform from its base position to its posed one.
-    fn bone_motions(&self, pose: &[f64]) -> Vec<Transform> {
-        let mut joints = vec![IDENTITY; self.bones.len()];
-        for (finger, angles) in pose[6..].chunks(4).enumerate() {
-            joints[4 * finger + 2] = joint(angles[0], angles[1]);
-            joints[4 * finger + 3] = joint(angles[2], 0.0);
-            joints[4 * finger + 4] = joint(angles[3], 0.0);
-        }
-        let mut absolutes: Vec<Transform> = Vec::new();
-        let mut motions = Vec::new();
-        for (bone, joint) in self.bones.iter().zip(&joints) {
-            let relative = compose(&bone.base_relative, joint);
-            let absolute = match bone.parent {
-                Some(parent) => compose(&absolutes[parent], &relative),
-                None => relative,
-            };
-            motions.push(compose(&absolute, &bone.inverse_base_absolute));
-            absolutes.push(absolute);
-        }
-        motions
+fn bone_motions(pose: &[f64], #[ad(skip)] bones: &[Bone]) -> Vec<Transform> {
+    let mut joints = vec![IDENTITY; bones.len()];
+    for (finger, angles) in pose[6..].chunks(4).enumerate() {
+        joints[4 * finger + 2] = joint(angles[0], angles[1]);
+        joints[4 * finger + 3] = joint(angles[2], 0.0);
+        joints[4 * finger + 4] = joint(angles[3], 0.0);
     }
+    let mut absolutes: Vec<Transform> = Vec::new();
+    let mut motions = Vec::new();
+    for (bone, joint) in bones.iter().zip(&joints) {
+        let relative = compose(&bone.base_relative, joint);
+        let absolute = match bone.parent {
+            Some(parent) => compose(&absolutes[parent], &relative),
+            None => relative,
+        };
+        motions.push(compose(&absolute, &bone.inverse_base_absolute));
+        absolutes.push(absolute);
+    }
+    motions
+}
 
-    fn posed_vertices(&self, pose: &[f64]) -> Vec<Point> {
-        let motions = self.bone_motions(pose);
-        let placement = placement(pose);
-        let mut posed = Vec::with_capacity(self.vertices.len());
-        for vertex in &self.vertices {
-            let mut position = [0.0; 3];
-            for (motion, weight) in motions.iter().zip(&vertex.weights) {
-                let moved = apply(motion, vertex.base_position);
-                for i in 0..3 {
-                    position[i] += weight * moved[i];
-                }
+#[differentiable]
+fn posed_vertices(pose: &[f64], #[ad(skip)] hand: &Hand) -> Vec<Point> {
+    let motions = bone_motions(pose, &hand.bones);
+    let placement = placement(pose);
+    let mut posed = Vec::with_capacity(hand.vertices.len());
+    for vertex in &hand.vertices {
+        let mut position = [0.0; 3];
+        for (motion, weight) in motions.iter().zip(&vertex.weights) {
+            let moved = apply(motion, vertex.base_position);
+            for i in 0..3 {
+                position[i] += weight * moved[i];
             }
-            if self.is_mirrored {
-                position[0] = -position[0];
-            }
-            posed.push(apply(&placement, position));
         }
-        posed
+        if hand.is_mirrored {
+            position[0] = -position[0];
+        }
+        posed.push(apply(&placement, position));
     }
+    posed
 }
 
 /// Three errors for each target. `us` has each target's barycentric coordinates in its triangle, or
 /// is empty if the targets are vertices.
 #[differentiable]
-fn errors(pose: &[f64], us: &[[f64; 2]], hand: &Hand, targets: &[Target]) -> Vec<f64> {
-    let posed = hand.posed_vertices(pose);
+fn errors(
+    pose: &[f64],
+    us: &[[f64; 2]],
+    #[ad(skip)] hand: &Hand,
+    #[ad(skip)] targets: &[Target],
+) -> Vec<f64> {
+    let posed = posed_vertices(pose, hand);
     let mut errors = Vec::with_capacity(3 * targets.len());
     for (i, target) in targets.iter().enumerate() {
         let on_mesh = if us.is_empty() {
