@@ -32,10 +32,10 @@ impl Clock {
     }
 }
 
-/// Evaluates an expression until the clock has enough runs, and gives its last value. The expression
-/// should pass its input through `black_box`, or the optimiser may move the work out of the loop.
+/// Evaluates an expression until the clock has enough runs, and gives its last value. Pass its
+/// input through `black_box`, or the optimiser may move the work out of the loop.
 ///
-/// It is a macro because a closure cannot return a borrow of the prepared function that it captures.
+/// A closure would not do: it cannot return a borrow of a prepared function that it captures.
 macro_rules! timed {
     ($clock:expr, $run:expr) => {
         loop {

@@ -37,7 +37,7 @@ impl<'a> Fields<'a> {
         self.find(name).map(|_| self.get(name)).transpose()
     }
 
-    /// An integer that is at least `least`. It is small enough that a product of two cannot overflow.
+    /// An integer that is at least `least`, and so small that a product of two cannot overflow.
     pub fn size(self, name: &str, least: usize) -> Result<usize> {
         let size = self.get::<u32>(name)? as usize;
         ensure!(size >= least, "`{name}` is {size}, but must be at least {least}");

@@ -5,6 +5,8 @@ mod evals;
 mod fields;
 mod minimise;
 mod mode;
+#[cfg(test)]
+mod nesting_tests;
 mod protocol;
 mod vector;
 

@@ -5,10 +5,13 @@ mod det;
 mod gmm;
 mod hello;
 mod ht;
+mod kmeans;
 mod llsq;
 mod lse;
 mod lstm;
 mod ode;
+pub mod particle;
+pub mod saddle;
 
 use serde_json::Value;
 
@@ -27,10 +30,13 @@ const MODULES: &[(&str, Module)] = &[
     ("gmm", gmm::FUNCTIONS),
     ("hello", hello::FUNCTIONS),
     ("ht", ht::FUNCTIONS),
+    ("kmeans", kmeans::FUNCTIONS),
     ("llsq", llsq::FUNCTIONS),
     ("lse", lse::FUNCTIONS),
     ("lstm", lstm::FUNCTIONS),
     ("ode", ode::FUNCTIONS),
+    ("particle", particle::FUNCTIONS),
+    ("saddle", saddle::FUNCTIONS),
 ];
 
 pub fn module(name: &str) -> Result<Module> {

@@ -112,3 +112,16 @@ fn kmeans_gives_a_tie_to_the_first_centroid() {
     let input = json!({ "points": [[0], [-3], [4]], "centroids": [[-1], [1]] });
     assert_eq!(Tool::start().output("kmeans", "dir", &input), json!([[0.5], [-3.0]]));
 }
+
+/// The outputs are those that GradBench documents. The library's tests check the derivatives.
+#[test]
+fn every_variant_of_a_nested_eval_ends_at_the_same_iterate() {
+    let saddle = json!(vec![8.246324826140356e-6; 4]);
+    let mut tool = Tool::start();
+    for (module, expected) in [("particle", json!(0.2071918746486116)), ("saddle", saddle)] {
+        for variant in ["ff", "fr", "rf", "rr"] {
+            let output = tool.output(module, variant, &input(module));
+            assert_close(&output, &expected, 1e-6, &format!("{module} {variant}"));
+        }
+    }
+}
