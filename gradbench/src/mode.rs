@@ -1,7 +1,7 @@
 //! A gradient by either mode, for the evals that nest derivatives.
 
 use ad::prelude::*;
-use ad::{Prepared, Program};
+use ad::{Function, Prepared, Program};
 
 use crate::vector::units;
 
@@ -13,8 +13,11 @@ pub enum Mode {
 
 /// A gradient that can itself be differentiated, with respect to `x` and to what `f` captures.
 #[differentiable]
-pub fn inner_gradient(f: impl Fn([f64; 2]) -> f64, x: [f64; 2], mode: Mode) -> [f64; 2] {
-    let f = diff!(|x: [f64; 2]| f(x));
+pub fn inner_gradient(
+    f: &Function<[f64; 2], f64, impl Program<[f64; 2], f64>>,
+    x: [f64; 2],
+    mode: Mode,
+) -> [f64; 2] {
     match mode {
         Mode::Forward => {
             let (_, slopes) = f.value_and_jvps(x, &units()).unwrap();
@@ -30,7 +33,7 @@ pub fn outer_gradient<const N: usize>(
     mode: Mode,
 ) -> [f64; N] {
     match mode {
-        Mode::Forward => units().map(|unit| f.value_and_jvp(x, &unit).unwrap().1),
+        Mode::Forward => f.value_and_jvps(x, &units::<N>()).unwrap().1.try_into().unwrap(),
         Mode::Reverse => *f.value_and_gradient(x).unwrap().1,
     }
 }

@@ -173,16 +173,15 @@ fn jacobian(input: Fields, clock: &mut Clock) -> Result<Value> {
     let problem = Problem::read(input)?;
     let p = problem.weights.len();
     let mut matrix = Sparse::with_room(3 * p, 31 * p)?;
-    let reprojection = diff!(reprojection_error);
+    let mut reprojection = diff!(reprojection_error).prepare(problem.observation(0))?;
     let mut weight = diff!(weight_error).prepare(problem.weights[0])?;
     let matrix = timed!(clock, {
         let problem = black_box(&problem);
         matrix.clear();
         for i in 0..p {
-            for seed in [[1.0, 0.0], [0.0, 1.0]] {
-                let (_, row) = reprojection.value_and_vjp(problem.observation(i), &seed)?;
-                matrix.push_row(problem.columns(i), &ad::tangent::to_flat(&row));
-            }
+            let (_, block) = reprojection.value_and_jacobian(problem.observation(i))?;
+            matrix.push_row(problem.columns(i), block.row(0));
+            matrix.push_row(problem.columns(i), block.row(1));
         }
         for i in 0..p {
             let (_, &slope) = weight.value_and_gradient(problem.weights[i])?;

@@ -239,6 +239,7 @@ fn jacobian(input: Fields, clock: &mut Clock) -> Result<Value> {
     let (parameters, hand, targets) = read(input)?;
     let directions = directions(parameters.1.len());
     let f = diff!(|(pose, us): &Parameters| errors(pose, us, &hand, &targets));
+    let mut f = f.prepare(&parameters)?;
     let mut rows = vec![vec![0.0; directions.len()]; 3 * targets.len()];
     let rows = timed!(clock, {
         let (_, columns) = f.value_and_jvps(black_box(&parameters), &directions)?;

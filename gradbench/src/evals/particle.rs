@@ -27,9 +27,10 @@ fn potential(x: [f64; 2], control: f64) -> f64 {
 /// The squared distance from the origin at which the particle lands.
 #[differentiable]
 pub fn miss(control: f64, mode: Mode) -> f64 {
+    let field = diff!(|x: [f64; 2]| potential(x, control));
     let (mut x, mut v) = ([0.0, 8.0], [0.75, 0.0]);
     for _ in 0..MAX_STEPS {
-        let slope = inner_gradient(|x| potential(x, control), x, mode);
+        let slope = inner_gradient(&field, x, mode);
         let next = [x[0] + TIME_STEP * v[0], x[1] + TIME_STEP * v[1]];
         if next[1] <= 0.0 {
             let landing: f64 = x[0] - v[0] * x[1] / v[1];

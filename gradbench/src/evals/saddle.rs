@@ -22,8 +22,8 @@ fn payoff(p: [f64; 2], q: [f64; 2]) -> f64 {
 /// The `q` that maximises the payoff.
 #[differentiable]
 fn best_reply(p: [f64; 2], start: [f64; 2], mode: Mode) -> [f64; 2] {
-    let loss = |q: [f64; 2]| -payoff(p, q);
-    argmin(loss, |q| inner_gradient(loss, q, mode), start)
+    let loss = diff!(|q: [f64; 2]| -payoff(p, q));
+    argmin(|q| loss.value(q).unwrap(), |q| inner_gradient(&loss, q, mode), start)
 }
 
 #[differentiable]
