@@ -58,7 +58,7 @@ fn an_outer_gradient_of_saddle() {
 
 #[test]
 fn each_name_selects_its_modes() {
-    let input = json!({ "w": 0.2, "start": [1e-3, 1e-3] });
+    let input = json!({ "w": 0.207, "start": [1e-3, 1e-3] });
     for module in ["particle", "saddle"] {
         for (name, outer, inner) in VARIANTS {
             let function = evals::function(module, name).unwrap();

@@ -113,15 +113,13 @@ fn kmeans_gives_a_tie_to_the_first_centroid() {
     assert_eq!(Tool::start().output("kmeans", "dir", &input), json!([[0.5], [-3.0]]));
 }
 
-/// The outputs are those that GradBench documents. The library's tests check the derivatives.
+/// The outputs are those that GradBench documents. The library's tests check each variant's
+/// derivative.
 #[test]
-fn every_variant_of_a_nested_eval_ends_at_the_same_iterate() {
-    let saddle = json!(vec![8.246324826140356e-6; 4]);
+fn the_nested_evals_end_at_the_known_iterates() {
     let mut tool = Tool::start();
-    for (module, expected) in [("particle", json!(0.2071918746486116)), ("saddle", saddle)] {
-        for variant in ["ff", "fr", "rf", "rr"] {
-            let output = tool.output(module, variant, &input(module));
-            assert_close(&output, &expected, 1e-6, &format!("{module} {variant}"));
-        }
-    }
+    let control = tool.output("particle", "fr", &json!({ "w": 0 }));
+    assert_close(&control, &json!(0.2071918746486116), 1e-6, "particle");
+    let saddle = tool.output("saddle", "rf", &json!({ "start": [1, 1] }));
+    assert_close(&saddle, &json!(vec![8.246324826140356e-6; 4]), 1e-6, "saddle");
 }

@@ -53,8 +53,9 @@ pub fn input(module: &str) -> Value {
             "state": noise.of(&[4, 3]), "sequence": [[1, 0, 1], [0, 1, 1], [1, 1, 0], [0, 0, 1]],
         }),
         "ode" => json!({ "x": noise.of(&[5]), "s": 3 }),
-        "particle" => json!({ "w": 0 }),
-        "saddle" => json!({ "start": [1, 1] }),
+        // Near their optima, so that they take few steps.
+        "particle" => json!({ "w": 0.207 }),
+        "saddle" => json!({ "start": [1e-3, 1e-3] }),
         _ => panic!("no input for {module}"),
     }
 }

@@ -74,8 +74,8 @@ fn a_repeated_run_gives_the_same_output() {
         ("lse", "primal gradient"),
         ("lstm", "objective jacobian"),
         ("ode", "primal gradient"),
-        ("particle", "rr"),
-        ("saddle", "ff"),
+        ("particle", "fr"),
+        ("saddle", "rr"),
     ];
     let mut tool = Tool::start();
     for (module, names) in functions {

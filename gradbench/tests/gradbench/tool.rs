@@ -12,7 +12,7 @@ pub struct Tool {
 
 impl Tool {
     pub fn start() -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_gradbench"));
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ad-host-gradbench"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut process = command.spawn().unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
