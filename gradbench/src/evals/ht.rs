@@ -161,8 +161,8 @@ fn errors(
             let [u, v] = us[i];
             array::from_fn(|j| u * posed[a][j] + v * posed[b][j] + (1.0 - u - v) * posed[c][j])
         };
-        for j in 0..3 {
-            errors.push(target.point[j] - on_mesh[j]);
+        for (measured, modelled) in target.point.iter().zip(on_mesh) {
+            errors.push(measured - modelled);
         }
     }
     errors

@@ -67,8 +67,8 @@ fn loss(network: &Network, start: &[State], sequence: &[Vec<f64>]) -> f64 {
         for (layer, state) in network.layers.iter().zip(&mut states) {
             layer.step(state, &mut signal);
         }
-        for j in 0..b {
-            signal[j] = signal[j] * network.output_scale[j] + network.output_bias[j];
+        for (j, y) in signal.iter_mut().enumerate() {
+            *y = *y * network.output_scale[j] + network.output_bias[j];
         }
         let normaliser = (2.0 + signal.iter().map(|y| y.exp()).sum::<f64>()).ln();
         total += pair[1].iter().zip(&signal).map(|(bit, y)| bit * (y - normaliser)).sum::<f64>();
