@@ -58,7 +58,9 @@ pub enum Elsewhere {
 
 impl Rules {
     pub fn is_some(&self) -> bool {
-        [&self.forward, &self.reverse, &self.higher_order].into_iter().any(Option::is_some) || self.open || self.opaque
+        [&self.forward, &self.reverse, &self.higher_order].into_iter().any(Option::is_some)
+            || self.open
+            || self.opaque
     }
 
     /// Drops the rules that are named on a block, and gives the error for them.

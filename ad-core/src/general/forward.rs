@@ -10,7 +10,18 @@ use crate::rules::Slopes;
 pub struct Lanes<const N: usize>(pub(crate) [f64; N]);
 
 impl<const L: usize> Lanes<L> {
-    /// The chain rule, in a form that the optimiser can fold for a constant operand, and vectorise.
+    // Std's helpers for arrays are not always inlined into a large function, so these are loops.
+
+    #[inline(always)]
+    fn updated(mut self, change: impl Fn(usize, f64) -> f64) -> Self {
+        for i in 0..L {
+            self.0[i] = change(i, self.0[i]);
+        }
+        self
+    }
+
+    /// The chain rule. A product in which zero should have won leaves a NaN, so only that needs a
+    /// test.
     #[inline(always)]
     pub(crate) fn combined<R: Slopes<N>, const N: usize>(
         inputs: [f64; N],
@@ -18,22 +29,24 @@ impl<const L: usize> Lanes<L> {
         shadows: [Self; N],
     ) -> Self {
         // An addition to -0.0 costs nothing.
-        let sum = |product: fn(f64, f64) -> f64| {
-            let mut sum = [-0.0; L];
-            for (i, Self(lanes)) in shadows.into_iter().enumerate() {
-                if R::CHEAP || lanes != [0.0; L] {
-                    let slope = R::slope(i, inputs, output);
-                    (0..L).for_each(|lane| sum[lane] += product(lanes[lane], slope));
-                }
+        let (mut sum, mut slopes, mut has_nan) = (Self([-0.0; L]), [0.0; N], false);
+        for i in 0..N {
+            if R::CHEAP || shadows[i].0 != [0.0; L] {
+                slopes[i] = R::slope(i, inputs, output);
+                sum = sum.updated(|lane, own| own + shadows[i].0[lane] * slopes[i]);
             }
-            sum
-        };
-        let plain = sum(|a, b| a * b);
-        if !R::UNIT && plain.iter().fold(false, |any, lane| any | lane.is_nan()) {
-            std::hint::cold_path();
-            return Self(sum(product_or_zero));
         }
-        Self(plain)
+        for lane in sum.0 {
+            has_nan |= lane.is_nan();
+        }
+        if has_nan && !R::UNIT {
+            std::hint::cold_path();
+            sum = Self([0.0; L]);
+            for i in 0..N {
+                sum = sum.updated(|lane, own| own + product_or_zero(shadows[i].0[lane], slopes[i]));
+            }
+        }
+        sum
     }
 }
 
@@ -49,11 +62,11 @@ macro_rules! lanes {
             }
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
-                Self(std::array::from_fn(|i| self.0[i] + other.0[i]))
+                self.updated(|i, own| own + other.0[i])
             }
             #[inline(always)]
             fn times(self, slope: f64) -> Self {
-                Self(std::array::from_fn(|i| product_or_zero(self.0[i], slope)))
+                self.updated(|_, own| product_or_zero(own, slope))
             }
             #[inline(always)]
             fn chain<R: Slopes<N>, const N: usize>(

@@ -94,7 +94,8 @@ fn record<R: Slopes<N>, const N: usize>(inputs: &[f64], output: f64, slots: &[Sl
                 true => Smooth { value: inputs[i], carried: slots[i] },
                 false => 0.0.into(),
             };
-            let bend = Bend { node: slot.node, operands: from_fn(operand), output, curve: R::curve() };
+            let bend =
+                Bend { node: slot.node, operands: from_fn(operand), output, curve: R::curve() };
             tape.append(|tape| &mut tape.bends, bend);
         }
         slot
@@ -105,6 +106,9 @@ impl LinearTape {
     #[inline(always)]
     pub(super) fn add_term(&mut self, result: Slot, [a, b]: [Slot; 2], entry: f64) {
         let weight = product_or_zero(product_or_zero(a.factor, entry), b.factor);
-        self.append(|tape| &mut tape.terms, Term { node: result.node, pair: [a.node, b.node], weight });
+        self.append(
+            |tape| &mut tape.terms,
+            Term { node: result.node, pair: [a.node, b.node], weight },
+        );
     }
 }

@@ -50,7 +50,8 @@ impl Traced {
         let active = || (0..N).filter(|&i| !operands[i].carried.is_zero());
         if !CURVED.get() || active().next().is_none() {
             let constants = operands.map(|operand| operand.value.into());
-            let term = |i: usize| operands[i].carried.times(slope(i, constants, value.into()).value);
+            let term =
+                |i: usize| operands[i].carried.times(slope(i, constants, value.into()).value);
             return Smooth { value, carried: active().map(term).fold(Slot::ZERO, Slot::plus) };
         }
         // A slope may use the result, so its nodes come first, and get their weights afterwards.
@@ -72,7 +73,10 @@ impl Traced {
                     tape.add_term(carried, [operand, slope.carried], 0.5);
                 }
                 if tape.depth > 0 {
-                    tape.append(|tape| &mut tape.given, Given { node: carried.node, operand, slope });
+                    tape.append(
+                        |tape| &mut tape.given,
+                        Given { node: carried.node, operand, slope },
+                    );
                 }
             });
         }

@@ -55,7 +55,11 @@ impl Segment {
             }
         }
         let (start, first_given, leaves): (_, _, Vec<_>) = RECORDING.with_borrow_mut(|tape| {
-            (tape.nodes.len(), tape.given.len(), inputs.iter().map(|&input| tape.join(input, Slot::ZERO)).collect())
+            (
+                tape.nodes.len(),
+                tape.given.len(),
+                inputs.iter().map(|&input| tape.join(input, Slot::ZERO)).collect(),
+            )
         });
         change_depth(1);
         let leave = Leave;
@@ -112,7 +116,8 @@ impl Segment {
         let given = given.iter().filter_map(|own| Some((source(own.node)? - self.inputs, own)));
         given.clone().for_each(|(i, _)| edges[i].clear());
         for (i, Given { operand, slope, .. }) in given {
-            edges[i].extend(source(operand.node).map(|at| (at, slope.scaled(operand.factor.into()))));
+            edges[i]
+                .extend(source(operand.node).map(|at| (at, slope.scaled(operand.factor.into()))));
         }
         self.edges = edges;
     }

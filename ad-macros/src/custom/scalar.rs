@@ -203,8 +203,10 @@ impl Line {
             }
         };
         items::body_of(&syn::parse2(function.clone()).ok()?)?;
-        let lacking = format!("a second derivative needs that of a slope of `{}`", names::last(&path.path));
-        let (allow, options) = (allow_lints(), code!(general, __lacking = #lacking, crate = #krate));
+        let lacking =
+            format!("a second derivative needs that of a slope of `{}`", names::last(&path.path));
+        let (allow, options) =
+            (allow_lints(), code!(general, __lacking = #lacking, crate = #krate));
         let plain = code!(#allow fn #plain(#parameters) -> #output { #call });
         let mut items = items::attribute(Treatment::Inactive, code!(crate = #krate), plain);
         items.extend(items::attribute(Treatment::Automatic, options, code!(#allow #function)));

@@ -60,7 +60,8 @@ impl Function {
             return Err(syn::Error::new(self.name.span(), message));
         }
         if let (Some(path), None, None) = (&rules.higher_order, &rules.forward, &rules.reverse) {
-            let message = "`higher_order` stands in for a rule; with none, the body gives every order";
+            let message =
+                "`higher_order` stands in for a rule; with none, the body gives every order";
             return Err(syn::Error::new_spanned(path, message));
         }
         let body = self.spare_body();

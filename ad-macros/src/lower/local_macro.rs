@@ -4,10 +4,10 @@
 use std::rc::Rc;
 
 use proc_macro2::{Span, TokenTree};
-use quote::ToTokens;
-use syn::parse::Parser;
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
 use syn::visit::Visit;
-use syn::{Block, Expr, Ident, ItemMacro, Macro};
+use syn::{Block, Expr, Ident, ItemMacro, Macro, Token};
 
 use super::{Lowering, hygiene, idents, rules};
 use crate::ir::VarId;
@@ -73,6 +73,23 @@ impl Visit<'_> for Declared {
     }
     fn visit_label(&mut self, _: &syn::Label) {
         self.has_label = true;
+    }
+    /// The arguments of a `vec!`, a `diff!` or a `matches!` can bind names too.
+    fn visit_macro(&mut self, call: &Macro) {
+        let as_match = |input: ParseStream<'_>| {
+            let (value, _): (Expr, Token![,]) = (input.parse()?, input.parse()?);
+            let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
+            let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse::<Expr>());
+            let guard = guard.transpose()?;
+            input.parse::<Option<Token![,]>>()?;
+            syn::parse2(quote!(match (#value) { #pattern => (#guard) }))
+        };
+        let tokens = &call.tokens;
+        let arguments = match names::last(&call.path) == "matches" {
+            true => as_match.parse2(tokens.clone()),
+            false => syn::parse2(quote!([#tokens])),
+        };
+        arguments.iter().for_each(|arguments| self.visit_expr(arguments));
     }
 }
 

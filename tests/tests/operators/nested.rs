@@ -268,3 +268,24 @@ fn an_inner_mistake_is_an_error_for_the_inner_caller() {
     });
     check(&f, 3.0, [9.0, 6.0]);
 }
+
+#[differentiable]
+fn with_hygiene(y: f64) -> f64 {
+    macro_rules! slope_of_product {
+        ($factor:expr) => {
+            diff!(|y: f64| $factor * y).value_and_gradient(5.0).unwrap().1
+        };
+    }
+    macro_rules! doubled {
+        ($factor:expr) => {
+            vec![[2.0].map(|y: f64| $factor * y)][0][0]
+                * f64::from(matches!(Some(0.0), Some(y) if y < $factor))
+        };
+    }
+    slope_of_product!(y * y) + doubled!(y)
+}
+
+#[test]
+fn a_name_that_a_macro_binds_in_another_macro_stays_its_own() {
+    check(&diff!(with_hygiene), 3.0, [15.0, 8.0]);
+}
