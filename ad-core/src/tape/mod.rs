@@ -150,17 +150,19 @@ impl LinearTape {
     /// Adds to one of the buffers, and ends the evaluation if there is no room.
     #[inline(always)]
     fn append<T>(&mut self, buffer: impl Fn(&mut Self) -> &mut Vec<T>, entry: T) {
-        let own = buffer(self);
-        if own.len() < own.capacity() { own.push(entry) } else { self.grow(buffer, entry) }
+        // With one way to the push, the entry goes there from registers.
+        while buffer(self).len() >= buffer(self).capacity() {
+            self.grow(&buffer);
+        }
+        buffer(self).push(entry);
     }
 
     #[cold]
     #[inline(never)]
-    fn grow<T>(&mut self, buffer: impl Fn(&mut Self) -> &mut Vec<T>, entry: T) {
+    fn grow<T>(&mut self, buffer: &impl Fn(&mut Self) -> &mut Vec<T>) {
         let room = self.room().unwrap_or_else(|error| abort(error)) / size_of::<T>();
         let more = buffer(self).len().max(16).min(room).max(1);
         memory::reserve(buffer(self), more, "the tape").unwrap_or_else(|error| abort(error));
-        buffer(self).push(entry);
     }
 
     /// A new node for the sum of two slots.

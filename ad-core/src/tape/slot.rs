@@ -37,9 +37,10 @@ impl Slot {
         M::recover::<f64>(Erased::Taped(Float(self))).0
     }
 
-    #[inline]
+    // Inlined into another crate, it would reach the thread's tape through two calls.
+    #[inline(never)]
     fn record_sum(self, other: Self) -> Self {
-        RECORDING.with_borrow_mut(|tape| tape.join(self, other))
+        RECORDING.with_borrow_mut(move |tape| tape.join(self, other))
     }
 }
 

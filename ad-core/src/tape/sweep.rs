@@ -16,7 +16,9 @@ impl Slot {
     /// Its tangent, from those of the nodes.
     #[inline(always)]
     pub(crate) fn tangent<const N: usize>(self, tangents: &[[f64; N]]) -> [f64; N] {
-        tangents[self.node as usize].map(|tangent| product_or_zero(tangent, self.factor))
+        let mut lanes = tangents[self.node as usize];
+        lanes.iter_mut().for_each(|lane| *lane = product_or_zero(*lane, self.factor));
+        lanes
     }
 
     /// Adds to one lane of its adjoint.
@@ -95,10 +97,10 @@ impl LinearTape {
 
     fn push<const N: usize>(&self, range: std::ops::Range<usize>, tangents: &mut [[f64; N]]) {
         for (i, node) in range.clone().zip(&self.nodes[range]) {
-            let [a, b] = [0, 1].map(|side| {
-                Slot { node: node.parents[side], factor: node.weights[side] }.tangent(tangents)
-            });
-            tangents[i] = std::array::from_fn(|lane| a[lane] + b[lane]);
+            let term = |side: usize| Slot { node: node.parents[side], factor: node.weights[side] };
+            let (mut sum, other) = (term(0).tangent(tangents), term(1).tangent(tangents));
+            sum.iter_mut().zip(other).for_each(|(sum, other)| *sum += other);
+            tangents[i] = sum;
         }
     }
 

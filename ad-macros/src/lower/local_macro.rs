@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use proc_macro2::{Span, TokenTree};
 use quote::{ToTokens, quote};
-use syn::parse::{ParseStream, Parser};
+use syn::parse::Parser;
 use syn::visit::Visit;
-use syn::{Block, Expr, Ident, ItemMacro, Macro, Token};
+use syn::{Block, Expr, Ident, ItemMacro, Macro};
 
 use super::{Lowering, hygiene, idents, rules};
 use crate::ir::VarId;
@@ -76,18 +76,10 @@ impl Visit<'_> for Declared {
     }
     /// The arguments of a `vec!`, a `diff!` or a `matches!` can bind names too.
     fn visit_macro(&mut self, call: &Macro) {
-        let as_match = |input: ParseStream<'_>| {
-            let (value, _): (Expr, Token![,]) = (input.parse()?, input.parse()?);
-            let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
-            let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse::<Expr>());
-            let guard = guard.transpose()?;
-            input.parse::<Option<Token![,]>>()?;
-            syn::parse2(quote!(match (#value) { #pattern => (#guard) }))
-        };
         let tokens = &call.tokens;
         let arguments = match names::last(&call.path) == "matches" {
-            true => as_match.parse2(tokens.clone()),
-            false => syn::parse2(quote!([#tokens])),
+            true => super::macros::as_match(call),
+            false => syn::parse2(quote!([#tokens])).ok(),
         };
         arguments.iter().for_each(|arguments| self.visit_expr(arguments));
     }

@@ -69,7 +69,7 @@ pub(super) fn arguments(call: &Macro) -> Option<Punctuated<Expr, Token![,]>> {
 }
 
 /// `matches!(value, pattern)` as the `match` that it is.
-fn as_match(call: &Macro) -> Option<Expr> {
+pub(super) fn as_match(call: &Macro) -> Option<Expr> {
     let parts = |input: ParseStream<'_>| {
         let value: Expr = input.parse()?;
         input.parse::<Token![,]>()?;

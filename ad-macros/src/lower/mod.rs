@@ -158,12 +158,18 @@ fn hygiene(name: &Ident) -> String {
 
 fn resolve(scope: &[(Ident, VarId)], name: &Ident) -> Option<VarId> {
     let candidates = || scope.iter().rev().filter(|(bound, _)| bound == name);
-    let innermost = candidates().next()?;
     let context = hygiene(name);
-    let same_origin = candidates().find(|(bound, _)| hygiene(bound) == context);
+    if let Some((_, variable)) = candidates().find(|(bound, _)| hygiene(bound) == context) {
+        return Some(*variable);
+    }
     // A name from a template that is expanded here never means a variable of the body's.
-    let is_own = || context == hygiene(&Ident::new("_", Span::mixed_site()));
-    Some(same_origin.or_else(|| (!is_own()).then_some(innermost))?.1)
+    if context == hygiene(&Ident::new("_", Span::mixed_site())) {
+        return None;
+    }
+    // Nor does one that a `macro_rules!` has kept apart. A name that a procedural macro has made has
+    // a context of its own too, but is not in the source, and can mean any.
+    let is_written = |own: &Ident| own.span().source_text().is_some_and(|text| *own == text);
+    Some(candidates().find(|(bound, _)| !(is_written(bound) && is_written(name)))?.1)
 }
 
 /// A loop or labelled block that a jump can leave.

@@ -186,3 +186,14 @@ fn repetitions(x: &[f64]) -> f64 {
     }
     horner!(x[0]; x[1], 2.0, x[2] - x[3], -1.5,)
 }
+
+#[test]
+fn a_capture_is_not_a_parameter_that_a_macro_names_alike() {
+    macro_rules! scaled {
+        ($factor:expr) => {
+            diff!(|y: f64| $factor * y)
+        };
+    }
+    let y = 2.0;
+    assert_eq!(scaled!(y).value_and_gradient(5.0), Ok((10.0, 2.0)));
+}
