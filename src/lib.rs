@@ -58,7 +58,8 @@ pub mod testing {
 /// - the value and the `&mut` arguments are exactly those of the plain call;
 /// - the derivative is right, argument by argument, and with some arguments held constant;
 /// - a second call gives the same answer, and so does a pullback that runs after other calls;
-/// - a pullback adds to its cotangents, and does not overwrite them.
+/// - a pullback adds to its cotangents, and does not overwrite them;
+/// - a `higher_order` has the same value and the same first derivative.
 ///
 /// It fails if no mode has a rule, or if the function is not smooth at these arguments.
 ///

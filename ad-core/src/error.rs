@@ -64,8 +64,8 @@ pub enum Error {
     TooLarge {
         /// What they were for.
         what: String,
-        /// The size that was asked for.
-        bytes: u128,
+        /// The size that was asked for, or `usize::MAX` if it is more.
+        bytes: usize,
     },
     /// The branches at this input give an entry that the prepared sparsity pattern lacks.
     #[error(

@@ -229,10 +229,10 @@ pub(crate) fn keep<'a, T: ?Sized>(shadow: Box<T>) -> &'a mut T {
 ///
 /// # Safety
 /// No other type is stored under `key`, and the shadow refers to nothing outside the store.
-unsafe fn by_shape<'a, T: Pointee + ?Sized, M: Mode>(
-    (key, value): (TypeId, &'a T),
+unsafe fn by_shape<T: Pointee + ?Sized, M: Mode>(
+    (key, value): (TypeId, &T),
     make: impl FnOnce() -> Box<T::Shadow<M>>,
-) -> &'a T::Shadow<M> {
+) -> &T::Shadow<M> {
     let mut shape = with_store(|store| std::mem::take(&mut store.shape));
     shape.clear();
     lending(|| value.pointee_shape(&mut shape));

@@ -6,7 +6,7 @@ use crate::Error;
 pub(crate) fn reserve<T>(buffer: &mut Vec<T>, more: usize, what: &str) -> Result<(), Error> {
     buffer.try_reserve_exact(more).map_err(|_| Error::TooLarge {
         what: what.to_owned(),
-        bytes: (buffer.len() as u128 + more as u128) * size_of::<T>() as u128,
+        bytes: buffer.len().saturating_add(more).saturating_mul(size_of::<T>()),
     })
 }
 
@@ -33,6 +33,6 @@ pub(crate) fn resize<T: Clone>(
 pub(crate) fn dense(entries: &mut Vec<f64>, rows: usize, columns: usize) -> Result<(), Error> {
     resize(entries, rows.saturating_mul(columns), 0.0, "").map_err(|_| Error::TooLarge {
         what: format!("a dense matrix of {rows} rows and {columns} columns"),
-        bytes: (rows as u128 * columns as u128).saturating_mul(size_of::<f64>() as u128),
+        bytes: rows.saturating_mul(columns).saturating_mul(size_of::<f64>()),
     })
 }

@@ -198,7 +198,9 @@ fn taped_reverse() {
 #[test]
 fn forward_mode() {
     let (report, sweeps) = count_sweeps(|| run(&mut Mode::Forward, CASES).unwrap());
-    assert_eq!((report.passed, report.skipped, sweeps.reverse > 2), (17 * 3, 12 * 3 + 5, false));
+    assert_eq!((report.passed, report.skipped), (17 * 3, 12 * 3 + 5));
+    // The two reverse sweeps are the inner gradients of two plain calls.
+    assert_eq!(sweeps.reverse, 2);
 }
 
 /// Hands out one buffer for every answer.

@@ -1,14 +1,58 @@
 //! What a hand-written rule uses for derivatives past the first.
 
+use std::any::TypeId;
+use std::cell::RefCell;
+
+use crate::RuleKind;
 use crate::compiled::Survey;
 use crate::general::{Flat, Float, Mode};
 use crate::rules::{Dead, Found, Key, Rule};
-use crate::tape::{Slot, Smooth, Traced, is_past_first_order};
+use crate::tape::{Slot, Smooth, Traced, is_inside, orders_spent, refuse_second_order};
 
-/// Whether a function's `higher_order` takes the place of its rules.
+thread_local! {
+    /// The rules whose `higher_order` is running, each with the orders that were spent by then.
+    static RUNNING: RefCell<Vec<(TypeId, usize)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Lasts while a function's `higher_order` takes the place of its rules.
+pub struct HigherOrder(());
+
+impl HigherOrder {
+    /// Starts that for the rule `R`, if it is needed. A call that it makes of the function itself
+    /// gets the rules.
+    #[inline(always)]
+    pub fn start<M: Mode, R>() -> Option<Self> {
+        Slot::of(M::ZERO).and_then(|_| Self::start_once(typeid::of::<R>()))
+    }
+
+    fn start_once(rule: TypeId) -> Option<Self> {
+        let key = (rule, orders_spent()?);
+        RUNNING.with_borrow_mut(|running| {
+            (!running.contains(&key)).then(|| {
+                running.push(key);
+                Self(())
+            })
+        })
+    }
+}
+
+impl Drop for HigherOrder {
+    fn drop(&mut self) {
+        RUNNING.with_borrow_mut(Vec::pop);
+    }
+}
+
+/// Whether a function that has a rule of this `kind` alone cannot use its body for the other mode,
+/// because an inner derivative would use the rule.
 #[inline(always)]
-pub fn needs_higher_order<M: Mode>() -> bool {
-    Slot::of(M::ZERO).is_some() && is_past_first_order()
+pub fn is_inner_rule<M: Mode>(kind: RuleKind) -> bool {
+    Slot::of(M::ZERO).is_some() && is_inside(kind)
+}
+
+/// Ends the evaluation in that case.
+#[cold]
+pub fn first_order_only<R>(name: &str) -> R {
+    refuse_second_order(name)
 }
 
 /// `value`, as the result of a function of `operands`. `slope` gets an operand's position, the

@@ -146,7 +146,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Engine<X, Y, P> {
 
     /// `mode`, unless only the other one has all of its rules.
     pub(crate) fn or_other(&mut self, mode: RuleKind) -> RuleKind {
-        let other = if mode == RuleKind::Forward { RuleKind::Reverse } else { RuleKind::Forward };
+        let other = mode.other();
         if self.plan(mode).lacks_rule() && self.plan(other).tier().is_ok() { other } else { mode }
     }
 

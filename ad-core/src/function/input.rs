@@ -27,7 +27,15 @@ inputs! {
     [T] Vec<T> => [T];
     [T] &Vec<T> => [T];
     [T] &mut Vec<T> => [T];
+    [T] &Box<[T]> => [T];
     [T, const N: usize] [T; N] => [T];
+}
+
+impl<T, const N: usize> Input<[T]> for &mut [T; N] {
+    #[inline(always)]
+    fn __input(&self) -> &[T] {
+        &self[..]
+    }
 }
 
 impl<T, const N: usize> Input<[T]> for &[T; N] {

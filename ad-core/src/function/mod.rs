@@ -61,6 +61,24 @@ impl<X: ?Sized, Y, P> Clone for Function<X, Y, P> {
     }
 }
 
+/// Prints only a type's name, so that a struct that holds one can derive `Debug`.
+macro_rules! opaque_debug {
+    ($Type:ident<X, Y $(, $P:ident)?>) => {
+        impl<X: $crate::Pointee + ?Sized, Y: $crate::Differentiable $(, $P)?> std::fmt::Debug
+            for $Type<X, Y $(, $P)?>
+        {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($Type)).finish_non_exhaustive()
+            }
+        }
+    };
+}
+pub(crate) use opaque_debug;
+
+opaque_debug!(Function<X, Y, P>);
+opaque_debug!(Prepared<X, Y, P>);
+opaque_debug!(Pullback<X, Y>);
+
 impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P> {
     fn new(program: P) -> Self {
         let (forward, reverse) = Default::default();
@@ -110,6 +128,8 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
 
     /// The value at `input`, from the code as it was written. No rule is looked up or run.
     pub fn value(&self, input: impl Input<X>) -> Result<Y, Error> {
+        // That failure is the enclosing evaluation's, so it must not become this call's error.
+        self.__require_constant();
         evaluation::catch(|| self.plain(input.__input()))
     }
 

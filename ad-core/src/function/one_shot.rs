@@ -76,17 +76,17 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
     pub fn value_and_jvp(
         &self,
         input: impl Input<X>,
-        direction: &X::Tangent,
+        direction: &(impl Buffer<X::Tangent> + ?Sized),
     ) -> Result<(Y, Y::Tangent), Error> {
-        let (value, mut slopes) = self.value_and_jvps(input, std::slice::from_ref(direction))?;
-        Ok((value, slopes.remove(0)))
+        let mut prepared = self.unchecked(input.__input());
+        Ok((prepared.push_one(input.__input(), direction)?, prepared.slopes.remove(0)))
     }
 
     /// The same, with the derivative written to a tangent or to a flat slice.
     pub fn value_and_jvp_into(
         &self,
         input: impl Input<X>,
-        direction: &X::Tangent,
+        direction: &(impl Buffer<X::Tangent> + ?Sized),
         slope: &mut (impl Buffer<Y::Tangent> + ?Sized),
     ) -> Result<Y, Error> {
         self.unchecked(input.__input()).value_and_jvp_into(input, direction, slope)
@@ -100,7 +100,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
         directions: &[X::Tangent],
     ) -> Result<(Y, Vec<Y::Tangent>), Error> {
         let mut prepared = self.unchecked(input.__input());
-        Ok((prepared.push(input.__input(), directions)?, prepared.slopes))
+        Ok((prepared.push::<X::Tangent>(input.__input(), directions)?, prepared.slopes))
     }
 
     /// The same, with the derivatives written to a tangent each, or end to end to a flat slice.
@@ -139,7 +139,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
     pub fn value_gradient_and_hvp(
         &self,
         input: impl Input<X>,
-        direction: &X::Tangent,
+        direction: &(impl Buffer<X::Tangent> + ?Sized),
     ) -> Result<(Y, X::Tangent, X::Tangent), Error>
     where
         Y: Scalar,
@@ -154,7 +154,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
     pub fn value_gradient_and_hvp_into(
         &self,
         input: impl Input<X>,
-        direction: &X::Tangent,
+        direction: &(impl Buffer<X::Tangent> + ?Sized),
         gradient: &mut (impl Buffer<X::Tangent> + ?Sized),
         product: &mut (impl Buffer<X::Tangent> + ?Sized),
     ) -> Result<Y, Error>

@@ -1,7 +1,8 @@
 //! What an operator asks of a function's result, and where it can write a derivative.
 
+use super::input::check_direction;
 use crate::arithmetic::{count, read, set_all};
-use crate::{Differentiable, Error, Tangent};
+use crate::{Differentiable, Error, Mismatch, Pointee, Tangent};
 
 /// The result of a function that has a gradient: `f32`, `f64`, or a `Result` of one.
 #[diagnostic::on_unimplemented(
@@ -66,17 +67,22 @@ pub(super) fn fits_seed<Y: Differentiable>(value: &Y, seed: &Y::Tangent) -> Resu
     }
 }
 
-/// Where a derivative of the type `T` can be written: a `T` of its shape, or a slice with a place
-/// for each of its numbers. If it does not fit, the buffer is left as it was.
+/// What holds a derivative or a direction of the type `T`: a `T` of its shape, or a slice with a place
+/// for each of its numbers. If a derivative does not fit, the buffer is left as it was.
 #[diagnostic::on_unimplemented(
-    message = "this derivative is a `{T}`, which cannot be written to a `{Self}`",
-    note = "give a `&mut {T}`, or a `&mut [f64]` for its numbers"
+    message = "a `{Self}` cannot hold a derivative or a direction of the type `{T}`",
+    note = "give a `{T}`, or a `[f64]` for its numbers"
 )]
 pub trait Buffer<T: Tangent>: sealed::Buffer<T> {
     #[doc(hidden)]
     fn __set(&mut self, derivative: &T) -> Result<(), Error>;
     #[doc(hidden)]
     fn __spoil(&mut self);
+    /// Checks this as a direction. `shape` is a tangent of `input`.
+    #[doc(hidden)]
+    fn __check<X: Pointee<Tangent = T> + ?Sized>(&self, input: &X, shape: &T) -> Result<(), Error>;
+    #[doc(hidden)]
+    fn __numbers(&self, numbers: &mut [f64]);
 
     /// A failure's slope has another shape than the caller can have expected.
     #[doc(hidden)]
@@ -99,6 +105,13 @@ impl<T: Tangent> Buffer<T> for T {
     fn __spoil(&mut self) {
         set_all(self, f64::NAN);
     }
+    fn __check<X: Pointee<Tangent = T> + ?Sized>(&self, input: &X, shape: &T) -> Result<(), Error> {
+        check_direction(input, shape, self)
+    }
+    #[inline]
+    fn __numbers(&self, numbers: &mut [f64]) {
+        read(self, numbers);
+    }
 }
 
 impl<T: Tangent> sealed::Buffer<T> for [f64] {}
@@ -114,6 +127,16 @@ impl<T: Tangent> Buffer<T> for [f64] {
     fn __spoil(&mut self) {
         self.fill(f64::NAN);
     }
+    fn __check<X: Pointee<Tangent = T> + ?Sized>(&self, _: &X, shape: &T) -> Result<(), Error> {
+        match count(shape) {
+            floats if floats == self.len() => Ok(()),
+            floats => Err(Error::DirectionShape(Mismatch::new(floats, self.len()))),
+        }
+    }
+    #[inline]
+    fn __numbers(&self, numbers: &mut [f64]) {
+        numbers.copy_from_slice(self);
+    }
 }
 
 impl<T: Tangent, const N: usize> sealed::Buffer<Vec<T>> for [f64; N] {}
@@ -123,5 +146,16 @@ impl<T: Tangent, const N: usize> Buffer<Vec<T>> for [f64; N] {
     }
     fn __spoil(&mut self) {
         self.fill(f64::NAN);
+    }
+    fn __check<X: Pointee<Tangent = Vec<T>> + ?Sized>(
+        &self,
+        input: &X,
+        shape: &Vec<T>,
+    ) -> Result<(), Error> {
+        self[..].__check(input, shape)
+    }
+    #[inline]
+    fn __numbers(&self, numbers: &mut [f64]) {
+        numbers.copy_from_slice(self);
     }
 }

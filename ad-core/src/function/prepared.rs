@@ -1,11 +1,13 @@
 //! A function with its buffers.
 
-use super::input::{check_direction, check_prepared};
+use std::borrow::Borrow;
+
+use super::input::check_prepared;
 use super::output::fits_seed;
 use super::{
     Boxed, Buffer, Engine, Function, Input, Matrix, NotScalar, Program, Pullback, Scalar, sweeps,
 };
-use crate::arithmetic::{fill, read, set_all};
+use crate::arithmetic::{fill, set_all};
 use crate::evaluation::abort;
 use crate::tape::{Curvature, Detail};
 use crate::{Differentiable, Error, Pointee, RuleKind};
@@ -70,11 +72,17 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
     }
 
     /// Sets the slopes.
-    pub(super) fn push(&mut self, input: &X, directions: &[X::Tangent]) -> Result<Y, Error> {
+    pub(super) fn push<D: Buffer<X::Tangent> + ?Sized>(
+        &mut self,
+        input: &X,
+        directions: &[impl Borrow<D>],
+    ) -> Result<Y, Error> {
         let Self { engine, gradient, slopes, .. } = self;
-        directions.iter().try_for_each(|direction| check_direction(input, gradient, direction))?;
+        directions
+            .iter()
+            .try_for_each(|direction| Borrow::<D>::borrow(direction).__check(input, gradient))?;
         slopes.truncate(directions.len());
-        let seed = |i, numbers: &mut [f64]| read(&directions[i], numbers);
+        let seed = |i, numbers: &mut [f64]| Borrow::<D>::borrow(&directions[i]).__numbers(numbers);
         engine.forward(input, directions.len(), seed, |value, i, numbers| {
             if i == slopes.len() {
                 slopes.push(value.zero_tangent());
@@ -84,6 +92,14 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
             fill(&mut slopes[i], numbers);
             Ok(())
         })
+    }
+
+    pub(super) fn push_one<D: Buffer<X::Tangent> + ?Sized>(
+        &mut self,
+        input: &X,
+        direction: &D,
+    ) -> Result<Y, Error> {
+        self.push::<D>(input, &[direction])
     }
 
     /// See [`Function::value`].
@@ -148,21 +164,21 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
     pub fn value_and_jvp(
         &mut self,
         input: impl Input<X>,
-        direction: &X::Tangent,
+        direction: &(impl Buffer<X::Tangent> + ?Sized),
     ) -> Result<(Y, Y::Tangent), Error> {
         let input = self.checked(&input)?;
-        Ok((self.push(input, std::slice::from_ref(direction))?, self.slopes.remove(0)))
+        Ok((self.push_one(input, direction)?, self.slopes.remove(0)))
     }
 
     /// See [`Function::value_and_jvp_into`].
     pub fn value_and_jvp_into(
         &mut self,
         input: impl Input<X>,
-        direction: &X::Tangent,
+        direction: &(impl Buffer<X::Tangent> + ?Sized),
         slope: &mut (impl Buffer<Y::Tangent> + ?Sized),
     ) -> Result<Y, Error> {
         let input = self.checked(&input)?;
-        let value = self.push(input, std::slice::from_ref(direction))?;
+        let value = self.push_one(input, direction)?;
         slope.__set_slope(&value, &self.slopes[0]).map(|()| value)
     }
 
@@ -173,7 +189,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
         directions: &[X::Tangent],
     ) -> Result<(Y, Vec<Y::Tangent>), Error> {
         let input = self.checked(&input)?;
-        Ok((self.push(input, directions)?, std::mem::take(&mut self.slopes)))
+        Ok((self.push::<X::Tangent>(input, directions)?, std::mem::take(&mut self.slopes)))
     }
 
     /// See [`Function::value_and_jvps_into`].
@@ -184,7 +200,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
         slopes: &mut (impl Buffer<Vec<Y::Tangent>> + ?Sized),
     ) -> Result<Y, Error> {
         let input = self.checked(&input)?;
-        let value = self.push(input, directions)?;
+        let value = self.push::<X::Tangent>(input, directions)?;
         slopes.__set_slope(&value, &self.slopes).map(|()| value)
     }
 
@@ -214,14 +230,14 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
     pub fn value_gradient_and_hvp(
         &mut self,
         input: impl Input<X>,
-        direction: &X::Tangent,
+        direction: &(impl Buffer<X::Tangent> + ?Sized),
     ) -> Result<(Y, &X::Tangent, &X::Tangent), Error>
     where
         Y: Scalar,
     {
         let input = self.checked(&input)?;
         let Self { engine, gradient, product, curvature, .. } = self;
-        check_direction(input, gradient, direction)?;
+        direction.__check(input, gradient)?;
         let product = product.get_or_insert_with(|| gradient.clone());
         let value =
             engine.recorded(input, (RuleKind::Reverse, Detail::Curvature), |value, own| {
@@ -230,7 +246,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
                     return Ok(value);
                 }
                 fill(gradient, curvature.prepare(&mut own.tape, own.outputs[0]));
-                let seed = |lanes: &mut [[f64; 1]]| read(direction, lanes.as_flattened_mut());
+                let seed = |lanes: &mut [[f64; 1]]| direction.__numbers(lanes.as_flattened_mut());
                 fill(product, curvature.products(&own.tape, seed).as_flattened());
                 sweeps::note_products(1);
                 Ok(value)
@@ -242,7 +258,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
     pub fn value_gradient_and_hvp_into(
         &mut self,
         input: impl Input<X>,
-        direction: &X::Tangent,
+        direction: &(impl Buffer<X::Tangent> + ?Sized),
         gradient: &mut (impl Buffer<X::Tangent> + ?Sized),
         product: &mut (impl Buffer<X::Tangent> + ?Sized),
     ) -> Result<Y, Error>

@@ -16,6 +16,8 @@ pub(crate) struct Probe<'a> {
     pub(crate) constant: &'a [bool],
     /// The size of what the cotangents hold before a pullback adds to them.
     pub(crate) start: f64,
+    /// Whether the call is recorded as for a Hessian, so that a `higher_order` answers it.
+    pub(crate) is_curved: bool,
 }
 
 /// A program whose type does not tell one `diff!` from another.
@@ -38,7 +40,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
         &self,
         input: &mut X,
         seed: &[f64],
-        Probe { constant, start }: Probe<'_>,
+        Probe { constant, start, is_curved }: Probe<'_>,
         between: &mut dyn FnMut(&mut X),
     ) -> Result<(Y, Vec<f64>), Error> {
         let (plan, mut recording) = (self.plan(RuleKind::Reverse), Recording::new(usize::MAX));
@@ -47,7 +49,8 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
             let slot = inputs();
             if constant.next() == Some(&true) { Slot::ZERO } else { slot }
         };
-        let size = (count(&input.pointee_zero_tangent()), Detail::Slopes);
+        let detail = if is_curved { Detail::Curvature } else { Detail::Slopes };
+        let size = (count(&input.pointee_zero_tangent()), detail);
         plan.run(Tier::General, &mut EmptyShelf::default(), || {
             let lent = &*input;
             let shadow = || Seeded::Made(lent.pointee_shadow(&mut slots));

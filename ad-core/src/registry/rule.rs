@@ -18,6 +18,14 @@ pub enum RuleKind {
     Inactive,
 }
 
+impl RuleKind {
+    /// Reverse for forward, and forward for reverse.
+    #[inline(always)]
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Forward { Self::Reverse } else { Self::Forward }
+    }
+}
+
 impl fmt::Display for RuleKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

@@ -8,10 +8,10 @@ use std::ptr::NonNull;
 
 use super::linked::REGISTRY;
 use super::{Answers, Fault, Rule, RuleKind, Target, View};
-use crate::Differentiable;
 use crate::compiled::Survey;
 use crate::custom::{List, Shelf};
 use crate::evaluation::abort;
+use crate::{Differentiable, tape};
 
 pub(crate) struct Session<'a> {
     view: &'a View,
@@ -64,9 +64,21 @@ impl<'a> Session<'a> {
     /// takes an `A` and gives a `Y`.
     #[inline(always)]
     pub(crate) fn rule<Form, F, A: List, Y: Differentiable>(&self) -> Option<&'a Rule> {
-        match self.answers.get(&typeid::of::<(Form, F, A, Y)>()) {
+        let rule = match self.answers.get(&typeid::of::<(Form, F, A, Y)>()) {
             Some(answer) => answer.as_ref(),
             None => self.late_rule(&Target::of::<Form, F, A, Y>()),
+        };
+        if rule.is_none() && tape::is_inside(self.mode.other()) {
+            self.refuse_inner_rule(Target::of::<Form, F, A, Y>().key, std::any::type_name::<F>());
+        }
+        rule
+    }
+
+    /// An inner derivative would use a rule of the other mode, if there is one.
+    #[cold]
+    fn refuse_inner_rule(&self, key: TypeId, name: &str) {
+        if !self.view.answer(key, self.mode.other()).is_empty() {
+            tape::refuse_second_order(name);
         }
     }
 

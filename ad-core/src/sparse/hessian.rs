@@ -84,8 +84,9 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
 impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> SparseHessian<X, Y, P> {
     fn empty(function: &Function<X, Y, P>, input: &X) -> Self {
         let gradient = input.pointee_zero_tangent();
-        let (detector, found, colouring, curvature, matrix) = Default::default();
+        let (detector, found, colouring, curvature) = Default::default();
         let engine = Engine::new(function.clone(), &gradient);
+        let matrix = SparseMatrix::zero(Pattern { columns: engine.inputs, ..Pattern::default() });
         Self { engine, gradient, detector, found, colouring, curvature, matrix }
     }
 

@@ -120,8 +120,9 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
 impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> SparseJacobian<X, Y, P> {
     fn empty(function: &Function<X, Y, P>, input: &X) -> Self {
         let shape = input.pointee_zero_tangent();
-        let (detector, found, schedule, matrix) = Default::default();
+        let (detector, found, schedule) = Default::default();
         let engine = Engine::new(function.clone(), &shape);
+        let matrix = SparseMatrix::zero(Pattern { columns: engine.inputs, ..Pattern::default() });
         Self { engine, shape, detector, found, schedule, matrix }
     }
 

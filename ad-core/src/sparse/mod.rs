@@ -16,6 +16,9 @@ pub(crate) use pattern::Pattern;
 
 use crate::{Differentiable, Error};
 
+crate::function::opaque_debug!(SparseHessian<X, Y, P>);
+crate::function::opaque_debug!(SparseJacobian<X, Y, P>);
+
 /// What a call does with the pattern that it finds.
 #[derive(Clone, Copy)]
 enum Use {

@@ -89,7 +89,7 @@ fn record<R: Slopes<N>, const N: usize>(inputs: &[f64], output: f64, slots: &[Sl
                 tape.add_term(slot, [slots[i], slots[j]], share);
             }
         }
-        if tape.depth > 0 {
+        if !tape.inner.is_empty() {
             let operand = |i: usize| match i < N {
                 true => Smooth { value: inputs[i], carried: slots[i] },
                 false => 0.0.into(),

@@ -14,15 +14,16 @@ pub(super) struct Given {
     pub(super) slope: Traced,
 }
 
-/// Whether a rule that gives only first derivatives may not be enough here.
-pub(crate) fn is_past_first_order() -> bool {
-    CURVED.get() || RECORDING.with_borrow(|tape| tape.spent > 0)
+/// How many slopes are being recorded, if a rule that gives only first derivatives may not be
+/// enough here.
+pub(crate) fn orders_spent() -> Option<usize> {
+    Some(RECORDING.with_borrow(|tape| tape.spent)).filter(|&spent| spent > 0 || CURVED.get())
 }
 
 impl LinearTape {
     /// The order to which what is being recorded may be differentiated.
     pub(super) fn order(&self) -> usize {
-        1 + usize::from(self.detail == Detail::Curvature) + self.depth - self.spent
+        1 + usize::from(self.detail == Detail::Curvature) + self.inner.len() - self.spent
     }
 }
 
@@ -72,7 +73,7 @@ impl Traced {
                     // A term stands for its mirror image too, which the other operands' slopes give.
                     tape.add_term(carried, [operand, slope.carried], 0.5);
                 }
-                if tape.depth > 0 {
+                if !tape.inner.is_empty() {
                     tape.append(
                         |tape| &mut tape.given,
                         Given { node: carried.node, operand, slope },

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::curve::MOST;
 use super::{Bend, CURVED, Given, Node, RECORDING, Slot, Smooth};
+use crate::RuleKind;
 use crate::general::{Mode, product_or_zero};
 use crate::rules::Product;
 
@@ -37,21 +38,34 @@ pub(crate) struct Segment {
     outputs: Vec<Slot>,
 }
 
-/// Enters an inner function, or leaves it.
-fn change_depth(by: isize) {
+/// Enters an inner derivative of this mode, or leaves the last.
+fn change_depth(mode: Option<RuleKind>) {
     RECORDING.with_borrow_mut(|tape| {
-        tape.depth = tape.depth.saturating_add_signed(by);
+        match mode {
+            Some(mode) => tape.inner.push(mode),
+            None => _ = tape.inner.pop(),
+        }
         CURVED.set(tape.order() > 1);
     });
 }
 
+/// Whether an inner derivative of this mode is being taken.
+#[inline]
+pub(crate) fn is_inside(mode: RuleKind) -> bool {
+    CURVED.get() && RECORDING.with_borrow(|tape| tape.inner.contains(&mode))
+}
+
 impl Segment {
     /// Records `evaluate`, which is given a leaf above each of `inputs`, and lists its outputs.
-    pub(crate) fn record(inputs: &[Slot], evaluate: impl FnOnce(&[Slot]) -> Vec<Slot>) -> Self {
+    pub(crate) fn record(
+        mode: RuleKind,
+        inputs: &[Slot],
+        evaluate: impl FnOnce(&[Slot]) -> Vec<Slot>,
+    ) -> Self {
         struct Leave;
         impl Drop for Leave {
             fn drop(&mut self) {
-                change_depth(-1);
+                change_depth(None);
             }
         }
         let (start, first_given, leaves): (_, _, Vec<_>) = RECORDING.with_borrow_mut(|tape| {
@@ -61,7 +75,7 @@ impl Segment {
                 inputs.iter().map(|&input| tape.join(input, Slot::ZERO)).collect(),
             )
         });
-        change_depth(1);
+        change_depth(Some(mode));
         let leave = Leave;
         let outputs = evaluate(&leaves);
         drop(leave);
@@ -87,7 +101,7 @@ impl Segment {
             for step in tape.steps.iter().rev().take_while(|step| step.outputs.start >= self.start)
             {
                 if step.outputs.clone().any(|node| needed[node - self.start]) {
-                    step.refuse_second_order();
+                    super::refuse_second_order(step.name);
                 }
             }
             let mut nodes: Vec<Copied> = own.iter().map(|&node| (node, None)).collect();
@@ -96,7 +110,7 @@ impl Segment {
                 nodes[i].1 = Some(*bend);
             }
             let given = tape.given[first_given..].to_vec();
-            if tape.depth == 0 {
+            if tape.inner.is_empty() {
                 tape.bends.clear();
                 tape.given.clear();
             }

@@ -14,21 +14,22 @@ mod step;
 mod sweep;
 
 use std::cell::{Cell, RefCell};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub use self::curve::Curve;
 use self::curve::{Bend, Term};
 use self::given::Given;
-pub(crate) use self::given::is_past_first_order;
-pub(crate) use self::inner::{Segment, Traced};
+pub(crate) use self::given::orders_spent;
+pub(crate) use self::inner::{Segment, Traced, is_inside};
 pub(crate) use self::pattern::Detector;
 pub(crate) use self::second::Curvature;
 pub use self::slot::Slot;
 pub use self::smooth::{Carry, Smooth};
-pub(crate) use self::step::Action;
 use self::step::Step;
+pub(crate) use self::step::{Action, refuse_second_order};
 pub(crate) use self::sweep::Sweep;
 use crate::evaluation::{abort, fail};
-use crate::{Error, memory};
+use crate::{Error, RuleKind, memory};
 
 /// A weighted sum of two earlier nodes.
 #[derive(Debug, Clone, Copy)]
@@ -60,14 +61,16 @@ pub(crate) struct LinearTape {
     steps: Vec<Step>,
     arguments: Vec<Slot>,
     terms: Vec<Term>,
-    /// How many inner functions are running, and what those have recorded for their sweeps.
-    depth: usize,
+    /// The mode of each inner derivative that is being taken, and what their sweeps will need.
+    inner: Vec<RuleKind>,
     bends: Vec<Bend>,
     given: Vec<Given>,
     /// How many slopes, one inside another, are being recorded for [`Given`]s.
     spent: usize,
     /// The numbers in the steps' matrices.
     dense: usize,
+    /// Tells this recording from every other, once that has been asked for.
+    identity: Option<u64>,
     detail: Detail,
     limit: usize,
 }
@@ -76,6 +79,13 @@ thread_local! {
     static RECORDING: RefCell<LinearTape> = const { RefCell::new(LinearTape::new(usize::MAX)) };
     /// Whether that one's order is above 1, so that an operation that is not linear needs a node.
     static CURVED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// A number that no other recording in the process has.
+pub(crate) fn recording_identity() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    RECORDING
+        .with_borrow_mut(|tape| *tape.identity.get_or_insert_with(|| NEXT.fetch_add(1, Relaxed)))
 }
 
 impl LinearTape {
@@ -90,7 +100,8 @@ impl LinearTape {
             given: Vec::new(),
             spent: 0,
             terms: Vec::new(),
-            depth: 0,
+            inner: Vec::new(),
+            identity: None,
             dense: 0,
             detail: Detail::Slopes,
             limit,
@@ -116,7 +127,7 @@ impl LinearTape {
         self.bends.clear();
         self.given.clear();
         self.terms.clear();
-        (self.inputs, self.dense, self.detail) = (inputs, 0, detail);
+        (self.inputs, self.dense, self.detail, self.identity) = (inputs, 0, detail, None);
         memory::resize(&mut self.nodes, 1 + inputs, Node::LEAF, "the tape")?;
         self.swap_with_recording();
         let swapped = Swapped(self);

@@ -21,7 +21,7 @@ impl Curvature {
             tape.mark_live(0, [output].into_iter(), &mut live);
             let mut steps = tape.steps.iter();
             if let Some(step) = steps.find(|step| live[step.outputs.clone()].contains(&true)) {
-                step.refuse_second_order();
+                super::refuse_second_order(step.name);
             }
             // A slope may have used one of the others.
             tape.allow_forward();

@@ -15,7 +15,7 @@ pub(crate) enum Action {
 }
 
 pub(super) struct Step {
-    name: &'static str,
+    pub(super) name: &'static str,
     /// Among the tape's `arguments`.
     inputs: Range<usize>,
     /// Among its `nodes`. Their own weights are zero.
@@ -35,7 +35,8 @@ impl Slot {
             let (first_input, mut hub) = (tape.arguments.len(), Self::ZERO);
             for input in inputs {
                 tape.append(|tape| &mut tape.arguments, input);
-                if (tape.detail >= Detail::Structure || tape.depth > 0) && !input.is_zero() {
+                if (tape.detail >= Detail::Structure || !tape.inner.is_empty()) && !input.is_zero()
+                {
                     hub = tape.join(hub, input.times(0.0)).times(0.0);
                 }
             }
@@ -53,17 +54,17 @@ impl Slot {
     }
 }
 
-impl Step {
-    #[cold]
-    pub(super) fn refuse_second_order(&self) -> ! {
-        fail(format!(
-            "a second derivative passes through the rule of `{}`, which gives only first ones; \
-             call it through a function that has `#[differentiable(higher_order = ..)]`, or a \
-             wrapper from `scalar_rule!`",
-            self.name
-        ))
-    }
+/// Ends the evaluation, because the rule of the function `name` has no derivative of its own.
+#[cold]
+pub(crate) fn refuse_second_order(name: &str) -> ! {
+    fail(format!(
+        "a second derivative passes through the rule of `{name}`, which gives only first ones; call \
+         it through a function that has `#[differentiable(higher_order = ..)]`, or a wrapper from \
+         `scalar_rule!`"
+    ))
+}
 
+impl Step {
     /// Adds what its outputs' adjoints give to those of its inputs. `start` is zero outside tests:
     /// see [`TapeStep::pull`].
     pub(super) fn pull<const N: usize>(

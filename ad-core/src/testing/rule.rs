@@ -52,6 +52,12 @@ pub(super) fn test(
     for (tier, sweep) in [general].into_iter().chain(compiled) {
         caught(|| test.reverse(&columns, &seeds, sweep)).map_err(|failure| failure.during(tier))?;
     }
+    let curved = Sweep::Taped(Probe { is_curved: true, ..Probe::default() });
+    match caught(|| test.reverse(&columns, &seeds, curved)) {
+        // The slope of a `scalar_rule!` need not be differentiable.
+        Err(failure) if failure.to_string().contains("a second derivative needs") => {}
+        outcome => outcome.map_err(|failure| failure.during("its `higher_order`"))?,
+    }
     let mixture = &seeds.last().expect("an output has floats").numbers;
     caught(|| test.pullback(mixture)).map_err(|failure| failure.during("reverse mode"))
 }

@@ -228,11 +228,17 @@ impl Function {
     /// Lets the function that `higher_order` names answer where `rule` would not be enough.
     fn or_higher_order(&self, rule: TokenStream) -> TokenStream {
         let Some(path) = &self.options.rules.higher_order else { return rule };
+        let names = parameter_names(Self::consts(&self.outer));
         let found = code! {path.span()=>
             ({ use __ad::NoCompanion as __callee; { use #path as __callee; __callee::__rule::<__M>() } })
         };
         let answer = code!(path.span()=> #found.required().general(__pairs));
-        code!((if __ad::needs_higher_order::<__M>() { #answer } else { #rule }))
+        code! {
+            (match __ad::HigherOrder::start::<__M, __Summary<#(#names),*>>() {
+                ::core::option::Option::Some(_running) => #answer,
+                ::core::option::Option::None => #rule,
+            })
+        }
     }
 
     /// The body of the general tier's method.
@@ -248,6 +254,7 @@ impl Function {
         };
         let (plain, body) = (self.plain_closure(adapter), self.of_body(&code!(general)));
         let missing = code!(#call.without_rule(#plain));
+        let has_one_rule = rules.forward.is_some() != rules.reverse.is_some();
         let answer = |kind: Kind, rule: &Option<syn::ExprPath>, method: TokenStream| {
             let own = match (rule, &rules.elsewhere) {
                 (Some(rule), _) => {
@@ -260,6 +267,15 @@ impl Function {
                         ::core::result::Result::Err(_) => #missing,
                     }
                 },
+                (None, _) if has_body && has_one_rule => {
+                    let other = if kind == Kind::Forward { code!(Reverse) } else { code!(Forward) };
+                    let ruled = match rules.higher_order {
+                        Some(_) => self.or_higher_order(code!(#body(__pairs))),
+                        None => code!(__ad::first_order_only(#title)),
+                    };
+                    let is_ruled = code!(__ad::is_inner_rule::<__M>(__ad::RuleKind::#other));
+                    code!((if #is_ruled { #ruled } else { #body(__pairs) }))
+                }
                 (None, _) if has_body => code!(#body(__pairs)),
                 (None, _) => missing.clone(),
             };

@@ -119,6 +119,17 @@ fn each_operator_writes_to_the_callers_buffer() {
     assert_eq!(matrix[..2], [5.0, 3.0]);
 }
 
+#[test]
+fn a_direction_may_be_flat() {
+    let (f, flat) = (diff!(|x: f64, y: [f64; 1]| x * x * y[0]), vec![1.0, 2.0]);
+    assert_eq!(f.value_and_jvp((3.0, [5.0]), &flat[..]), Ok((45.0, 48.0)));
+    assert_eq!(f.value_gradient_and_hvp((3.0, [5.0]), &flat[..]).unwrap().2, (22.0, [6.0]));
+    assert_eq!(
+        message(f.value_and_jvp((3.0, [5.0]), &flat[1..])),
+        "input: 2, but the direction has 1"
+    );
+}
+
 #[differentiable]
 fn checked_log(x: &[f64]) -> Result<f64, String> {
     if x[0] <= 0.0 { Err(format!("{} is not positive", x[0])) } else { Ok(x[0].ln() * x[1]) }

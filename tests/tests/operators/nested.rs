@@ -289,3 +289,111 @@ fn with_hygiene(y: f64) -> f64 {
 fn a_name_that_a_macro_binds_in_another_macro_stays_its_own() {
     check(&diff!(with_hygiene), 3.0, [15.0, 8.0]);
 }
+
+#[differentiable(rrule = straight_through)]
+fn rounded(x: f64) -> f64 {
+    x.round()
+}
+
+fn straight_through(x: f64) -> (f64, impl Fn(f64, Option<&mut f64>)) {
+    (rounded(x), |dy, dx| *dx.unwrap() += dy)
+}
+
+#[differentiable(open)]
+fn replaceable(x: f64) -> f64 {
+    x * x
+}
+
+#[test]
+fn an_inner_derivative_never_loses_the_rule_of_its_own_mode() {
+    let own = diff!(|x: f64| slope(&diff!(|y: f64| x * rounded(y)), x));
+    assert!(message(own.value_and_jvp(1.3, &1.0)).contains("the rule of `rounded`"));
+
+    let registered = diff!(|x: f64| slope(&diff!(replaceable), x));
+    check(&registered, 3.0, [6.0, 2.0]);
+    let rules = ad::rules::RuleSet::scope();
+    let rule = ad::rules::reverse_rule!(replaceable, |x: f64| (x * x, |dy, dx| *dx.unwrap() += dy));
+    rules.add(rule).unwrap();
+    assert!(
+        message(registered.value_and_jvp(3.0, &1.0)).contains("replaceable`, which gives only")
+    );
+}
+
+#[differentiable(rrule = root_reverse, higher_order = polished)]
+fn root(p: f64) -> f64 {
+    p.sqrt()
+}
+
+fn root_reverse(p: f64) -> (f64, impl Fn(f64, Option<&mut f64>)) {
+    (root(p), move |dy, dp| *dp.unwrap() += 0.5 * dy / root(p))
+}
+
+/// Two Newton steps from the solution have its first three derivatives.
+#[differentiable]
+fn polished(p: f64) -> f64 {
+    (0..2).fold(stop_gradient(root(p)), |x, _| 0.5 * (x + p / x))
+}
+
+#[test]
+fn a_higher_order_may_call_its_own_function() {
+    check(&diff!(|p: f64| slope(&diff!(root), p)), 4.0, [0.25, -1.0 / 32.0]);
+    assert_eq!(diff!(root).value_gradient_and_hvp(4.0, &1.0), Ok((2.0, 0.25, -1.0 / 32.0)));
+}
+
+#[test]
+fn the_rule_test_judges_a_higher_order() {
+    #[differentiable(rrule = root_reverse, higher_order = replaceable)]
+    fn wrong(p: f64) -> f64 {
+        p.sqrt()
+    }
+    ad::testing::test_rule!(root(4.0)).unwrap();
+    let failure = ad::testing::test_rule!(wrong(4.0)).unwrap_err().to_string();
+    assert!(failure.contains("its `higher_order`"), "{failure}");
+}
+
+#[test]
+fn an_inner_value_needs_no_second_order() {
+    check(&diff!(|x: f64| diff!(|y: f64| x * cube(y)).value(x).unwrap()), 2.0, [16.0, 32.0]);
+}
+
+#[inactive]
+fn elsewhere(f: &Function<f64, f64, impl Program<f64, f64>>) -> f64 {
+    diff!(|x: f64| f.value(x).unwrap())
+        .value_and_gradient(2.0)
+        .unwrap_or_else(|error| ad::rules::refuse(error))
+        .1
+}
+
+fn is_small(f: &Function<f64, f64, impl Program<f64, f64>>) -> bool {
+    f.value(2.0).is_ok_and(|y| y < 100.0)
+}
+
+#[test]
+fn captures_stay_in_their_own_evaluation() {
+    let other_tape = diff!(|t: f64| t * elsewhere(&diff!(|x: f64| t * x * x)));
+    let query = diff!(|t: f64| if is_small(&diff!(|x: f64| t * x)) { t * t } else { -t });
+    for f in [other_tape.boxed(), query.boxed()] {
+        assert!(message(f.value_and_gradient(1.3)).contains("captures active values"));
+    }
+}
+
+#[differentiable]
+trait Scale {
+    fn scaled(&self, x: f64) -> f64;
+}
+
+#[differentiable]
+impl Scale for f64 {
+    fn scaled(&self, x: f64) -> f64 {
+        self * x
+    }
+}
+
+#[test]
+fn an_object_in_an_inner_input_is_refused() {
+    let f = diff!(|t: f64| {
+        let input: (f64, Box<dyn Scale>) = (2.0, Box::new(t));
+        diff!(|own: &(f64, Box<dyn Scale>)| own.1.scaled(own.0)).value(&input).unwrap()
+    });
+    assert!(message(f.value_and_gradient(1.0)).contains("a `dyn` value"));
+}

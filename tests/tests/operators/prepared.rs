@@ -3,6 +3,7 @@
 use ad::prelude::*;
 use ad::{Boxed, Function, Prepared, SparseJacobian};
 
+#[derive(Debug)]
 struct Solver {
     objective: Prepared<[f64], f64>,
     constraints: SparseJacobian<[f64], [f64; 2]>,

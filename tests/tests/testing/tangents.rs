@@ -134,7 +134,7 @@ fn a_broken_tangent_is_caught() {
         (Fault::NumbersSwapped, "in the order of its fields"),
         (Fault::ReadsSwapped, "in the order of their seeds"),
         (Fault::AdditionOverwrites, "addition must go number by number"),
-        (Fault::CloneLoses, "as they went in"),
+        (Fault::CloneLoses, "a clone must be equal"),
         (Fault::EqualityIgnores, "must not be equal"),
         (Fault::ResetKeeps, "a reset must give the zero"),
         (Fault::StepsSwapped, "a step must move each float by its own number"),

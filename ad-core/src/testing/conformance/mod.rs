@@ -92,7 +92,8 @@ impl Call {
             return questions;
         }
         let product = direction.iter().map(|own| self.curvature * own).collect();
-        let diagonal = |at: usize| if at % (columns + 1) == 0 { self.curvature } else { 0.0 };
+        let diagonal =
+            |at: usize| if at.is_multiple_of(columns + 1) { self.curvature } else { 0.0 };
         questions.extend([
             (Operator::Gradient, self.jacobian.to_vec()),
             (Operator::Hvp(direction), product),

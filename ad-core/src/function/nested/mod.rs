@@ -3,16 +3,22 @@
 //! They run on the outer evaluation's tape: see [`Segment`]. Forward mode has none, so it starts
 //! again with one.
 
-use super::program::{Closure, Lent, Request, sealed};
-use super::{Boxed, Function, Input, Program, Scalar, input, output, sweeps};
+mod capturing;
+mod types;
+
+use self::capturing::Capturing;
+pub(super) use self::capturing::captures_active;
+pub use self::capturing::{capture_cloned, capture_lent};
+use self::types::Inner;
+use super::{Function, Input, Program, Scalar, input, output, sweeps};
 use crate::arithmetic::fill;
 use crate::compiled::{Flags, NotCompiled, Stack, Survey};
 use crate::evaluation::fail;
-use crate::general::{Carrier, Flat, Mode, Seeds, Shared, Tracked};
+use crate::general::{Flat, Mode};
 use crate::rules::{ByRef, Dead, Found, Key, Method, Name, Rule, name_key, never};
 use crate::tape::{Segment, Slot, Smooth, Traced};
 use crate::types::{Pair, Search, Shadow};
-use crate::{Differentiable, Error, Mismatch, NoTangent, Pointee};
+use crate::{Differentiable, Error, Pointee, RuleKind};
 
 const NEEDS_TAPE: &str = "forward mode met an inner derivative behind a `dyn` or a generic \
     function, and can start again on a tape only if panics unwind";
@@ -20,55 +26,6 @@ const NEEDS_TAPE: &str = "forward mode met an inner derivative behind a `dyn` or
 /// Whether a pass of forward mode ended because it met an inner derivative.
 pub(super) fn needs_tape(error: &Error) -> bool {
     matches!(error, Error::NoDerivative(cause) if cause == NEEDS_TAPE)
-}
-
-/// The shadow of a [`Function`], whose program holds all that is needed.
-#[derive(Clone, Copy)]
-pub struct Inner;
-
-impl Tracked for Inner {}
-impl Carrier for Inner {
-    type Class = Shared;
-}
-
-impl<X: ?Sized, Y, P> Differentiable for Function<X, Y, P> {
-    type Tangent = NoTangent;
-    type Shadow<M: Mode> = Inner;
-    type Lite = ();
-    fn zero_tangent(&self) -> NoTangent {
-        NoTangent
-    }
-    fn __reset(&self, _: &mut NoTangent) -> Result<(), Mismatch> {
-        Ok(())
-    }
-    fn __shadow<M: Mode>(&self, _: &mut impl Seeds<M>) -> Inner {
-        Inner
-    }
-    fn __clone_shadow<M: Mode>(&self, _: &Inner) -> Inner {
-        Inner
-    }
-    fn __read<M: Mode>(&self, _: &Inner, _: &mut impl FnMut(f64, M)) {}
-    fn __fixed_shape() -> bool {
-        true
-    }
-    fn __holds(search: Search) -> bool {
-        search.is_for_code()
-    }
-    fn __zero_ref<M: Mode>(&self) -> &Inner {
-        &Inner
-    }
-}
-
-// Differentiated code asks a tangent of each of its type parameters, a function's `P` included.
-macro_rules! programs {
-    ($($generics:tt $type:ty;)*) => {$(
-        crate::__constant_type!(@tangent $generics $type, Flat, (),);
-    )*};
-}
-programs! {
-    [C, F] Closure<C, F>;
-    [X: Pointee + ?Sized, Y: Differentiable] Boxed<'_, X, Y>;
-    [const LENT: bool, M, F] Capturing<LENT, M, F>;
 }
 
 /// Each float of a value, on the tape.
@@ -107,10 +64,31 @@ pub trait InnerTangent: Differentiable + crate::Tangent {}
 #[diagnostic::do_not_recommend]
 impl<T: Differentiable + crate::Tangent> InnerTangent for T {}
 
-/// Runs the function on the outer tape.
+/// The slots of an inner function's input.
+fn slots<I: Differentiable, Y: Differentiable, M: Mode>((input, shadow): &Pair<I, M>) -> Vec<Slot> {
+    require_tape::<M>();
+    // These shadows are made anew from their floats, which is not all that they hold.
+    if [Search::CODE, Search::UNIQUE].into_iter().any(|own| I::__holds(own) || Y::__holds(own)) {
+        fail(
+            "the input or the result of an inner function holds a closure, a `dyn` value, a cell \
+             or a `&mut`; let its `diff!` capture that instead"
+                .to_owned(),
+        );
+    }
+    traced::<I, M>(input, shadow).iter().map(|float| float.carried).collect()
+}
+
+fn require_tape<M: Mode>() {
+    if Slot::of(M::ZERO).is_none() {
+        fail(NEEDS_TAPE.to_owned());
+    }
+}
+
+/// Runs the function on the outer tape, for a derivative in this mode.
 fn record<X, Y, I, M>(
     function: &Function<X, Y, impl Program<X, Y>>,
-    (input, shadow): &Pair<I, M>,
+    input: &Pair<I, M>,
+    mode: RuleKind,
 ) -> (Pair<Y, M>, Segment)
 where
     X: Pointee + ?Sized,
@@ -118,13 +96,9 @@ where
     I: Input<X> + Differentiable,
     M: Mode,
 {
-    if Slot::of(M::ZERO).is_none() {
-        fail(NEEDS_TAPE.to_owned());
-    }
-    let inputs: Vec<_> = traced::<I, M>(input, shadow).iter().map(|float| float.carried).collect();
     let (mut value, mut floats) = (None, Vec::new());
-    let segment = Segment::record(&inputs, |leaves| {
-        value = Some(function.program().__inner(input.__input(), leaves, &mut floats));
+    let segment = Segment::record(mode, &slots::<I, Y, M>(input), |leaves| {
+        value = Some(function.program().__inner(input.0.__input(), leaves, &mut floats));
         floats.iter().map(|float| float.carried).collect()
     });
     let value = value.expect("the segment has been recorded");
@@ -196,10 +170,14 @@ macro_rules! general_only {
     };
 }
 
-/// Each is `name[bounds](function, input, the other arguments) -> result { body }`.
+use general_only;
+
+/// Each is `name<parameters>[bounds](function, input, the other arguments) -> result { body }`. The
+/// tangents are parameters, so that one that does not suit gets the error of [`InnerTangent`].
 macro_rules! operators {
     ($(
-        $name:ident[$($bounds:tt)*]($function:ident, $input:ident $(, $other:ident: $Other:ty)?)
+        $name:ident<$($T:ident),*>[$($bounds:tt)*]
+        ($function:ident, $input:ident $(, $other:ident: $Other:ty)?)
         -> $Output:ty $body:block
     )*) => {$(
         const _: () = {
@@ -209,7 +187,7 @@ macro_rules! operators {
             impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>, M: Mode>
                 Operator<X, Y, P, M>
             {
-                pub fn general<I: Input<X> + Differentiable>(
+                pub fn general<I: Input<X> + Differentiable, $($T: InnerTangent),*>(
                     self,
                     (($function, _), $input, $($other,)?): (
                         Receiver<'_, '_, X, Y, P>, Pair<I, M>, $($Other,)?
@@ -233,121 +211,75 @@ macro_rules! operators {
 type Lend<'a, 'b, T, M> = (&'a T, &'b <T as Pointee>::Shadow<M>);
 
 operators! {
-    value[](function, input) -> Y {
-        let (value, shadow) = record::<X, Y, I, M>(function, &input).0;
+    value<>[](function, input) -> Y {
+        let (slots, mut floats) = (slots::<I, Y, M>(&input), Vec::new());
+        let value = function.program().__inner(input.0.__input(), &slots, &mut floats);
+        let shadow = shadow_of::<Y, M>(&value, &floats);
         (Ok(value), Ok(shadow))
     }
 
-    value_and_gradient[X::Tangent: InnerTangent, Y: Scalar](function, input) -> (Y, X::Tangent) {
-        let recorded = record::<X, Y, I, M>(function, &input);
+    value_and_gradient<T>[X: Pointee<Tangent = T>, Y: Scalar](function, input) -> (Y, T) {
+        let recorded = record::<X, Y, I, M>(function, &input, RuleKind::Reverse);
         pull::<X, Y, M>(input.0.__input(), recorded, (&Y::one(), &[1.0.into()]))
     }
 
-    value_and_vjp[X::Tangent: InnerTangent, Y::Tangent: InnerTangent](
-        function, input, seed: Lend<'_, '_, Y::Tangent, M>
-    ) -> (Y, X::Tangent) {
-        let recorded = record::<X, Y, I, M>(function, &input);
+    value_and_vjp<T, U>[X: Pointee<Tangent = T>, Y: Differentiable<Tangent = U>](
+        function, input, seed: Lend<'_, '_, U, M>
+    ) -> (Y, T) {
+        let recorded = record::<X, Y, I, M>(function, &input, RuleKind::Reverse);
         pull::<X, Y, M>(input.0.__input(), recorded, (seed.0, &traced::<_, M>(seed.0, seed.1)))
     }
 
-    value_and_jvp[X::Tangent: InnerTangent, Y::Tangent: InnerTangent](
-        function, input, direction: Lend<'_, '_, X::Tangent, M>
-    ) -> (Y, Y::Tangent) {
-        let (value, segment) = record::<X, Y, I, M>(function, &input);
+    value_and_jvp<T, U>[X: Pointee<Tangent = T>, Y: Differentiable<Tangent = U>](
+        function, input, direction: Lend<'_, '_, T, M>
+    ) -> (Y, U) {
+        let (value, segment) = record::<X, Y, I, M>(function, &input, RuleKind::Forward);
         match push::<X, Y, M>(input.0.__input(), (&value.0, &segment), direction) {
-            Ok(slope) => succeed::<Y, Y::Tangent, M>(value, slope),
+            Ok(slope) => succeed::<Y, U, M>(value, slope),
             Err(error) => (Err(error), Err(Flat)),
         }
     }
 
-    value_and_jvps[X::Tangent: InnerTangent, Y::Tangent: InnerTangent](
-        function, input, directions: Lend<'_, '_, [X::Tangent], M>
-    ) -> (Y, Vec<Y::Tangent>) {
-        let (value, segment) = record::<X, Y, I, M>(function, &input);
+    value_and_jvps<T, U>[X: Pointee<Tangent = T>, Y: Differentiable<Tangent = U>](
+        function, input, directions: Lend<'_, '_, [T], M>
+    ) -> (Y, Vec<U>) {
+        let (value, segment) = record::<X, Y, I, M>(function, &input, RuleKind::Forward);
         let along = |own| push::<X, Y, M>(input.0.__input(), (&value.0, &segment), own);
         match directions.0.iter().zip(directions.1).map(along).collect() {
-            Ok(slopes) => succeed::<Y, Vec<Y::Tangent>, M>(value, slopes),
+            Ok(slopes) => succeed::<Y, Vec<U>, M>(value, slopes),
             Err(error) => (Err(error), Err(Flat)),
         }
     }
 }
 
-/// The program of a `diff!` that captures active values. `F` is its closure's shadow in mode `M`,
-/// and `LENT` says whether that takes a reference.
-pub struct Capturing<const LENT: bool, M, F>(F, Key<M>);
+/// No operator has this, so that one with no rule names those that have.
+#[diagnostic::on_unimplemented(
+    message = "this operator cannot be differentiated",
+    note = "differentiated code can call `value`, `value_and_gradient`, `value_and_vjp`, \
+            `value_and_jvp` and `value_and_jvps`; a Jacobian or a Hessian can be built from those"
+)]
+pub trait InnerOperator {}
 
-impl<const LENT: bool, M, F> sealed::Sealed for Capturing<LENT, M, F> {}
+pub struct Refused<M>(Key<M>);
+general_only!(Refused<M>);
 
-/// Ends the evaluation, because the derivative of what a `diff!` captures would be lost.
-#[cold]
-pub(super) fn captures_active() -> ! {
-    fail(
-        "a `diff!` that captures active values reached code with no derivative; call its \
-         `value`, gradient, `vjp` or `jvp` in differentiated code, or pass those values as \
-         parameters of its closure"
-            .to_owned(),
-    )
+impl<M> Refused<M> {
+    pub fn general<A: InnerOperator, V, D>(self, _: A) -> (V, D) {
+        never()
+    }
 }
 
-macro_rules! capturing {
-    ($($name:ident, $lent:literal, [$($bounds:tt)*] $Argument:ty, $Shadow:ty,
-       |$input:ident, $shadow:ident| $pair:expr;)*) => {$(
-        impl<X, Y, M, F> Program<X, Y> for Capturing<$lent, M, F>
-        where
-            X: $($bounds)*,
-            Y: Differentiable,
-            M: Mode,
-            F: Fn((($Argument, $Shadow),)) -> Pair<Y, M>,
+macro_rules! refused {
+    ($($name:ident)*) => {$(
+        impl<X: ?Sized, Y, P, M> Method<Inner, M, Function<X, Y, P>, Inner>
+            for Name<{ name_key(stringify!($name)) }>
         {
-            type Passing = Lent;
-            const CAPTURES_ACTIVE: bool = true;
-            fn __run(&self, _: Request<'_, Lent, X, Y>) {
-                captures_active()
-            }
-            fn __inner(&self, $input: &X, leaves: &[Slot], floats: &mut Vec<Traced>) -> Y {
-                let mut leaves = leaves.iter();
-                let $shadow =
-                    $input.pointee_shadow(&mut || leaves.next().map_or(M::ZERO, |leaf| leaf.to()));
-                let (value, shadow) = (self.0)(($pair,));
-                *floats = traced::<Y, M>(&value, &shadow);
-                value
-            }
+            type Form = ByRef;
+            type Rule = Refused<M>;
         }
-
-        /// What such a `diff!` is lowered to a call of.
-        #[allow(non_camel_case_types, reason = "it stands for a function")]
-        pub struct $name {}
-
-        const _: () = {
-            pub struct Maker<M>(Key<M>);
-            general_only!(Maker<M>);
-
-            impl<M: Mode> Maker<M> {
-                pub fn general<X, Y, V, F>(
-                    self,
-                    ((_, shadow),): ((V, F),),
-                ) -> (Function<X, Y, Capturing<$lent, M, F>>, Inner)
-                where
-                    X: $($bounds)*,
-                    Y: Differentiable,
-                    V: Fn($Argument) -> Y,
-                    F: Fn((($Argument, $Shadow),)) -> Pair<Y, M>,
-                {
-                    (Function::new(Capturing(shadow, Key::NEW)), Inner)
-                }
-            }
-
-            impl $name {
-                /// Finds the rule.
-                pub fn __rule<M: Mode>() -> Found<Maker<M>, ()> {
-                    Found::default()
-                }
-            }
-        };
     )*};
 }
-capturing! {
-    capture_lent, true, [Pointee + ?Sized] &X, &X::Shadow<M>, |input, shadow| (input, &*shadow);
-    capture_cloned, false, [Differentiable + Clone] X, Shadow<X, M>,
-        |input, shadow| (input.clone(), *shadow);
+refused! {
+    value_and_pullback value_and_jacobian value_and_sparse_jacobian value_gradient_and_hvp
+    value_gradient_and_hessian value_gradient_and_sparse_hessian
 }
