@@ -24,7 +24,8 @@ macro_rules! __derived_shadow {
                 }
             }
 
-            impl<$($generics)* __M: __ad::Mode, __B, __I, __E: ?Sized> Index<__ad::At<'_, __B, __I>> for $shadow
+            impl<$($generics)* __M: __ad::Mode, __B, __I, __E: ?Sized>
+                Index<__ad::At<'_, __B, __I>> for $shadow
             where
                 $($bounds)*
                 __B: __ad::Reach<Target = $type>,
@@ -38,7 +39,8 @@ macro_rules! __derived_shadow {
                 }
             }
 
-            impl<$($generics)* __M: __ad::Mode, __B, __I> IndexMut<__ad::At<'_, __B, __I>> for $shadow
+            impl<$($generics)* __M: __ad::Mode, __B, __I> IndexMut<__ad::At<'_, __B, __I>>
+                for $shadow
             where
                 $($bounds)*
                 __B: __ad::Reach<Target = $type>,
@@ -73,7 +75,8 @@ macro_rules! __derived_shadow {
                 }
             }
 
-            impl<$($generics)* __M: __ad::Mode, __V: ?Sized, __E: ?Sized> __ad::Step<$type> for $shadow
+            impl<$($generics)* __M: __ad::Mode, __V: ?Sized, __E: ?Sized> __ad::Step<$type>
+                for $shadow
             where
                 $($bounds)*
                 $type: __ad::DerefRule<__M, Self, Value = __V, Shadow = __E>,

@@ -204,7 +204,11 @@ macro_rules! scalar {
                 *self = wide as $float;
             }
             #[inline]
-            fn __zip(&self, other: &Self, visit: &mut impl FnMut(f64, f64)) -> Result<(), Mismatch> {
+            fn __zip(
+                &self,
+                other: &Self,
+                visit: &mut impl FnMut(f64, f64)
+            ) -> Result<(), Mismatch> {
                 visit(f64::from(*self), f64::from(*other));
                 Ok(())
             }

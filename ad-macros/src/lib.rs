@@ -1,7 +1,8 @@
 //! The derive, the attributes and the source transformation of `ad-host`. Depend on that crate
 //! instead.
 //!
-//! A body goes through `lower`, `analyse`, `transform` and `emit`, with the IR of `ir` between them.
+//! A body goes through `lower`, `analyse`, `transform` and `emit`, with the IR of `ir` between
+//! them.
 
 mod analyse;
 mod custom;
@@ -30,8 +31,8 @@ use crate::options::Treatment;
 ///
 /// The item itself stays as it is. The options are:
 ///
-/// - `frule = path`, `rrule = path`: the function's forward or reverse rule. A mode with no rule uses
-///   the body;
+/// - `frule = path`, `rrule = path`: the function's forward or reverse rule. A mode with no rule
+///   uses the body;
 /// - `opaque`: never use the body, so that a mode with no rule is an error;
 /// - `open`: let other crates and run-time changes replace the derivative, and let the free
 ///   functions that the body calls take their rules from the registry;

@@ -95,7 +95,8 @@ pub fn infers_from_result(name: &Ident) -> bool {
     listed("sum product collect unzip parse fold map", name)
 }
 
-/// The position of the parameter that gets the receiver's items, in the closure that a method takes.
+/// The position of the parameter that gets the receiver's items, in the closure that a method
+/// takes.
 pub fn item_parameter(name: &Ident) -> Option<usize> {
     if listed("map for_each filter filter_map flat_map and_then any all", name) {
         Some(0)
@@ -244,7 +245,10 @@ pub fn form_of_value(expr: &Expr) -> Form {
             let is_range = |index: &Expr| matches!(bare(index), Expr::Range(_));
             return Form {
                 reference: Some(reference.mutability.is_some()),
-                sequence: matches!(bare(&reference.expr), Expr::Index(index) if is_range(&index.index)),
+                sequence: matches!(
+                    bare(&reference.expr),
+                    Expr::Index(index) if is_range(&index.index)
+                ),
                 numeric: false,
             };
         }

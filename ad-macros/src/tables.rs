@@ -106,7 +106,10 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
         // A compiled form that needs the stack or the flags knows them by these names.
         let [stack, flags] =
             ["stack", "flags"].map(|own| syn::Ident::new(own, proc_macro2::Span::call_site()));
-        code!(#[allow(unused_variables)] #stack: &mut __ad::Stack, #[allow(unused_variables)] #flags: __ad::Flags,)
+        code!(
+            #[allow(unused_variables)] #stack: &mut __ad::Stack,
+            #[allow(unused_variables)] #flags: __ad::Flags,
+        )
     };
     // Nothing but its result settles the parameters of a constructor's type.
     let (free, result) = match (&*table.self_ty, mark(function, "associated")) {

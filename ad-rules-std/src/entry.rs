@@ -10,7 +10,9 @@ use crate::pair::{Unit, mirrored};
 macro_rules! entries {
     ($($module:ident: $Key:ident),*) => {$(
         #[rules]
-        impl<'a, 'b, K: MapKey + $Key, T, D> Table<$module::Entry<'a, K, T>, $module::Entry<'b, K, D>> {
+        impl<'a, 'b, K: MapKey + $Key, T, D>
+            Table<$module::Entry<'a, K, T>, $module::Entry<'b, K, D>>
+        {
             fn or_insert(
                 (entry, d): ($module::Entry<'a, K, T>, $module::Entry<'b, K, D>),
                 (value, shadow): (T, D),

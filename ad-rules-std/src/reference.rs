@@ -16,7 +16,8 @@ const COMPILED_BY_SYNTAX: &[(&str, &str)] = &[
     ),
     (
         "`Iterator`",
-        "into_iter zip chain enumerate skip take step_by fuse copied cloned rev map filter filter_map
+        "into_iter zip chain enumerate skip take step_by fuse \
+        copied cloned rev map filter filter_map
         map_while take_while skip_while inspect flat_map flatten sum product collect fold for_each
         reduce any all position rposition count find last nth min_by max_by min_by_key max_by_key",
     ),
@@ -25,7 +26,10 @@ const COMPILED_BY_SYNTAX: &[(&str, &str)] = &[
     ("`iter::`", "once zip"),
     ("`Vec`", "extend"),
     ("`VecDeque`", "extend iter iter_mut"),
-    ("`Option`", "unwrap expect map map_or and_then unwrap_or_else is_some_and is_none_or iter iter_mut"),
+    (
+        "`Option`",
+        "unwrap expect map map_or and_then unwrap_or_else is_some_and is_none_or iter iter_mut"
+    ),
     ("`Result`", "unwrap expect is_ok_and is_err_and"),
 ];
 

@@ -148,7 +148,8 @@ impl Reference {
         // Equal infinities agree, though their difference is NaN.
         assert!(
             got == want || (got - want).abs() <= tolerance,
-            "{mode}: entry {i} is {got:?}, against {want:?} from {source} (tolerance {tolerance:.1e})"
+            "{mode}: entry {i} is {got:?}, against {want:?} from {source} \
+             (tolerance {tolerance:.1e})"
         );
     }
 }

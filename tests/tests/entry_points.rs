@@ -284,7 +284,8 @@ fn a_function_that_must_be_compiled_and_is_not_is_an_error() {
         error.to_string(),
         format!(
             "a `#[differentiable(compiled)]` function cannot be compiled: strict ({file}:{name}): \
-             general tier, from its body; line {call}: it calls `taped_squares`, which is not compiled"
+             general tier, from its body; line {call}: it calls `taped_squares`, \
+             which is not compiled"
         )
     );
     assert_eq!(diff!(strict).prepare([1.0]).err(), Some(error));

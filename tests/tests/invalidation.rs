@@ -297,7 +297,8 @@ proptest! {
             1..30,
         )
     ) {
-        let (mut warm, rules, mut model) = (Warm::new(diff!(top)), RuleSet::scope(), Model::default());
+        let (mut warm, rules, mut model) =
+            (Warm::new(diff!(top)), RuleSet::scope(), Model::default());
         for (function, kind, slope, evaluate) in changes {
             let old = std::mem::replace(&mut model[function][kind], slope);
             assert_eq!(change(&rules, function, kind, slope), old.or(slope).is_some());

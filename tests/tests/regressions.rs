@@ -6,7 +6,8 @@ corpus! {
     compiled:
     array_copied_through_reference: "../corpus/regressions/array_copied_through_reference.rs",
     array_map_and_into_iter: "../corpus/regressions/array_map_and_into_iter.rs",
-    array_map_with_write_through_alias: "../corpus/regressions/array_map_with_write_through_alias.rs",
+    array_map_with_write_through_alias:
+        "../corpus/regressions/array_map_with_write_through_alias.rs",
     assert_argument_with_exit: "../corpus/regressions/assert_argument_with_exit.rs",
     borrow_outlives_reassigned_field: "../corpus/regressions/borrow_outlives_reassigned_field.rs",
     borrowed_temporaries: "../corpus/regressions/borrowed_temporaries.rs",
@@ -35,7 +36,8 @@ corpus! {
     destructuring_swaps: "../corpus/regressions/destructuring_swaps.rs",
     enum_activation: "../corpus/regressions/enum_activation.rs",
     exits_with_nothing_to_undo: "../corpus/regressions/exits_with_nothing_to_undo.rs",
-    field_assignment_index_changes_value: "../corpus/regressions/field_assignment_index_changes_value.rs",
+    field_assignment_index_changes_value:
+        "../corpus/regressions/field_assignment_index_changes_value.rs",
     fold_tuple_and_vector: "../corpus/regressions/fold_tuple_and_vector.rs",
     fold_with_ignored_accumulator: "../corpus/regressions/fold_with_ignored_accumulator.rs",
     for_over_mut_vector: "../corpus/regressions/for_over_mut_vector.rs",
@@ -44,7 +46,8 @@ corpus! {
     getters_read_and_write: "../corpus/regressions/getters_read_and_write.rs",
     guard_changes_coefficient: "../corpus/regressions/guard_changes_coefficient.rs",
     index_method_changes_value: "../corpus/regressions/index_method_changes_value.rs",
-    integer_and_float_literal_inference: "../corpus/regressions/integer_and_float_literal_inference.rs",
+    integer_and_float_literal_inference:
+        "../corpus/regressions/integer_and_float_literal_inference.rs",
     item_used_after_source_write: "../corpus/regressions/item_used_after_source_write.rs",
     item_used_after_write_then_return: "../corpus/regressions/item_used_after_write_then_return.rs",
     iter_mut_zip_update: "../corpus/regressions/iter_mut_zip_update.rs",
@@ -61,7 +64,8 @@ corpus! {
     mutable_constant_coefficient: "../corpus/regressions/mutable_constant_coefficient.rs",
     nested_collect: "../corpus/regressions/nested_collect.rs",
     newton_loop_break_value: "../corpus/regressions/newton_loop_break_value.rs",
-    noncopy_receiver_with_sibling_borrow: "../corpus/regressions/noncopy_receiver_with_sibling_borrow.rs",
+    noncopy_receiver_with_sibling_borrow:
+        "../corpus/regressions/noncopy_receiver_with_sibling_borrow.rs",
     option_map_closure: "../corpus/regressions/option_map_closure.rs",
     option_rows_iterated: "../corpus/regressions/option_rows_iterated.rs",
     overlapping_shared_arguments: "../corpus/regressions/overlapping_shared_arguments.rs",
@@ -84,7 +88,8 @@ corpus! {
     rk4_operators_on_struct: "../corpus/regressions/rk4_operators_on_struct.rs",
     row_aliases: "../corpus/regressions/row_aliases.rs",
     rows_of_struct_parameter_iterated: "../corpus/regressions/rows_of_struct_parameter_iterated.rs",
-    self_field_method_with_sibling_borrow: "../corpus/regressions/self_field_method_with_sibling_borrow.rs",
+    self_field_method_with_sibling_borrow:
+        "../corpus/regressions/self_field_method_with_sibling_borrow.rs",
     single_precision_mix: "../corpus/regressions/single_precision_mix.rs",
     skip_count_changes: "../corpus/regressions/skip_count_changes.rs",
     skipped_field_method_result: "../corpus/regressions/skipped_field_method_result.rs",

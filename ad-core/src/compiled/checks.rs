@@ -53,7 +53,8 @@ impl Family {
     fn refusal(self) -> &'static str {
         match self {
             Family::Sequence | Family::Iterable => {
-                "something other than a slice, a `Vec` or an array is sliced, iterated over or filled"
+                "something other than a slice, a `Vec` or an array is sliced, iterated \
+                 over or filled"
             }
             Family::Fallible => {
                 "a method has the name of one of std's, but belongs to another type"

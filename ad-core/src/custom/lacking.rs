@@ -1,5 +1,5 @@
-//! Calls with no rule in a body that only stands in for a rule. Such a body is often one that has no
-//! derivative, so they are refused when it is used, and not by rustc.
+//! Calls with no rule in a body that only stands in for a rule. Such a body is often one that has
+//! no derivative, so they are refused when it is used, and not by rustc.
 
 use std::ops::Deref;
 

@@ -178,7 +178,10 @@ macro_rules! arities {
                 _: &mut Stack,
                 flags: Flags,
                 ($($a,)*): ($($A,)*),
-            ) -> (Y, Switched<Self, Nothing, <list!($($A)*) as Differentiable>::Tangent, Y::Tangent>) {
+            ) -> (
+                Y,
+                Switched<Self, Nothing, <list!($($A)*) as Differentiable>::Tangent, Y::Tangent>
+            ) {
                 let (values, plain) = (list!($($a)*), |list!($($a)*)| self.0($($a),*));
                 with_registered::<Inferred, _, _, _, _>(&self.0, |rule| match rule {
                     Some(rule) => rule.compiled((type_name::<F>(), values), flags, plain),

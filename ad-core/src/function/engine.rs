@@ -285,7 +285,8 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Engine<X, Y, P> {
                 let keep = |_, float: Lanes<N>| floats.push(float.0);
                 general(function.program(), (input, shadow), &request, keep)
             };
-            // SAFETY: a program keeps no shadow (see `Generated`), and `general` drops the result's.
+            // SAFETY: a program keeps no shadow (see `Generated`), and `general` drops the
+            // result's.
             let value = unsafe { recording.store.run(run) }?;
             for lane in 0..lanes {
                 slopes.clear();

@@ -67,8 +67,8 @@ pub(super) fn fits_seed<Y: Differentiable>(value: &Y, seed: &Y::Tangent) -> Resu
     }
 }
 
-/// What holds a derivative or a direction of the type `T`: a `T` of its shape, or a slice with a place
-/// for each of its numbers. If a derivative does not fit, the buffer is left as it was.
+/// What holds a derivative or a direction of the type `T`: a `T` of its shape, or a slice with a
+/// place for each of its numbers. If a derivative does not fit, the buffer is left as it was.
 #[diagnostic::on_unimplemented(
     message = "a `{Self}` cannot hold a derivative or a direction of the type `{T}`",
     note = "give a `{T}`, or a `[f64]` for its numbers"

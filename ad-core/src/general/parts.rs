@@ -84,7 +84,9 @@ pub trait Open<const KEY: u64, P> {
 pub struct Via<const WAY: u8, P>(PhantomData<P>);
 
 macro_rules! open {
-    ($($way:literal [$($lifetime:lifetime)*] $type:ty => $fields:ty, |$d:ident| $body:expr;)*) => {$(
+    ($(
+        $way:literal [$($lifetime:lifetime)*] $type:ty => $fields:ty, |$d:ident| $body:expr;
+    )*) => {$(
         impl<$($lifetime,)* const KEY: u64, P: Parts $(+ $lifetime)*, D: Variant<KEY, P>>
             Open<KEY, Via<$way, P>> for $type
         {

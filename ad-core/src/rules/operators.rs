@@ -83,7 +83,9 @@ replay! {
 }
 
 macro_rules! binary {
-    ($($Op:ident $op:ident $Rule:ident, $Assign:ident $assign:ident $AssignRule:ident, $Slopes:ty;)*) => {$(
+    ($(
+        $Op:ident $op:ident $Rule:ident, $Assign:ident $assign:ident $AssignRule:ident, $Slopes:ty;
+    )*) => {$(
         /// The rule of the operator with this name.
         #[diagnostic::on_unimplemented(
             message = "this operator has no derivative rule for `{Self}` and `{B}`",
@@ -125,7 +127,9 @@ macro_rules! binary {
             message = "this assignment operator has no derivative rule for `{Self}` and `{B}`",
             note = "add `#[differentiable]` to the operator's impl block"
         )]
-        pub trait $AssignRule<B: Differentiable, M: Mode>: Differentiable + ops::$Assign<B> + Sized {
+        pub trait $AssignRule<B: Differentiable, M: Mode>:
+            Differentiable + ops::$Assign<B> + Sized
+        {
             /// What the compiled tier keeps.
             type Saved: Reverse;
             /// Fails if a call by the method's name may be that of an inherent method.

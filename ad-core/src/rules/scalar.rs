@@ -67,7 +67,10 @@ macro_rules! numbers {
     )*};
 }
 numbers!(f32, f64 => Float<M>, |shadow| shadow.0, |derivative| Float(derivative()));
-numbers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => Flat, |_| M::ZERO, |_| Flat);
+numbers!(
+    u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => Flat,
+    |_| M::ZERO, |_| Flat
+);
 
 impl<T: OwnedNumber> Number for &T {
     #[inline(always)]
@@ -121,7 +124,11 @@ macro_rules! arity {
                 let inputs = [$(arguments.$index.widen()),*];
                 let output = S::apply(arguments);
                 let slopes = [$(
-                    if flags.is_active($index) { S::slope($index, inputs, output.widen()) } else { 0.0 }
+                    if flags.is_active($index) {
+                        S::slope($index, inputs, output.widen())
+                    } else {
+                        0.0
+                    }
                 ),*];
                 (output, Partials(slopes))
             }

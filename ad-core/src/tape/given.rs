@@ -70,7 +70,8 @@ impl Traced {
             RECORDING.with_borrow_mut(|tape| {
                 tape.nodes[nodes[i]].weights[0] = operand.times(slope.value).factor;
                 if tape.detail == Detail::Curvature && !slope.carried.is_zero() {
-                    // A term stands for its mirror image too, which the other operands' slopes give.
+                    // A term stands for its mirror image too, which the other operands' slopes
+                    // give.
                     tape.add_term(carried, [operand, slope.carried], 0.5);
                 }
                 if !tape.inner.is_empty() {

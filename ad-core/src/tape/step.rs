@@ -58,9 +58,9 @@ impl Slot {
 #[cold]
 pub(crate) fn refuse_second_order(name: &str) -> ! {
     fail(format!(
-        "a second derivative passes through the rule of `{name}`, which gives only first ones; call \
-         it through a function that has `#[differentiable(higher_order = ..)]`, or a wrapper from \
-         `scalar_rule!`"
+        "a second derivative passes through the rule of `{name}`, which gives only first ones; \
+         call it through a function that has `#[differentiable(higher_order = ..)]`, or a \
+         wrapper from `scalar_rule!`"
     ))
 }
 

@@ -308,7 +308,8 @@ impl<T: Differentiable> Pointee for T {
 #[cold]
 fn no_object<T: ?Sized>() -> ! {
     evaluation::fail(format!(
-        "a trait's method is called on a `?Sized` parameter that is a `{}`; pass a type with a size",
+        "a trait's method is called on a `?Sized` parameter that is a `{}`; \
+         pass a type with a size",
         std::any::type_name::<T>()
     ))
 }

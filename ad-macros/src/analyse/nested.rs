@@ -27,7 +27,12 @@ fn may_hold_floats(input: &FnArg) -> bool {
 
 fn is_query(function: &ItemFn) -> bool {
     let ReturnType::Type(_, output) = &function.sig.output else { return false };
-    let writes = |input: &FnArg| matches!(input, FnArg::Typed(typed) if count(typed.ty.to_token_stream(), "mut") > 0);
+    let writes = |input: &FnArg| {
+        matches!(
+            input,
+            FnArg::Typed(typed) if count(typed.ty.to_token_stream(), "mut") > 0
+        )
+    };
     names::is_float_free(output) && !function.sig.inputs.iter().any(writes)
 }
 

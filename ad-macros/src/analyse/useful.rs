@@ -60,7 +60,8 @@ impl Marker<'_> {
     fn statement(&mut self, statement: &mut Statement) {
         let yields = matches!(
             statement.kind,
-            StatementKind::Let(target, Op::Block(..) | Op::If(..) | Op::Match(..)) if self.is_active(target)
+            StatementKind::Let(target, Op::Block(..) | Op::If(..) | Op::Match(..))
+                if self.is_active(target)
         );
         statement.blocks_mut().into_iter().rev().for_each(|block| self.block(block, yields));
 
@@ -70,8 +71,10 @@ impl Marker<'_> {
             StatementKind::Let(target, Op::Call(call)) => {
                 let arity = call.arguments.len();
                 let is_observer = |name| names::is_observer(name, arity);
-                let observes = matches!(&call.callee, Callee::Method(_, name, _) if is_observer(name))
-                    && !call.discarded
+                let observes = matches!(
+                    &call.callee,
+                    Callee::Method(_, name, _) if is_observer(name)
+                ) && !call.discarded
                     && !call.arguments.iter().any(Operand::has_code);
                 varied && (self.is_active(*target) || !observes) || self.called.contains(target)
             }

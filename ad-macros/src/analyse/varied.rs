@@ -46,7 +46,8 @@ pub fn refuse_opaque(body: &Body) -> syn::Result<()> {
     let varied = |id: &VarId| body.variables[*id].varied;
     body.block.walk(&mut |statement| {
         let message = match &statement.kind {
-            StatementKind::Let(_, Op::Opaque(_, opaque)) | StatementKind::Verbatim(_, Some(opaque))
+            StatementKind::Let(_, Op::Opaque(_, opaque))
+            | StatementKind::Verbatim(_, Some(opaque))
                 if opaque.names.iter().any(varied) =>
             {
                 &*opaque.refusal
@@ -55,8 +56,8 @@ pub fn refuse_opaque(body: &Body) -> syn::Result<()> {
                 if matches!(body.variables[place.root].origin, Origin::Global(_))
                     && value.sources().iter().any(varied) =>
             {
-                "a static cannot hold a derivative; pass the value as a `&mut` parameter, or wrap it \
-                 in `stop_gradient`"
+                "a static cannot hold a derivative; pass the value as a `&mut` parameter, or \
+                 wrap it in `stop_gradient`"
             }
             _ => return,
         };

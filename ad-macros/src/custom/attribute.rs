@@ -90,7 +90,8 @@ fn registration(kind: Kind, arguments: TokenStream, item: &mut ItemFn) -> syn::R
         code!(#found #entry)
     } else if is_generic {
         let message = "the registry holds no generic rules; write one for each instance of the \
-                       function, or export a wrapper with `#[differentiable(frule = .., rrule = ..)]`";
+                       function, or export a wrapper with \
+                       `#[differentiable(frule = .., rrule = ..)]`";
         return Err(syn::Error::new(item.sig.ident.span(), message));
     } else {
         entry(Target::new(&path, Adapter::new(&signature).skips())?)?

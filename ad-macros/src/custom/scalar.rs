@@ -180,8 +180,8 @@ impl Line {
         }
     }
 
-    /// The function `name`, whose slopes are differentiated in their turn. There is none if they are
-    /// not code that can be.
+    /// The function `name`, whose slopes are differentiated in their turn. There is none if they
+    /// are not code that can be.
     fn higher_order(&self, name: &Ident, krate: &Path) -> Option<TokenStream> {
         let (parameters, output, path) = (self.parameters(), &self.output, &self.path);
         let (plain, call) = (format_ident!("{name}_value"), self.call());

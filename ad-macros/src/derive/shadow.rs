@@ -123,12 +123,18 @@ impl Shadow<'_> {
         let copied: Vec<_> = fields.filter(|field| !field.is_inert()).map(field_type).collect();
         let holds_mut = active().any(|field| count(field.ty.to_token_stream(), "mut") > 0);
         // A destructor could write through the `&mut`, where no derivative follows.
-        let no_drop = holds_mut.then(|| { let own = &model.ty; code! {model.input.ident.span()=>
-            trait ADifferentiableTypeThatHoldsAMutReferenceCannotImplementDrop {}
-            #[allow(drop_bounds)]
-            impl<__T: ::core::ops::Drop> ADifferentiableTypeThatHoldsAMutReferenceCannotImplementDrop for __T {}
-            impl<#parameters> ADifferentiableTypeThatHoldsAMutReferenceCannotImplementDrop for #own where #predicates {}
-        }});
+        let no_drop = holds_mut.then(|| {
+            let own = &model.ty;
+            code! {model.input.ident.span()=>
+                trait ADifferentiableTypeThatHoldsAMutReferenceCannotImplementDrop {}
+                #[allow(drop_bounds)]
+                impl<__T: ::core::ops::Drop>
+                    ADifferentiableTypeThatHoldsAMutReferenceCannotImplementDrop for __T {}
+                impl<#parameters> ADifferentiableTypeThatHoldsAMutReferenceCannotImplementDrop
+                    for #own
+                where #predicates {}
+            }
+        });
         let class = match &model.input.data {
             _ if holds_mut => code!(Unique),
             syn::Data::Struct(data) if is_integers(&data.fields) => code!(Constant),
@@ -241,7 +247,10 @@ impl Shadow<'_> {
                 }
                 #[inline]
                 fn __clone_shadow<__M: __ad::Mode>(&self, __shadow: &#ty) -> #ty {
-                    match (self, __shadow) { #((#values, #shadows) => #cloned,)* _ => __ad::out_of_step() }
+                    match (self, __shadow) {
+                        #((#values, #shadows) => #cloned,)*
+                        _ => __ad::out_of_step()
+                    }
                 }
                 fn __read<__M: __ad::Mode>(
                     &self, __shadow: &#ty, __visit: &mut impl ::core::ops::FnMut(f64, __M)
@@ -254,7 +263,9 @@ impl Shadow<'_> {
                     match self { #(#values => { #writes Ok(()) })* }
                 }
                 fn __shape(&self, __shape: &mut ::std::vec::Vec<usize>) {
-                    match self { #(#values => { if !#is_struct { __shape.push(#positions); } #shapes })* }
+                    match self {
+                        #(#values => { if !#is_struct { __shape.push(#positions); } #shapes })*
+                    }
                 }
                 #[inline]
                 fn __digest(&self, _: bool, __digest: &mut u64) {

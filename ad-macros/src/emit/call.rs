@@ -85,7 +85,11 @@ impl Emitter<'_> {
     pub(super) fn looked_up(&mut self, op: &Op) -> TokenStream {
         match op {
             // Nothing here would settle the parameters of a type whose path leaves them out.
-            Op::Call(call) if !matches!(&call.callee, Callee::Path(path) if names::is_associated(path)) =>
+            Op::Call(call)
+                if !matches!(
+                    &call.callee,
+                    Callee::Path(path) if names::is_associated(path)
+                ) =>
             {
                 // A method of the user's may take a function pointer, as a function may.
                 let takes_pointer =
@@ -369,7 +373,9 @@ impl Emitter<'_> {
         }
         if !place.steps.iter().any(|step| matches!(step, Step::Field(_))) {
             let plain = self.plain_call(call, None, values);
-            return code!(span=> if false { __ad::echo(#plain) } else { #lifts (#shadow)((#(#pairs,)*)) });
+            return code!(span=>
+                if false { __ad::echo(#plain) } else { #lifts (#shadow)((#(#pairs,)*)) }
+            );
         }
         let (site, plain) = (self.resolve(place), self.unruled(call, None, values, Vec::new()));
         let (method, shadow) =

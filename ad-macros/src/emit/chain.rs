@@ -56,7 +56,9 @@ impl Emitter<'_> {
         wraps.into_iter().flatten().fold(items, |items, &wrap| {
             let (method, argument) = self.wrapper(wrap);
             code! {self.span=>
-                (match #items { __items => (&__ad::key(&__items)).__iterable().#method(__items, #argument) })
+                (match #items {
+                    __items => (&__ad::key(&__items)).__iterable().#method(__items, #argument)
+                })
             }
         })
     }

@@ -105,7 +105,8 @@ impl Emitter<'_> {
         code!(self.span=> __found.verify_path(#named, #path);)
     }
 
-    /// In an open function, makes `__found` the registry's answer for `__function` if it is no rule.
+    /// In an open function, makes `__found` the registry's answer for `__function` if it is no
+    /// rule.
     pub(super) fn or_registry(&self, call: &Call, values: &[TokenStream]) -> Option<TokenStream> {
         const MOST_ARGUMENTS: usize = 12;
         let is_plain = matches!(&call.callee, Callee::Path(path) if !names::is_associated(path))

@@ -47,8 +47,9 @@ pub fn allow_lints() -> TokenStream {
         #[allow(
             unused, non_snake_case, non_camel_case_types, non_upper_case_globals, deprecated,
             private_interfaces, private_bounds, irrefutable_let_patterns, missing_docs,
-            unreachable_pub, unnameable_types, missing_debug_implementations, missing_copy_implementations,
-            unused_qualifications, non_local_definitions, mismatched_lifetime_syntaxes,
+            unreachable_pub, unnameable_types, missing_debug_implementations,
+            missing_copy_implementations, unused_qualifications, non_local_definitions,
+            mismatched_lifetime_syntaxes,
             clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction
         )]
     }

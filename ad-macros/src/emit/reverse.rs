@@ -15,7 +15,8 @@ fn handed_name(parameter: VarId) -> Ident {
 pub(super) fn reverse(plan: &Plan<'_>) -> TokenStream {
     let mut printer = Printer { plan, places: Places::default(), locals: 0 };
     let frame = printer.frame(FrameId(0));
-    // Each frame pops what it pushed, in the opposite order, and the flags that it passes on are true.
+    // Each frame pops what it pushed, in the opposite order, and the flags that it passes on are
+    // true.
     code!({ let mut __seed = __seed; unsafe #frame })
 }
 
@@ -100,7 +101,8 @@ impl Printer<'_> {
                 let (handed, read) = (handed_name(load.parameter), lite(reload(load)));
                 code! {
                     match #handed {
-                        ::core::option::Option::Some(__handed) => #read, ::core::option::Option::None => #slot
+                        ::core::option::Option::Some(__handed) => #read,
+                        ::core::option::Option::None => #slot
                     }
                 }
             }
@@ -277,12 +279,18 @@ impl Printer<'_> {
             places.push(place);
         }
         // One closure for all, since they may use the same cotangents.
-        let halves = (!routines.is_empty()).then(|| code! {
-            let mut __halves = |__which: usize, __stack: &mut __ad::Stack, __loans: &mut [__ad::Loan<'_>]| {
-                match __which { #(#routines)* _ => {} }
-            };
-            let __halves = __ad::halves(&mut __halves);
-            #callbacks
+        let halves = (!routines.is_empty()).then(|| {
+            code! {
+                let mut __halves = |
+                    __which: usize,
+                    __stack: &mut __ad::Stack,
+                    __loans: &mut [__ad::Loan<'_>]
+                | {
+                    match __which { #(#routines)* _ => {} }
+                };
+                let __halves = __ad::halves(&mut __halves);
+                #callbacks
+            }
         });
         if let (Undo::Rule(saved, operands), Some(root @ Root::Local(..)), ..=2) =
             (undo, result, places.len())
@@ -291,7 +299,9 @@ impl Printer<'_> {
                 .map(|operand| operand.map(value_name).map_or(code!(()), |name| code!(#name)));
             let (saved, result) = (slot_name(*saved), root_name(root));
             places.resize(2, code!(__ad::nowhere()));
-            let call = code!(__ad::undo::<__PHASE>(#saved, __stack, (#x, #y), &mut #result, #(#places),*););
+            let call = code!(
+                __ad::undo::<__PHASE>(#saved, __stack, (#x, #y), &mut #result, #(#places),*);
+            );
             return code!({ #before #halves #call #after });
         }
         let result = result.map(|root| self.places.root(root));
@@ -319,7 +329,11 @@ impl Printer<'_> {
                         .map_or(code!(0.0), |name| code!(__ad::Lite::to_float(#name)))
                 });
                 let saved = slot_name(*saved);
-                code!(__ad::Reverse::reverse::<__PHASE>(#saved, __stack, [#(#operands),*], #seed, #places);)
+                code!(
+                    __ad::Reverse::reverse::<__PHASE>(
+                        #saved, __stack, [#(#operands),*], #seed, #places
+                    );
+                )
             }
         };
         code!({ #before #halves #call #after })

@@ -292,7 +292,9 @@ impl Emitter<'_> {
             #prelude #rule::general(((&mut #target, __place), (#value, #shadow)));
         };
         if !self.may_be_constant(place) {
-            return code!(self.span=> if false { #plain } else { let __place = &mut #shadow_target; #call });
+            return code!(self.span=>
+                if false { #plain } else { let __place = &mut #shadow_target; #call }
+            );
         }
         let live = code!(self.span=> let __place = __w.pass(&mut #shadow_target); #call);
         let store = self.store(place, operand, plain, &live);
@@ -356,7 +358,8 @@ impl Emitter<'_> {
                 code! {span=>
                     let (#binding, #shadow) = match __ad::Branch::branch((#value, #d)) {
                         ::core::result::Result::Ok(__pair) => __pair,
-                        ::core::result::Result::Err(__rest) => return __ad::FromBreak::<__M, _>::from_break(__rest),
+                        ::core::result::Result::Err(__rest) =>
+                            return __ad::FromBreak::<__M, _>::from_break(__rest),
                     };
                     #settle
                 }

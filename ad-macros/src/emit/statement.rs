@@ -96,7 +96,8 @@ impl Emitter<'_> {
                 // The closures of two branches have one type only as pointers.
                 if matches!(operand, Operand::Closure(closure) if !closure.captures
                     && self.has_shadow(closure.id)
-                    && closure.parameters.iter().all(|&id| self.variable(id).form.reference.is_none()))
+                    && closure.parameters.iter()
+                        .all(|&id| self.variable(id).form.reference.is_none()))
                     && self.variable(target).ty.is_none()
                 {
                     shadow = code!(self.span=> (#shadow) as fn(_) -> _);
@@ -107,7 +108,9 @@ impl Emitter<'_> {
             (Sink::Pair, _) => {
                 let (value, shadow) = self.pair(operand, Position::Returned, &mut prelude);
                 if self.returns == Returns::Iterator && self.closures.is_empty() {
-                    code!(self.span=> #prelude __ad::paired(__ad::pairs::<__M, _, _>((#value, #shadow))))
+                    code!(self.span=>
+                        #prelude __ad::paired(__ad::pairs::<__M, _, _>((#value, #shadow)))
+                    )
                 } else if self.returns == Returns::Opaque && self.closures.is_empty() {
                     // The caller's type is the one that the plain function hides.
                     code! {self.span=>

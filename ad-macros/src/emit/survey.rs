@@ -47,7 +47,10 @@ pub(super) fn survey(plan: &Plan<'_>) -> TokenStream {
         let (size, place) = (pocket_size(getter), place(&getter.path));
         tokens.extend(code! {
             __survey.lends(__part, #place);
-            __survey.require(__ad::Pocket::<#size>::fits(__pocket_key), "getters are nested too deeply");
+            __survey.require(
+                __ad::Pocket::<#size>::fits(__pocket_key),
+                "getters are nested too deeply"
+            );
         });
     }
     let (mut current, mut looped) = (None, false);

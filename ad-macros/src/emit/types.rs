@@ -358,7 +358,9 @@ impl Shadows {
         }
         code! {
             (
-                impl #ad::IterShadow<__M, #name, Item = #item, Pairs: #(#abilities +)* ::core::marker::Sized> #is_clone
+                impl #ad::IterShadow<
+                    __M, #name, Item = #item, Pairs: #(#abilities +)* ::core::marker::Sized
+                > #is_clone
             )
         }
     }

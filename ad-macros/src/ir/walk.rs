@@ -319,7 +319,8 @@ impl Block {
 impl Call {
     /// Whether it has the name and the arguments of a method of the floats.
     pub fn is_float_method(&self) -> bool {
-        matches!(&self.callee, Callee::Method(_, name, _) if crate::names::is_float_method(name, self.arguments.len()))
+        matches!(&self.callee, Callee::Method(_, name, _)
+            if crate::names::is_float_method(name, self.arguments.len()))
             && !self.arguments.iter().any(Operand::has_code)
     }
 }

@@ -64,7 +64,10 @@ pub(super) fn expand(
             let __signature = if false { __ad::never(); #original } else { __ad::Key::NEW };
             // The program below keeps no shadow.
             let __generated = unsafe { __ad::Generated::new() };
-            (&__signature).__input().#make(__generated, #capture |__request| match __request { #arms })
+            (&__signature).__input().#make(
+                __generated,
+                #capture |__request| match __request { #arms }
+            )
         };
         __made
     }})
@@ -142,7 +145,8 @@ fn program(closure: &ExprClosure, is_open: bool) -> syn::Result<TokenStream> {
             __job.run(
                 |__stack, #arguments| #forward,
                 #(|__stack, __seed, #lent| { const __PHASE: u8 = __ad::phase::#phases; #reverse },)*
-                |__survey, __seed, #lent| __survey.function::<()>(#site, |__survey| { #obstacle #survey }),
+                |__survey, __seed, #lent|
+                    __survey.function::<()>(#site, |__survey| { #obstacle #survey }),
             )
         }
     })

@@ -106,7 +106,9 @@ impl Halves<'_> {
             self.values.iter().map(|_| code!(::core::default::Default::default())),
         );
         code! {
-            pub struct __Saved<#(#saved_parameters),*>(#(#lengths,)* #pocket, __ad::Key<(#(#markers,)*)>);
+            pub struct __Saved<#(#saved_parameters),*>(
+                #(#lengths,)* #pocket, __ad::Key<(#(#markers,)*)>
+            );
             impl<#(#saved_parameters),*> ::core::marker::Copy for #saved {}
             impl<#(#saved_parameters),*> ::core::clone::Clone for #saved {
                 #[inline(always)]
@@ -114,7 +116,9 @@ impl Halves<'_> {
             }
             impl<#(#saved_parameters),*> ::core::default::Default for #saved {
                 #[inline(always)]
-                fn default() -> Self { Self(#(#defaults,)* ::core::default::Default::default(), __ad::Key::NEW) }
+                fn default() -> Self {
+                    Self(#(#defaults,)* ::core::default::Default::default(), __ad::Key::NEW)
+                }
             }
         }
     }
@@ -157,7 +161,10 @@ impl Halves<'_> {
                 __seed: ::core::option::Option<#seed>,
                 __places: ::core::option::Option<(#(::core::option::Option<&mut #places>,)*)>,
                 __survey: ::core::option::Option<&mut __ad::Survey>,
-                (__pocket, __part): (&mut #pocket, &mut ::core::option::Option<::core::ptr::NonNull<#part>>),
+                (__pocket, __part): (
+                    &mut #pocket,
+                    &mut ::core::option::Option<::core::ptr::NonNull<#part>>
+                ),
             ) -> ::core::option::Option<#result> #clause {
                 #keys
                 if const { __PHASE == __ad::phase::FORWARD } {
@@ -200,10 +207,12 @@ impl Halves<'_> {
             fn __forward<#(#parameters),*>(
                 __stack: &mut __ad::Stack, __flags: __ad::Flags, #(#values: #types),*
             ) -> (#output, #saved) #clause {
-                let mut __saved = __Saved(#(#lengths,)* ::core::default::Default::default(), __ad::Key::NEW);
+                let mut __saved =
+                    __Saved(#(#lengths,)* ::core::default::Default::default(), __ad::Key::NEW);
                 let __Saved(.., __pocket, _) = &mut __saved;
                 let __value = __body::<#(#arguments,)* __M, { __ad::phase::FORWARD }>(
-                    __stack, #some((__flags, (#(#values,)*))), #none, #none, #none, (__pocket, &mut #none)
+                    __stack, #some((__flags, (#(#values,)*))), #none, #none, #none,
+                    (__pocket, &mut #none)
                 );
                 (__value.unwrap_or_else(|| __ad::never()), __saved)
             }
@@ -240,7 +249,12 @@ impl Halves<'_> {
             Type::Reference(reference) if reference.mutability.is_none() => &reference.elem,
             ty => ty,
         };
-        let is_named = |own: &syn::TypeParam| matches!(bare_type(ty), Type::Path(path) if path.path.is_ident(&own.ident));
+        let is_named = |own: &syn::TypeParam| {
+            matches!(
+                bare_type(ty),
+                Type::Path(path) if path.path.is_ident(&own.ident)
+            )
+        };
         self.instance.generics.type_params().any(is_named)
             && !self.instance.closures.contains_key(&position)
             && !self.body.variables[self.body.parameters[position]].constant
@@ -256,7 +270,8 @@ impl Halves<'_> {
                 return code! {
                     let (mut #first, __rest) = __ad::Arguments::split(__rest);
                     let mut #copy = ::core::option::Option::None;
-                    let #cotangent = __ad::lend_or_copy::<#place, _>(#first.as_deref_mut(), &mut #copy);
+                    let #cotangent =
+                        __ad::lend_or_copy::<#place, _>(#first.as_deref_mut(), &mut #copy);
                 };
             }
             let lent = match names::form_of_type(ty).reference {
@@ -295,7 +310,9 @@ impl Halves<'_> {
                 ) {
                     let __rest = &mut __arguments;
                     #(#lend)*
-                    __reverse::<#(#arguments,)* #mode, __PHASE>(__stack, __ad::seed(__seed), #(#cotangents),*);
+                    __reverse::<#(#arguments,)* #mode, __PHASE>(
+                        __stack, __ad::seed(__seed), #(#cotangents),*
+                    );
                     #(__ad::put_back(#copies, #firsts);)*
                 }
 
@@ -332,7 +349,9 @@ impl Halves<'_> {
                     &mut ::core::default::Default::default(),
                     #none,
                     #none,
-                    ::core::option::Option::Some((__ad::lend::<#first, _>(__first, #len), #(#others,)*)),
+                    ::core::option::Option::Some(
+                        (__ad::lend::<#first, _>(__first, #len), #(#others,)*)
+                    ),
                     #none,
                     (&mut __pocket, &mut __part),
                 );

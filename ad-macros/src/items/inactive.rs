@@ -87,7 +87,9 @@ impl Function {
                     fn pull<const __PHASE: u8>(
                         self, _: [f64; 2], _: impl __ad::Tangent, _: impl __ad::Arguments
                     ) {}
-                    fn survey<__S: __ad::Tangent, __A: __ad::Arguments>(__survey: &mut __ad::Survey) {
+                    fn survey<__S: __ad::Tangent, __A: __ad::Arguments>(
+                        __survey: &mut __ad::Survey
+                    ) {
                         __survey.leaf(#site);
                         #checks
                     }

@@ -53,7 +53,8 @@ pub fn rules(block: &mut ItemImpl, options: &Options) -> syn::Result<TokenStream
         let (key, rule) = (name_key(&function.name), function.rule_type());
         let registration = code! {
             pub struct __Owner;
-            impl<__M: __ad::Mode, __I, __D> __ad::Method<__Owner, __M, __I, __D> for __ad::Name<#key>
+            impl<__M: __ad::Mode, __I, __D> __ad::Method<__Owner, __M, __I, __D>
+                for __ad::Name<#key>
             where
                 __I: ::core::iter::Iterator + #path,
                 __D: __ad::IterShadow<__M, __I>,

@@ -45,7 +45,9 @@ pub fn rule(name: &Ident, header: &Header, function: &Function) -> syn::Result<T
             code!(IndexMutRule<__M, #index, #shadow>),
             code! {
                 #[inline]
-                fn shadow_mut<'__a>(&self, __shadow: &'__a mut #shadow, #pattern: #index) -> &'__a mut #entry {
+                fn shadow_mut<'__a>(
+                    &self, __shadow: &'__a mut #shadow, #pattern: #index
+                ) -> &'__a mut #entry {
                     let #receiver = self; #block
                 }
             },

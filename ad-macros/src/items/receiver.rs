@@ -9,7 +9,8 @@ use syn::{Path, PathArguments, QSelf, Type, parse_quote};
 
 use crate::names::{self, bare_type};
 
-/// The name that `self` gets. It keeps the span, and so the hygiene, of the `self` that it replaces.
+/// The name that `self` gets. It keeps the span, and so the hygiene, of the `self` that it
+/// replaces.
 pub fn renamed(receiver: proc_macro2::Span) -> Ident {
     Ident::new("__self", receiver)
 }

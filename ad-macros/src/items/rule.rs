@@ -33,7 +33,11 @@ pub fn site(name: &str, span: Span, rule: &str, must_compile: bool) -> TokenStre
     let line = line(span);
     code! {
         __ad::Site {
-            name: #name, file: ::core::file!(), line: #line, rule: #rule, must_compile: #must_compile
+            name: #name,
+            file: ::core::file!(),
+            line: #line,
+            rule: #rule,
+            must_compile: #must_compile
         }
     }
 }

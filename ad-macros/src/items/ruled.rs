@@ -156,8 +156,9 @@ impl Function {
             impl<#(#consts),*> __ad::Ruled for #summary {
                 fn choose(__survey: &mut __ad::Survey, _: bool) -> __ad::Choice {
                     #target
-                    let __own =
-                        __ad::Own { forward: #forward, reverse: #reverse, body: #has_body, open: #open };
+                    let __own = __ad::Own {
+                        forward: #forward, reverse: #reverse, body: #has_body, open: #open
+                    };
                     __survey.ruled(#site, __own, __target)
                 }
                 fn lent<__A: __ad::Arguments>(__survey: &mut __ad::Survey) { #lent }
@@ -230,7 +231,10 @@ impl Function {
         let Some(path) = &self.options.rules.higher_order else { return rule };
         let names = parameter_names(Self::consts(&self.outer));
         let found = code! {path.span()=>
-            ({ use __ad::NoCompanion as __callee; { use #path as __callee; __callee::__rule::<__M>() } })
+            ({
+                use __ad::NoCompanion as __callee;
+                { use #path as __callee; __callee::__rule::<__M>() }
+            })
         };
         let answer = code!(path.span()=> #found.required().general(__pairs));
         code! {
@@ -286,7 +290,9 @@ impl Function {
             return code!({ #forward });
         }
         let reverse = answer(Kind::Reverse, &rules.reverse, code!(reverse));
-        code!({ if __ad::kind_of::<__M>() == __ad::RuleKind::Forward { #forward } else { #reverse } })
+        code!({
+            if __ad::kind_of::<__M>() == __ad::RuleKind::Forward { #forward } else { #reverse }
+        })
     }
 
     /// The compiled tier's method.

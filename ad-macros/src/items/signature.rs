@@ -31,7 +31,8 @@ pub struct Signature {
     pub receiver: Option<Access>,
     /// The type and const parameters of the enclosing item, if they are known.
     pub outer: Option<Vec<Ident>>,
-    /// The positions of the parameters that are skipped because their types seem to have no tangent.
+    /// The positions of the parameters that are skipped because their types seem to have no
+    /// tangent.
     pub presumed: Vec<usize>,
     /// The impl block's type parameters that are closures, with their bounds.
     pub closures: Vec<(Ident, Vec<TypeParamBound>)>,
@@ -123,7 +124,8 @@ impl Signature {
         if let syn::Safety::Unsafe(keyword) = &signature.safety {
             return Err(syn::Error::new(
                 keyword.span,
-                "an `unsafe fn` cannot be differentiated; make it safe, with an `unsafe` block inside",
+                "an `unsafe fn` cannot be differentiated; make it safe, \
+                 with an `unsafe` block inside",
             ));
         }
         let mut generics = signature.generics.clone();
@@ -180,7 +182,10 @@ impl Signature {
                 self.presumed.push(i);
             }
         }
-        self.returns_own_trait = matches!(bare_type(&self.output), Type::ImplTrait(opaque) if types::is_own_trait(opaque));
+        self.returns_own_trait = matches!(
+            bare_type(&self.output),
+            Type::ImplTrait(opaque) if types::is_own_trait(opaque)
+        );
         self.output = spelling::as_opaque_iterator(&self.output).unwrap_or(self.output);
         self
     }
@@ -297,7 +302,10 @@ impl Signature {
     }
 
     pub fn returns_iterator(&self) -> bool {
-        matches!(bare_type(&self.output), Type::ImplTrait(opaque) if types::iterator_bound(&opaque.bounds).is_some())
+        matches!(
+            bare_type(&self.output),
+            Type::ImplTrait(opaque) if types::iterator_bound(&opaque.bounds).is_some()
+        )
     }
 
     pub fn returns_opaque(&self) -> bool {

@@ -110,6 +110,8 @@ pub fn as_opaque_iterator(ty: &Type) -> Option<Type> {
     let clone =
         names::is_one_of("Iter Chunks ChunksExact Windows", name).then(|| quote::quote!(+ Clone));
     (is_std && !is_constant).then(|| {
-        parse_quote!(impl DoubleEndedIterator<Item = <#ty as Iterator>::Item> + ExactSizeIterator #clone)
+        parse_quote!(
+            impl DoubleEndedIterator<Item = <#ty as Iterator>::Item> + ExactSizeIterator #clone
+        )
     })
 }

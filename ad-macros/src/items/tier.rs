@@ -115,7 +115,8 @@ impl Function {
         let (parameters, markers) = (&instance.saved_parameters, &instance.markers);
         let saved = code!(__ad::NotCompiled<__Summary<#(#names),*>>);
         let mut items = code! {
-            pub type __Saved<#(#parameters),*> = __ad::NotCompiled<__Summary<#(#names),*>, (#(#markers,)*)>;
+            pub type __Saved<#(#parameters),*> =
+                __ad::NotCompiled<__Summary<#(#names),*>, (#(#markers,)*)>;
         };
         let saved = if instance.is_nameable { instance.saved } else { saved };
         let generics = merged(&self.outer, &self.signature.generics);
@@ -174,7 +175,11 @@ impl Function {
             false => code!(__ad::never()),
         };
         code! {
-            pub fn forward #generics(#first, (#(#values,)*): (#(#types,)*)) -> (#output, #saved) #clause { #body }
+            pub fn forward #generics(
+                #first, (#(#values,)*): (#(#types,)*)
+            ) -> (#output, #saved) #clause {
+                #body
+            }
         }
     }
 

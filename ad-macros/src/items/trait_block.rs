@@ -226,7 +226,12 @@ fn marker(annotated: bool) -> TokenStream {
     code! {
         #[doc(hidden)]
         #[inline(always)]
-        fn __the_trait_needs_the_attribute_too() -> bool where Self: ::core::marker::Sized { #annotated }
+        fn __the_trait_needs_the_attribute_too() -> bool
+        where
+            Self: ::core::marker::Sized
+        {
+            #annotated
+        }
     }
 }
 

@@ -111,7 +111,10 @@ pub fn twin(
         #[inline(always)]
         fn #name #generics(
             __stack: #stack #ad::Stack, __flags: #ad::Flags, (#(#values,)*): (#(#types,)*)
-        ) -> (#output, impl #ad::Reverse) where #(#predicates,)* #extra Self: ::core::marker::Sized {
+        ) -> (#output, impl #ad::Reverse)
+        where
+            #(#predicates,)* #extra Self: ::core::marker::Sized
+        {
             #imports
             #first
             #body

@@ -198,12 +198,15 @@ fn entry(
         ) -> (#output, #ad::Erased<#output>) #clause
     };
     let downcast = if mutability.is_some() { code!(downcast_mut) } else { code!(downcast) };
-    let arms = [code!(Narrow), code!(Wide), code!(Taped)].map(|mode| code! {
-        #ad::Erased::#mode((#(#shadows,)*)) => {
-            // The object's shadow was made for this value.
-            let __own = unsafe { #ad::#downcast(__own) };
-            let (__value, __shadow) = <__T as #owner>::#twin::<#ad::#mode>(((self, __own), #(#pairs,)*));
-            (__value, #ad::Erased::#mode(__shadow))
+    let arms = [code!(Narrow), code!(Wide), code!(Taped)].map(|mode| {
+        code! {
+            #ad::Erased::#mode((#(#shadows,)*)) => {
+                // The object's shadow was made for this value.
+                let __own = unsafe { #ad::#downcast(__own) };
+                let (__value, __shadow) =
+                    <__T as #owner>::#twin::<#ad::#mode>(((self, __own), #(#pairs,)*));
+                (__value, #ad::Erased::#mode(__shadow))
+            }
         }
     });
     let erase = if mutability.is_some() { code!(pointee_erase_mut) } else { code!(pointee_erase) };

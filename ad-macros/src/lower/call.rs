@@ -218,8 +218,8 @@ impl Lowering<'_> {
         self.finish_call(name.span(), Callee::Method(receiver, method, None), Vec::new())
     }
 
-    /// A bitwise operator as a call of its trait `name`, if a type of this file may have that. It is
-    /// otherwise taken to give no floats, which costs less to compile.
+    /// A bitwise operator as a call of its trait `name`, if a type of this file may have that. It
+    /// is otherwise taken to give no floats, which costs less to compile.
     pub(super) fn overloaded(
         &mut self,
         name: &str,

@@ -461,8 +461,8 @@ impl Lowering<'_> {
                 self.emit(span, Op::Cast(value, ty)).into()
             }
             Type::Ptr(_) | Type::Infer(_) => {
-                let refusal = "a derivative cannot follow this cast; cast to `f32` or `f64` by name, \
-                               and use references in place of raw pointers";
+                let refusal = "a derivative cannot follow this cast; cast to `f32` or `f64` \
+                               by name, and use references in place of raw pointers";
                 self.opaque(&Expr::Cast(cast.clone()), refusal.to_owned())
             }
             _ => {

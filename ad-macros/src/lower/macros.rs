@@ -274,8 +274,10 @@ impl Lowering<'_> {
             value => (None, value),
         };
         // What cannot have an effect stays as written, and so does the text of a failed assertion.
-        if matches!(bare(value), Expr::Macro(inner) if names::is_literal_macro(names::last(&inner.mac.path)))
-            || super::call::is_pure(value)
+        if matches!(
+            bare(value),
+            Expr::Macro(inner) if names::is_literal_macro(names::last(&inner.mac.path))
+        ) || super::call::is_pure(value)
         {
             return MacroArgument::Verbatim(argument.to_token_stream());
         }

@@ -166,8 +166,8 @@ fn resolve(scope: &[(Ident, VarId)], name: &Ident) -> Option<VarId> {
     if context == hygiene(&Ident::new("_", Span::mixed_site())) {
         return None;
     }
-    // Nor does one that a `macro_rules!` has kept apart. A name that a procedural macro has made has
-    // a context of its own too, but is not in the source, and can mean any.
+    // Nor does one that a `macro_rules!` has kept apart. A name that a procedural macro has made
+    // has a context of its own too, but is not in the source, and can mean any.
     let is_written = |own: &Ident| own.span().source_text().is_some_and(|text| *own == text);
     Some(candidates().find(|(bound, _)| !(is_written(bound) && is_written(name)))?.1)
 }

@@ -47,7 +47,12 @@ fn binds(pattern: &Pat) -> bool {
         }
     }
     if let Pat::Or(or) = pattern {
-        let is_variant = |case: &Pat| matches!(case, Pat::Ident(name) if names::is_capitalised(&name.ident) && name.subpat.is_none());
+        let is_variant = |case: &Pat| {
+            matches!(
+                case,
+                Pat::Ident(name) if names::is_capitalised(&name.ident) && name.subpat.is_none()
+            )
+        };
         return or.cases.iter().any(|case| !is_variant(case) && binds(case));
     }
     let mut search = Search(false);

@@ -20,8 +20,10 @@ fn extends(expr: &Expr) -> bool {
         Expr::Tuple(tuple) => tuple.elems.iter().any(extends),
         Expr::Struct(literal) => literal.fields.iter().any(|field| extends(&field.expr)),
         Expr::Call(call) => {
-            matches!(bare(&call.func), Expr::Path(path) if names::is_capitalised(names::last(&path.path)))
-                && call.args.iter().any(extends)
+            matches!(
+                bare(&call.func),
+                Expr::Path(path) if names::is_capitalised(names::last(&path.path))
+            ) && call.args.iter().any(extends)
         }
         _ => false,
     }

@@ -508,7 +508,8 @@ impl<'a> Builder<'a> {
             }
             Op::For(item, iterable, body) => self.for_loop(statement, *item, iterable, body)?,
             _ => {
-                // A format string decides the order in which arguments run, so one alone may matter.
+                // A format string decides the order in which arguments run, so one alone may
+                // matter.
                 let matters = |block: &&Block| block.statements.iter().any(|s| self.matters(s));
                 let [argument] =
                     statement.blocks().into_iter().filter(matters).collect::<Vec<_>>()[..]

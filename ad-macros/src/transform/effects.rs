@@ -111,7 +111,10 @@ impl<'a> Builder<'a> {
         if (root.mutable || root.writable()) && !self.owns_numbers(place.root) {
             for statement in self.life(id, scope) {
                 statement.walk(&mut |inner| {
-                    found |= matches!(&inner.kind, StatementKind::Assign(whole, _) if whole == place || whole.contains(place));
+                    found |= matches!(
+                        &inner.kind,
+                        StatementKind::Assign(whole, _) if whole == place || whole.contains(place)
+                    );
                 });
             }
         }

@@ -276,8 +276,11 @@ impl<'a> Builder<'a> {
     /// The variable that a closure ends in, if that looks like an iterator over a whole sequence.
     fn row_of(&self, closure: &Closure) -> Option<VarId> {
         let is_plain = |statement: &Statement| {
-            matches!(&statement.kind, StatementKind::Let(_, Op::Call(Call { callee: Callee::Method(_, name, _), .. }))
-                if crate::names::is_one_of("iter into_iter copied cloned", name))
+            matches!(
+                &statement.kind,
+                StatementKind::Let(_, Op::Call(Call { callee: Callee::Method(_, name, _), .. }))
+                    if crate::names::is_one_of("iter into_iter copied cloned", name)
+            )
         };
         let leaves = closure.body.statements.iter().any(|statement| !statement.exits().is_empty());
         closure

@@ -22,13 +22,20 @@ const SHUFFLES: &str =
 /// Whether std has a rule of this name that takes a closure. Its stand-in for the compiled tier
 /// has no bounds, so rustc could not tell the closure's types there.
 pub fn takes_closure(name: &Ident) -> bool {
-    const OTHERS: &str = "map map_or map_or_else map_err map_while and_then and_modify or_else ok_or_else
-        unwrap_or_else or_insert_with or_insert_with_key get_or_insert_with filter filter_map flat_map
-        inspect inspect_err take_if take_while skip_while scan then then_with for_each try_for_each fold
-        rfold try_fold try_rfold reduce all any position rposition find rfind find_map partition min_by
-        max_by min_by_key max_by_key next_if pop_if retain_mut resize_with fill_with dedup_by dedup_by_key
-        select_nth_unstable_by select_nth_unstable_by_key chunk_by chunk_by_mut split split_mut rsplit
-        split_inclusive splitn rsplitn from_fn successors extract_if map_break map_continue next_if_map
+    const OTHERS: &str = "map map_or map_or_else map_err map_while \
+        and_then and_modify or_else ok_or_else
+        unwrap_or_else or_insert_with or_insert_with_key \
+        get_or_insert_with filter filter_map flat_map
+        inspect inspect_err take_if take_while skip_while \
+        scan then then_with for_each try_for_each fold
+        rfold try_fold try_rfold reduce all any position \
+        rposition find rfind find_map partition min_by
+        max_by min_by_key max_by_key next_if pop_if \
+        retain_mut resize_with fill_with dedup_by dedup_by_key
+        select_nth_unstable_by select_nth_unstable_by_key \
+        chunk_by chunk_by_mut split split_mut rsplit
+        split_inclusive splitn rsplitn from_fn successors \
+        extract_if map_break map_continue next_if_map
         next_if_map_mut once_with pop_back_if pop_front_if repeat_with replace_with rsplit_mut
         rsplitn_mut split_inclusive_mut splitn_mut update";
     [SEARCHES, TESTS, SHUFFLES, OTHERS].iter().any(|list| is_one_of(list, name))
@@ -39,9 +46,12 @@ pub(super) fn has_generic_rule(
     name: &Ident,
     arguments: &syn::AngleBracketedGenericArguments,
 ) -> bool {
-    const GENERIC: &str = "as_array as_mut_array first_chunk last_chunk first_chunk_mut last_chunk_mut
-        split_first_chunk split_last_chunk split_first_chunk_mut split_last_chunk_mut as_chunks as_rchunks
-        as_chunks_mut as_rchunks_mut array_windows get get_mut remove range drain splice extend zip chain
+    const GENERIC: &str = "as_array as_mut_array first_chunk \
+        last_chunk first_chunk_mut last_chunk_mut
+        split_first_chunk split_last_chunk split_first_chunk_mut \
+        split_last_chunk_mut as_chunks as_rchunks
+        as_chunks_mut as_rchunks_mut array_windows \
+        get get_mut remove range drain splice extend zip chain
         and or ok_or swap replace take drop once repeat repeat_n from_iter unzip concat join";
     let has_hole = crate::lower::count(quote::quote!(#arguments), "_") > 0;
     has_hole || takes_closure(name) || is_one_of(GENERIC, name)

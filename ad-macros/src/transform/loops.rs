@@ -32,7 +32,8 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// A loop whose `body` is in `statement`. It iterates over `sources`, which were borrowed there.
+    /// A loop whose `body` is in `statement`. It iterates over `sources`, which were borrowed
+    /// there.
     pub(super) fn repeat(
         &mut self,
         statement: &'a Statement,

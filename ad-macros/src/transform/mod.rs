@@ -82,7 +82,8 @@ pub enum Tap<'a> {
     Entries(SlotId, Place),
     /// Stores what cannot be replayed of a result, given its operands' kinds.
     Leftover(SlotId, VarId, [KeyId; 2]),
-    /// Keeps a reference parameter, if the caller says that it is stable and these indices are std's.
+    /// Keeps a reference parameter, if the caller says that it is stable and these indices are
+    /// std's.
     Hand(SlotId, VarId, Vec<[KeyId; 2]>),
     Set(SlotId, u32),
     Count(SlotId),

@@ -302,7 +302,10 @@ impl<'a> Builder<'a> {
 
     fn bind_name(&mut self, id: VarId, mut view: View, binder: &Binder<'a>) {
         let (variable, site) = (self.variable(id), binder.site);
-        let is_copy = matches!(&variable.origin, Origin::Named(name) if binder.copied.contains(&name.to_string()));
+        let is_copy = matches!(
+            &variable.origin,
+            Origin::Named(name) if binder.copied.contains(&name.to_string())
+        );
         self.note_definition(id, site);
         match &view {
             _ if variable.mutable => self.number(id, site, Recipe::Store),

@@ -197,8 +197,11 @@ impl Builder<'_> {
                 self.arithmetic(None, [*a, *a], site, target)
             }
             _ => {
-                let reads = matches!(op, Op::Call(Call { callee: Callee::Method(_, name, _), arguments, .. })
-                    if names::is_observer(name, arguments.len()) && !statement.active);
+                let reads = matches!(
+                    op,
+                    Op::Call(Call { callee: Callee::Method(_, name, _), arguments, .. })
+                        if names::is_observer(name, arguments.len()) && !statement.active
+                );
                 if matches!(op, Op::Call(_) | Op::Plain(..) | Op::Opaque(..)) && !reads {
                     self.numbering.note_write();
                 }

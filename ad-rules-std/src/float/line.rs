@@ -7,7 +7,10 @@
 /// every name is an `f64`. Every mode, every order and both tiers come from that line: for higher
 /// orders it is read again, with numbers that carry derivatives and with `smooth` for `slopes`.
 macro_rules! float_methods {
-    ($($name:ident($($argument:ident $(: $type:ty)?),+) $(-> $output:ident)? => $($slope:expr),+;)*) => {$(
+    ($(
+        $name:ident($($argument:ident $(: $type:ty)?),+) $(-> $output:ident)?
+            => $($slope:expr),+;
+    )*) => {$(
         /// The rule of the method with this name.
         #[allow(non_camel_case_types, reason = "it has the method's name")]
         pub struct $name;

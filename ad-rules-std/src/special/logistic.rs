@@ -5,14 +5,24 @@ use ad_macros::differentiable;
 use super::{Float, add, product};
 
 /// `1 / (1 + exp(-x))`. Its slope keeps full precision where the value has rounded to 1.
-#[differentiable(frule = sigmoid_forward, rrule = sigmoid_reverse, higher_order = smooth_sigmoid, crate = ::ad_core)]
+#[differentiable(
+    frule = sigmoid_forward,
+    rrule = sigmoid_reverse,
+    higher_order = smooth_sigmoid,
+    crate = ::ad_core
+)]
 #[inline]
 pub fn sigmoid<F: Float>(x: F) -> F {
     F::narrow(sigmoid_and_slope(x.widen()).0)
 }
 
 /// `ln(1 + exp(x))`, with no overflow for a large `x` and no loss for a very negative one.
-#[differentiable(frule = softplus_forward, rrule = softplus_reverse, higher_order = smooth_softplus, crate = ::ad_core)]
+#[differentiable(
+    frule = softplus_forward,
+    rrule = softplus_reverse,
+    higher_order = smooth_softplus,
+    crate = ::ad_core
+)]
 #[inline]
 pub fn softplus<F: Float>(x: F) -> F {
     F::narrow(softplus_and_slope(x.widen()).0)

@@ -10,7 +10,8 @@ const ROOT: [f64; 2] = [1.461_632_144_968_362_2, 9.549_995_429_965_697e-17];
 /// From here on the series below has full precision.
 const LARGE: f64 = 10.0;
 
-/// `ψ(x) = ln x - 1 / 2x - u P(u)` with `u = 1 / x²`. These are the `B(2k) / 2k` of `P`, last first.
+/// `ψ(x) = ln x - 1 / 2x - u P(u)` with `u = 1 / x²`. These are the `B(2k) / 2k` of `P`, last
+/// first.
 const SERIES: [f64; 8] = [
     -3617.0 / 8160.0,
     1.0 / 12.0,

@@ -1,6 +1,7 @@
 //! Eleven workloads with known values and gradients, in one table for the tests and the benchmark.
 //!
-//! Sizes are run-time values, so neither a plain function nor its derivative is specialised to them.
+//! Sizes are run-time values, so neither a plain function nor its derivative is specialised to
+//! them.
 
 #![allow(
     clippy::needless_range_loop,

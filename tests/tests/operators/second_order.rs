@@ -105,8 +105,10 @@ cases! {
     circular: |x| x[0].sin() * x[1].cos() + x[2].tan() + x[1].sin_cos().0 * x[2].sin_cos().1;
     inverse_circular: |x| x[0].asin() * x[1].atan() + (0.5 * x[2]).acos() + x[0].atan2(x[1]);
     hyperbolic: |x| x[0].sinh() * x[1].cosh() + x[1].tanh() + x[0].tanh();
-    stable: |x| sigmoid(x[0] - x[1]) * softplus(x[2]) + sigmoid(x[2]) * softplus(-x[0]) + log_sum_exp(x);
-    error_and_gamma: |x| erf(x[0]) * erfc(x[1]) + lgamma(x[2] * x[1]) + tgamma(-x[0]) + lgamma(9.0 * x[1]);
+    stable: |x| sigmoid(x[0] - x[1]) * softplus(x[2]) + sigmoid(x[2]) * softplus(-x[0])
+        + log_sum_exp(x);
+    error_and_gamma: |x| erf(x[0]) * erfc(x[1]) + lgamma(x[2] * x[1]) + tgamma(-x[0])
+        + lgamma(9.0 * x[1]);
     bessel: |x| j0(x[0]) * j1(x[1]) + jn(3, x[2] + x[1]) + y0(x[1]) * y1(x[2]) + yn(-2, x[1]);
     own_lines: |x| blend(x[0] * x[1], 3, x[2]) * blend(x[1], 2, 0.5) + blend(x[0], 2, x[0]);
     inverse_hyperbolic: |x| x[2].asinh() * x[1].acosh() + x[0].atanh();
