@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::smooth::Sources;
-use super::{Detail, LinearTape, RECORDING, Slot, Smooth, Traced};
+use super::{Detail, RECORDING, Slot, Smooth, Traced};
 use crate::general::{Lanes, Mode, product_or_zero};
 use crate::rules::Slopes;
 
@@ -79,36 +79,37 @@ fn record<R: Slopes<N>, const N: usize>(inputs: &[f64], output: f64, slots: &[Sl
     let axis = |i| Lanes::<N>(from_fn(|j| if j == i && is_active(i) { 1.0 } else { 0.0 }));
     let operands = from_fn(|i| Smooth { value: inputs[i], carried: axis(i) });
     let result = Smooth { value: output, carried: Lanes(slopes) };
+    let (node, keeps_terms, keeps_bends) = join(term(0), rest);
+    for i in (0..N).filter(|&i| keeps_terms && sources[i] >> i != 0) {
+        let row = R::smooth(i, operands, result).carried.0;
+        for j in (i..N).filter(|j| sources[i] >> j & 1 == 1) {
+            add_term(node, slots[i], slots[j], if i == j { 0.5 * row[j] } else { row[j] });
+        }
+    }
+    if keeps_bends {
+        let operand = |i: usize| match i < N {
+            true => Smooth { value: inputs[i], carried: slots[i] },
+            false => 0.0.into(),
+        };
+        let bend = Bend { node, operands: from_fn(operand), output, curve: R::curve() };
+        RECORDING.with_borrow_mut(|tape| tape.append(|tape| &mut tape.bends, bend));
+    }
+    Slot { node, factor: 1.0 }
+}
+
+// These two are apart from the generic code, so that their arguments stay in registers.
+
+/// A new node, and whether the tape keeps terms and bends.
+#[inline(never)]
+fn join(a: Slot, b: Slot) -> (u32, bool, bool) {
     RECORDING.with_borrow_mut(|tape| {
-        let slot = tape.join(term(0), rest);
-        let keeps_terms = tape.detail == Detail::Curvature;
-        for i in (0..N).filter(|&i| keeps_terms && sources[i] >> i != 0) {
-            let row = R::smooth(i, operands, result).carried.0;
-            for j in (i..N).filter(|j| sources[i] >> j & 1 == 1) {
-                let share = if i == j { 0.5 * row[j] } else { row[j] };
-                tape.add_term(slot, [slots[i], slots[j]], share);
-            }
-        }
-        if !tape.inner.is_empty() {
-            let operand = |i: usize| match i < N {
-                true => Smooth { value: inputs[i], carried: slots[i] },
-                false => 0.0.into(),
-            };
-            let bend =
-                Bend { node: slot.node, operands: from_fn(operand), output, curve: R::curve() };
-            tape.append(|tape| &mut tape.bends, bend);
-        }
-        slot
+        (tape.join(a, b).node, tape.detail == Detail::Curvature, !tape.inner.is_empty())
     })
 }
 
-impl LinearTape {
-    #[inline(always)]
-    pub(super) fn add_term(&mut self, result: Slot, [a, b]: [Slot; 2], entry: f64) {
-        let weight = product_or_zero(product_or_zero(a.factor, entry), b.factor);
-        self.append(
-            |tape| &mut tape.terms,
-            Term { node: result.node, pair: [a.node, b.node], weight },
-        );
-    }
+#[inline(never)]
+pub(super) fn add_term(node: u32, a: Slot, b: Slot, entry: f64) {
+    let weight = product_or_zero(product_or_zero(a.factor, entry), b.factor);
+    let term = Term { node, pair: [a.node, b.node], weight };
+    RECORDING.with_borrow_mut(|tape| tape.append(|tape| &mut tape.terms, term));
 }

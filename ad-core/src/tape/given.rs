@@ -3,6 +3,7 @@
 //! The slopes are recorded beside the result, to one order less. That ends the recursion when the
 //! slopes of two functions call each other.
 
+use super::curve::add_term;
 use super::{CURVED, Detail, LinearTape, RECORDING, Slot, Smooth, Traced};
 use crate::general::Mode;
 
@@ -67,20 +68,20 @@ impl Traced {
             let regain = Regain;
             let (operand, slope) = (operands[i].carried, slope(i, operands, result));
             drop(regain);
-            RECORDING.with_borrow_mut(|tape| {
+            let keeps_terms = RECORDING.with_borrow_mut(|tape| {
                 tape.nodes[nodes[i]].weights[0] = operand.times(slope.value).factor;
-                if tape.detail == Detail::Curvature && !slope.carried.is_zero() {
-                    // A term stands for its mirror image too, which the other operands' slopes
-                    // give.
-                    tape.add_term(carried, [operand, slope.carried], 0.5);
-                }
                 if !tape.inner.is_empty() {
                     tape.append(
                         |tape| &mut tape.given,
                         Given { node: carried.node, operand, slope },
                     );
                 }
+                tape.detail == Detail::Curvature
             });
+            if keeps_terms && !slope.carried.is_zero() {
+                // A term stands for its mirror image too, which the other operands' slopes give.
+                add_term(carried.node, operand, slope.carried, 0.5);
+            }
         }
         result
     }

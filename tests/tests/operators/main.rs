@@ -5,6 +5,7 @@ mod arithmetic;
 mod dense;
 mod errors;
 mod nested;
+mod nested_rules;
 mod prepared;
 mod second_order;
 mod sparse;

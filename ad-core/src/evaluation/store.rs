@@ -1,13 +1,12 @@
-//! The state that lasts for one evaluation in the general tier: shadows that have no owner in the
-//! user's code, and the way out when something has no derivative.
+//! The shadows that have no owner in the user's code.
 #![allow(unsafe_code)]
 
 use std::any::TypeId;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::panic::{self, AssertUnwindSafe};
 use std::ptr::NonNull;
 
+use super::catch;
 use crate::general::{Mode, Seeds, Zeros};
 use crate::types::Search;
 use crate::{Differentiable, Error, Pointee};
@@ -55,8 +54,8 @@ struct Shapes {
     last: Option<(Vec<usize>, NonNull<()>)>,
 }
 
-/// The shadows that have no owner in the user's code. Those of constants and of the input depend
-/// only on a type and a shape, so they stay for the next evaluation, which then allocates nothing.
+/// Those of one evaluation. Those of constants and of the input depend only on a type and a shape,
+/// so they stay for the next one, which then allocates nothing.
 #[derive(Default)]
 pub(crate) struct Store {
     /// What is freed when the evaluation ends.
@@ -168,40 +167,6 @@ fn lasting<R>(make: impl FnOnce() -> R) -> R {
     let made = make();
     with_store(|store| (store.is_lasting, store.count) = (outer, store.count + 1));
     made
-}
-
-/// Turns a [`fail`] into an error. Any other panic passes through.
-#[inline(always)]
-pub(crate) fn catch<R>(evaluate: impl FnOnce() -> R) -> Result<R, Error> {
-    let outcome = panic::catch_unwind(AssertUnwindSafe(evaluate));
-    outcome.map_err(|payload| match payload.downcast::<Failure>() {
-        Ok(failure) => failure.0,
-        Err(payload) => panic::resume_unwind(payload),
-    })
-}
-
-struct Failure(Error);
-
-/// Ends the evaluation, whose entry point then returns [`Error::NoDerivative`].
-#[cold]
-pub fn fail(cause: String) -> ! {
-    abort(Error::NoDerivative(cause))
-}
-
-/// Lets a rule end the evaluation, whose entry point then returns [`Error::NoDerivative`] with
-/// this cause. It unwinds as a panic does, but prints nothing.
-#[cold]
-pub fn refuse(cause: impl std::fmt::Display) -> ! {
-    fail(cause.to_string())
-}
-
-/// Ends the evaluation, whose entry point then returns `error`.
-#[cold]
-pub(crate) fn abort(error: Error) -> ! {
-    if cfg!(panic = "unwind") {
-        panic::resume_unwind(Box::new(Failure(error)))
-    }
-    panic!("{error}")
 }
 
 #[inline]
