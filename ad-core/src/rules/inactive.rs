@@ -128,6 +128,11 @@ pub fn not_lent<D: Carrier>(_shadow: &D, function: &str) {
     }
 }
 
+/// Whether a type has a lifetime, as far as its name shows.
+pub fn may_borrow<T: ?Sized>() -> bool {
+    std::any::type_name::<T>().contains(['&', '\''])
+}
+
 #[cold]
 fn lent(function: &str) -> ! {
     fail(format!(

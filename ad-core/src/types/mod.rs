@@ -47,7 +47,8 @@ use crate::{Mismatch, Tangent, evaluation};
     message = "`{Self}` has no tangent type",
     label = "a derivative is needed for this",
     note = "add `#[derive(Differentiable)]` to the type, or make the field or parameter constant \
-            with `#[ad(skip)]`"
+            with `#[ad(skip)]`",
+    note = "if it is a derived `NameTangent`, add `#[ad(nested)]` to `Name`"
 )]
 pub trait Differentiable {
     /// The type of a gradient with respect to `Self`, and of a direction.

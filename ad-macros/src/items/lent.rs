@@ -9,7 +9,7 @@ use syn::{Type, TypeParamBound};
 use super::rule::Function;
 use super::signature::{Signature, bounds_of};
 use crate::emit::{code, types};
-use crate::lower::count;
+use crate::lower::{count, idents};
 use crate::names::{self, bare_type};
 
 /// How a skipped parameter may hold a `&mut`.
@@ -119,12 +119,23 @@ impl Signature {
 
     /// The survey's checks of those arguments, whose places are `__A`.
     pub fn survey_of_lent(&self) -> TokenStream {
-        let positions = (0..self.parameters.len()).filter(|&i| self.may_write(i));
         let check = |i| {
             let list = (0..i).fold(code!(__A), |list, _| code!(<#list as __ad::Arguments>::Rest));
-            code!(__survey.lent::<<#list as __ad::Arguments>::First>();)
+            let check = code!(__survey.lent::<<#list as __ad::Arguments>::First>(););
+            if self.may_write(i) {
+                return Some(check);
+            }
+            // A path can leave its lifetime out, and only rustc knows of that.
+            let ty = self.lent(i).and(self.parameters[i].ty.as_ref())?;
+            let mut generics = self.generics.params.iter().map(ToTokens::to_token_stream);
+            let is_named = |own: TokenStream| {
+                let mut is_named = false;
+                idents(own, &mut |name| is_named |= count(code!(#ty), &name.to_string()) > 0);
+                is_named
+            };
+            (!generics.any(is_named)).then(|| code!(if __ad::may_borrow::<#ty>() { #check }))
         };
-        positions.map(check).collect()
+        (0..self.parameters.len()).filter_map(check).collect()
     }
 }
 

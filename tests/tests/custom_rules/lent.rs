@@ -169,3 +169,18 @@ fn a_loan_that_cannot_be_watched_is_refused() {
     });
     assert_refused(&f, &[1.0], "`generic` treats an argument as constant");
 }
+
+#[test]
+fn a_loan_behind_an_alias_is_refused() {
+    type Out<'a> = &'a mut f64;
+    #[differentiable]
+    fn aliased(a: f64, #[ad(skip)] out: Out) -> f64 {
+        *out = 7.0;
+        a
+    }
+    let f = diff!(|x: &[f64]| {
+        let mut w = x[0];
+        aliased(x[0], &mut w) * w
+    });
+    assert_refused(&f, &[1.0], "`aliased` treats an argument as constant");
+}

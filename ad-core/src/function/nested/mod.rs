@@ -56,12 +56,7 @@ type Receiver<'a, 'b, X, Y, P> = (&'a Function<X, Y, P>, &'b Inner);
 type Outcome<T, M> = Pair<Result<T, Error>, M>;
 
 /// A tangent that inner code can compute with.
-#[diagnostic::on_unimplemented(
-    message = "an inner derivative of the type `{Self}` cannot be differentiated",
-    note = "add `#[ad(nested)]` beside the derive of its type, and of the types in that one"
-)]
 pub trait InnerTangent: Differentiable + crate::Tangent {}
-#[diagnostic::do_not_recommend]
 impl<T: Differentiable + crate::Tangent> InnerTangent for T {}
 
 /// The slots of an inner function's input.
@@ -173,7 +168,7 @@ macro_rules! general_only {
 use general_only;
 
 /// Each is `name<parameters>[bounds](function, input, the other arguments) -> result { body }`. The
-/// tangents are parameters, so that one that does not suit gets the error of [`InnerTangent`].
+/// tangents are parameters, so that one that does not suit gets an error of its own.
 macro_rules! operators {
     ($(
         $name:ident<$($T:ident),*>[$($bounds:tt)*]
