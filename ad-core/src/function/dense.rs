@@ -95,6 +95,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
         input: &X,
         matrix: &mut (impl Dense + ?Sized),
     ) -> Result<Y, Error> {
+        super::require_several::<Y>();
         let columns = self.engine.inputs;
         let rows = match self.outputs {
             Some(rows) => rows,

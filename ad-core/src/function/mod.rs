@@ -24,6 +24,7 @@ pub(crate) use engine::{Engine, Recording, seeded_floats};
 pub use explain::{Explanation, FunctionReport, Tier};
 pub use input::Input;
 pub(crate) use input::check_prepared;
+pub(crate) use output::require_several;
 pub use output::{Buffer, NotScalar, Real, Scalar};
 pub use plan::PlanCounts;
 pub use prepared::Prepared;

@@ -28,6 +28,17 @@ pub trait NotScalar: Differentiable + Sized {}
 #[diagnostic::do_not_recommend]
 impl<Y: Differentiable<Lite: sealed::NoNumber>> NotScalar for Y {}
 
+/// Refuses a `Result` of one number, which no bound can tell from other results.
+pub(crate) fn require_several<Y: Differentiable>() {
+    const {
+        assert!(
+            !Y::Tangent::IS_FALLIBLE_SCALAR,
+            "a Jacobian needs a function that returns several numbers, not a `Result` of one; \
+             use `value_and_gradient` for this result"
+        );
+    }
+}
+
 mod sealed {
     pub trait Scalar {}
     pub trait NoNumber {}

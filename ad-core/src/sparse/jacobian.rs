@@ -2,7 +2,7 @@
 
 use super::colouring::{Colouring, LANES, lane, long_rows};
 use super::{Pattern, SparseMatrix, Use, has_pattern};
-use crate::function::{Engine, Recording, check_prepared, sweeps};
+use crate::function::{Engine, Recording, check_prepared, require_several, sweeps};
 use crate::tape::{Detail, Detector};
 use crate::{
     Boxed, Buffer, Differentiable, Error, Function, Input, NotScalar, Pointee, Program, RuleKind,
@@ -119,6 +119,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
 
 impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> SparseJacobian<X, Y, P> {
     fn empty(function: &Function<X, Y, P>, input: &X) -> Self {
+        require_several::<Y>();
         let shape = input.pointee_zero_tangent();
         let (detector, found, schedule) = Default::default();
         let engine = Engine::new(function.clone(), &shape);

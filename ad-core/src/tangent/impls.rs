@@ -275,6 +275,7 @@ unsafe impl<T: Tangent, E: Tangent> Tangent for Result<T, E> {
     type Element = NoTangent;
     const LAYOUT: Layout = Layout::Composite;
     const NUMBERS: bool = T::NUMBERS || E::NUMBERS;
+    const IS_FALLIBLE_SCALAR: bool = matches!(T::LAYOUT, Layout::Scalar) || T::IS_FALLIBLE_SCALAR;
 
     crate::__unboxed!();
 

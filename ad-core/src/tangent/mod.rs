@@ -30,6 +30,10 @@ pub unsafe trait Tangent: Clone + fmt::Debug + PartialEq {
     #[doc(hidden)]
     const LAYOUT: Layout;
 
+    /// Whether it belongs to a `Result` of one number.
+    #[doc(hidden)]
+    const IS_FALLIBLE_SCALAR: bool = false;
+
     /// Whether it may hold a number.
     #[doc(hidden)]
     const NUMBERS: bool = true;
