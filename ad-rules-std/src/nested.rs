@@ -1,6 +1,6 @@
 //! What a rule needs to run a `Function` of the user's inside an evaluation.
 
-use ad_core::arithmetic::{copy_from_flat, floats, to_flat};
+use ad_core::arithmetic::{copy_from_flat, count, floats, to_flat};
 use ad_core::{Differentiable, Error, Tangent, refuse};
 
 /// The name of a function that has such a rule, for its errors.
@@ -34,7 +34,7 @@ pub(crate) fn filled<T: Tangent>(mut tangent: T, numbers: &[f64]) -> T {
 /// Whether any float of a value is an `f32`.
 pub(crate) fn has_single_precision(value: &impl Differentiable) -> bool {
     let zero = value.zero_tangent();
-    let probe = vec![1.0 + f64::EPSILON; to_flat(&zero).len()];
+    let probe = vec![1.0 + f64::EPSILON; count(&zero)];
     to_flat(&filled(zero, &probe)) != probe
 }
 

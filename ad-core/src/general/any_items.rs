@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use super::*;
 use crate::types::{FlatRange, Pair, Search, Shadow, constant};
-use crate::{Differentiable, Mismatch, NoTangent, Pointee};
+use crate::{Differentiable, Pointee};
 
 /// Where to put the shadow of the next item: an `Option` of the type with this id.
 pub(super) struct Request(TypeId, *mut ());
@@ -72,25 +72,14 @@ impl<M, T> Carrier for dyn AnyItems<M, T> + '_ {
 }
 
 impl<'a, T: Differentiable> Pointee for dyn Iterator<Item = T> + 'a {
-    type Tangent = NoTangent;
     type Shadow<M: Mode> = dyn AnyItems<M, T> + 'a;
-    type Lite = ();
-    fn pointee_zero_tangent(&self) -> NoTangent {
-        NoTangent
-    }
-    fn pointee_reset(&self, _: &mut NoTangent) -> Result<(), Mismatch> {
-        Ok(())
-    }
+    crate::types::without_tangent!();
     fn pointee_shadow<M: Mode>(&self, _: &mut impl Seeds<M>) -> Box<Self::Shadow<M>> {
         Box::new(ZeroItems)
-    }
-    fn pointee_clone_shadow<M: Mode>(&self, _: &Self::Shadow<M>) -> Box<Self::Shadow<M>> {
-        out_of_step()
     }
     fn pointee_holds(search: Search) -> bool {
         search.is_for_code()
     }
-    fn pointee_read<M: Mode>(&self, _: &Self::Shadow<M>, _: &mut impl FnMut(f64, M)) {}
 }
 
 macro_rules! pointers {

@@ -29,31 +29,11 @@ pub trait Mode: Copy + Listed + 'static {
     fn recover<T: Differentiable>(erased: Erased<T>) -> T::Shadow<Self>;
 
     /// The chain rule, for the function whose rule is `R` and which mapped `inputs` to `output`.
-    #[inline(always)]
     fn chain<R: Slopes<N>, const N: usize>(
         inputs: [f64; N],
         output: f64,
         shadows: [Self; N],
-    ) -> Self {
-        first_order::<Self, R, N>(inputs, output, shadows)
-    }
-}
-
-/// The chain rule, from the slopes alone.
-#[inline(always)]
-pub(crate) fn first_order<M: Mode, R: Slopes<N>, const N: usize>(
-    inputs: [f64; N],
-    output: f64,
-    shadows: [M; N],
-) -> M {
-    let term = |i: usize| {
-        if R::CHEAP || !shadows[i].is_zero() {
-            shadows[i].times(R::slope(i, inputs, output))
-        } else {
-            M::ZERO
-        }
-    };
-    (1..N).fold(term(0), |sum, i| sum.plus(term(i)))
+    ) -> Self;
 }
 
 /// The shadow of an `f32` or an `f64`.

@@ -1,10 +1,10 @@
 //! A sparse Hessian, by one product for each group of columns.
 
 use super::colouring::{Colouring, LANES, lane};
-use super::{Pattern, SparseMatrix, Use, has_pattern};
+use super::{Detected, SparseMatrix, Use, has_pattern};
 use crate::arithmetic::{fill, set_all};
 use crate::function::{Engine, check_prepared, sweeps};
-use crate::tape::{Curvature, Detail, Detector, LinearTape};
+use crate::tape::{Curvature, Detail, LinearTape};
 use crate::{
     Boxed, Buffer, Differentiable, Error, Function, Input, Pointee, Program, RuleKind, Scalar,
 };
@@ -44,11 +44,9 @@ impl Colouring {
 pub struct SparseHessian<X: Pointee + ?Sized, Y, P = Boxed<'static, X, Y>> {
     engine: Engine<X, Y, P>,
     gradient: X::Tangent,
-    detector: Detector,
-    found: Pattern,
+    detected: Detected,
     colouring: Colouring,
     curvature: Curvature,
-    matrix: SparseMatrix,
 }
 
 impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P> {
@@ -77,31 +75,34 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
         Y: Scalar,
     {
         let mut sparse = SparseHessian::empty(self, input.__input());
-        Ok((sparse.evaluate(input.__input(), Use::Start)?, sparse.gradient, sparse.matrix))
+        Ok((sparse.evaluate(input.__input(), Use::Start)?, sparse.gradient, sparse.detected.matrix))
     }
 }
 
 impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> SparseHessian<X, Y, P> {
     fn empty(function: &Function<X, Y, P>, input: &X) -> Self {
         let gradient = input.pointee_zero_tangent();
-        let (detector, found, colouring, curvature) = Default::default();
+        let (colouring, curvature) = Default::default();
         let engine = Engine::new(function.clone(), &gradient);
-        let matrix = SparseMatrix::zero(Pattern { columns: engine.inputs, ..Pattern::default() });
-        Self { engine, gradient, detector, found, colouring, curvature, matrix }
+        let detected = Detected::new(engine.inputs);
+        Self { engine, gradient, detected, colouring, curvature }
     }
 
     fn evaluate(&mut self, input: &X, how: Use) -> Result<Y, Error> {
-        let Self { engine, gradient, detector, found, colouring, curvature, matrix } = self;
+        let Self { engine, gradient, detected, colouring, curvature } = self;
         let input = check_prepared(input, gradient)?;
         engine.recorded(input, (RuleKind::Reverse, Detail::Curvature), |value, own| {
             if value.__is_failure() {
                 set_all(gradient, f64::NAN);
-                matrix.values.fill(f64::NAN);
+                detected.matrix.values.fill(f64::NAN);
                 return Ok(value);
             }
             fill(gradient, curvature.prepare(&mut own.tape, own.outputs[0]));
-            detector.hessian(&own.tape, own.outputs[0], found)?;
-            if matrix.take(found, how)? {
+            let is_new = detected.update(how, |detector, found| {
+                detector.hessian(&own.tape, own.outputs[0], found)
+            })?;
+            let matrix = &mut detected.matrix;
+            if is_new {
                 *colouring = Colouring::new(&matrix.pattern, &matrix.pattern, true);
             }
             colouring.run(&own.tape, curvature, matrix);
@@ -114,7 +115,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> SparseHessian<X, 
         &mut self,
         input: impl Input<X>,
     ) -> Result<(Y, &X::Tangent, &SparseMatrix), Error> {
-        Ok((self.evaluate(input.__input(), Use::Check)?, &self.gradient, &self.matrix))
+        Ok((self.evaluate(input.__input(), Use::Check)?, &self.gradient, &self.detected.matrix))
     }
 
     /// The same, with the value of each entry of the pattern written to `values`.
@@ -136,7 +137,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> SparseHessian<X, 
 
     /// The Hessian of the last call, which shows the pattern.
     pub fn matrix(&self) -> &SparseMatrix {
-        &self.matrix
+        &self.detected.matrix
     }
 
     /// The number of products with the Hessian that a call takes.

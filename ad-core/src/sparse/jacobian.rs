@@ -1,9 +1,9 @@
 //! A sparse Jacobian, by forward sweeps for groups of columns and reverse ones for groups of rows.
 
 use super::colouring::{Colouring, LANES, lane, long_rows};
-use super::{Pattern, SparseMatrix, Use, has_pattern};
+use super::{Detected, Pattern, SparseMatrix, Use, has_pattern};
 use crate::function::{Engine, Recording, check_prepared, require_several, sweeps};
-use crate::tape::{Detail, Detector};
+use crate::tape::Detail;
 use crate::{
     Boxed, Buffer, Differentiable, Error, Function, Input, NotScalar, Pointee, Program, RuleKind,
 };
@@ -81,10 +81,8 @@ impl Schedule {
 pub struct SparseJacobian<X: Pointee + ?Sized, Y, P = Boxed<'static, X, Y>> {
     engine: Engine<X, Y, P>,
     shape: X::Tangent,
-    detector: Detector,
-    found: Pattern,
+    detected: Detected,
     schedule: Schedule,
-    matrix: SparseMatrix,
 }
 
 impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P> {
@@ -113,7 +111,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Function<X, Y, P>
         Y: NotScalar,
     {
         let mut sparse = SparseJacobian::empty(self, input.__input());
-        Ok((sparse.evaluate(input.__input(), Use::Start)?, sparse.matrix))
+        Ok((sparse.evaluate(input.__input(), Use::Start)?, sparse.detected.matrix))
     }
 }
 
@@ -121,22 +119,23 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> SparseJacobian<X,
     fn empty(function: &Function<X, Y, P>, input: &X) -> Self {
         require_several::<Y>();
         let shape = input.pointee_zero_tangent();
-        let (detector, found, schedule) = Default::default();
         let engine = Engine::new(function.clone(), &shape);
-        let matrix = SparseMatrix::zero(Pattern { columns: engine.inputs, ..Pattern::default() });
-        Self { engine, shape, detector, found, schedule, matrix }
+        let detected = Detected::new(engine.inputs);
+        Self { engine, shape, detected, schedule: Schedule::default() }
     }
 
     fn evaluate(&mut self, input: &X, how: Use) -> Result<Y, Error> {
-        let Self { engine, shape, detector, found, schedule, matrix } = self;
+        let Self { engine, shape, detected, schedule } = self;
         let mode = engine.or_other(RuleKind::Reverse);
         engine.recorded(check_prepared(input, shape)?, (mode, Detail::Structure), |value, own| {
             if value.__is_failure() {
-                matrix.values.fill(f64::NAN);
+                detected.matrix.values.fill(f64::NAN);
                 return Ok(value);
             }
-            detector.jacobian(&own.tape, &own.outputs, found)?;
-            if matrix.take(found, how)? {
+            let is_new = detected
+                .update(how, |detector, found| detector.jacobian(&own.tape, &own.outputs, found))?;
+            let matrix = &mut detected.matrix;
+            if is_new {
                 *schedule = Schedule::new(&matrix.pattern);
             }
             schedule.run(own, &matrix.pattern, &mut matrix.values);
@@ -149,7 +148,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> SparseJacobian<X,
         &mut self,
         input: impl Input<X>,
     ) -> Result<(Y, &SparseMatrix), Error> {
-        Ok((self.evaluate(input.__input(), Use::Check)?, &self.matrix))
+        Ok((self.evaluate(input.__input(), Use::Check)?, &self.detected.matrix))
     }
 
     /// The same, with the value of each entry of the pattern written to `values`.
@@ -169,7 +168,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> SparseJacobian<X,
 
     /// The Jacobian of the last call, which shows the pattern.
     pub fn matrix(&self) -> &SparseMatrix {
-        &self.matrix
+        &self.detected.matrix
     }
 
     /// The number of sweeps that a call takes.

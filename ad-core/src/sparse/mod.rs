@@ -14,6 +14,7 @@ pub use jacobian::SparseJacobian;
 pub use matrix::SparseMatrix;
 pub(crate) use pattern::Pattern;
 
+use crate::tape::Detector;
 use crate::{Differentiable, Error};
 
 crate::function::opaque_debug!(SparseHessian<X, Y, P>);
@@ -27,13 +28,31 @@ enum Use {
     Widen,
 }
 
-impl SparseMatrix {
-    /// Gives whether the pattern has changed.
-    fn take(&mut self, found: &Pattern, how: Use) -> Result<bool, Error> {
-        *self = Self::zero(match how {
-            Use::Check => return self.pattern.covers(found).map(|()| false),
+/// A matrix, with the pattern that the last call found and the buffers of that search.
+struct Detected {
+    detector: Detector,
+    found: Pattern,
+    matrix: SparseMatrix,
+}
+
+impl Detected {
+    fn new(columns: usize) -> Self {
+        let matrix = SparseMatrix::zero(Pattern { columns, ..Pattern::default() });
+        Self { detector: Detector::default(), found: Pattern::default(), matrix }
+    }
+
+    /// Runs `detect`, and gives whether the matrix has a new pattern.
+    fn update(
+        &mut self,
+        how: Use,
+        detect: impl FnOnce(&mut Detector, &mut Pattern) -> Result<(), Error>,
+    ) -> Result<bool, Error> {
+        let Self { detector, found, matrix } = self;
+        detect(detector, found)?;
+        *matrix = SparseMatrix::zero(match how {
+            Use::Check => return matrix.pattern.covers(found).map(|()| false),
             Use::Start => found.clone(),
-            Use::Widen => self.pattern.united(found)?,
+            Use::Widen => matrix.pattern.united(found)?,
         });
         Ok(true)
     }

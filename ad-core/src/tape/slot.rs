@@ -1,7 +1,7 @@
 //! The mode that records on the tape.
 
 use super::{CURVED, RECORDING};
-use crate::general::{Erased, Float, Mode, first_order, listed_as, product_or_zero};
+use crate::general::{Erased, Float, Mode, listed_as, product_or_zero};
 use crate::rules::Slopes;
 
 /// A multiple of a node of the tape. Keeping the factor here means that a function of one
@@ -78,6 +78,13 @@ impl Mode for Slot {
         if !R::is_linear(|i| !slots[i].is_zero()) && CURVED.get() {
             return (R::curve().record)(&{ inputs }, output, &{ slots });
         }
-        first_order::<Self, R, N>(inputs, output, slots)
+        let term = |i: usize| {
+            if R::CHEAP || !slots[i].is_zero() {
+                slots[i].times(R::slope(i, inputs, output))
+            } else {
+                Self::ZERO
+            }
+        };
+        (1..N).fold(term(0), |sum, i| sum.plus(term(i)))
     }
 }

@@ -56,22 +56,11 @@ macro_rules! callable {
         impl<'a, R: Differentiable, $($A: Differentiable),*> Pointee
             for dyn $Fn($($A),*) -> R $($auto)* + 'a
         {
-            type Tangent = NoTangent;
             type Shadow<M: Mode> = dyn $Fn(($(Pair<$A, M>,)*)) -> Pair<R, M> + 'a;
-            type Lite = ();
-            fn pointee_zero_tangent(&self) -> NoTangent {
-                NoTangent
-            }
-            fn pointee_reset(&self, _: &mut NoTangent) -> Result<(), Mismatch> {
-                Ok(())
-            }
+            crate::types::without_tangent!();
             fn pointee_shadow<M: Mode>(&self, _: &mut impl Seeds<M>) -> Box<Self::Shadow<M>> {
                 Box::new(|_| no_derivative_of_function())
             }
-            fn pointee_clone_shadow<M: Mode>(&self, _: &Self::Shadow<M>) -> Box<Self::Shadow<M>> {
-                crate::general::out_of_step()
-            }
-            fn pointee_read<M: Mode>(&self, _: &Self::Shadow<M>, _: &mut impl FnMut(f64, M)) {}
             fn pointee_holds(search: Search) -> bool {
                 search.is_for_code()
             }

@@ -306,6 +306,25 @@ impl<T: Differentiable> Pointee for T {
     }
 }
 
+/// The items of [`Pointee`] for a `dyn` type, which has no tangent and cannot be cloned.
+macro_rules! without_tangent {
+    () => {
+        type Tangent = $crate::NoTangent;
+        type Lite = ();
+        fn pointee_zero_tangent(&self) -> Self::Tangent {
+            $crate::NoTangent
+        }
+        fn pointee_reset(&self, _: &mut Self::Tangent) -> Result<(), $crate::Mismatch> {
+            Ok(())
+        }
+        fn pointee_clone_shadow<M: Mode>(&self, _: &Self::Shadow<M>) -> Box<Self::Shadow<M>> {
+            $crate::general::out_of_step()
+        }
+        fn pointee_read<M: Mode>(&self, _: &Self::Shadow<M>, _: &mut impl FnMut(f64, M)) {}
+    };
+}
+pub(crate) use without_tangent;
+
 #[cold]
 fn no_object<T: ?Sized>() -> ! {
     evaluation::fail(format!(

@@ -1,6 +1,6 @@
 //! An equation at its solution: its Jacobians, and the checks that they give a derivative.
 
-use ad_core::arithmetic::{copy_from_flat, step, to_flat};
+use ad_core::arithmetic::{self, copy_from_flat, step, to_flat};
 use ad_core::{Differentiable, Function, Program, Tangent};
 
 use super::factors::{Factors, axis};
@@ -74,7 +74,7 @@ where
     /// The Jacobian in the unknowns, by forward mode.
     fn by_columns(&self, point: &(X, P)) -> Matrix {
         let (dx, dp) = point.zero_tangent();
-        let count = to_flat(&dx).len();
+        let count = arithmetic::count(&dx);
         let mut rows = vec![Vec::with_capacity(count); count];
         for first in (0..count).step_by(BATCH) {
             let direction = |j| (filled(dx.clone(), &axis(j, count)), dp.clone());
@@ -93,7 +93,7 @@ where
     /// The same by reverse mode, which also gives `visit` each row of the one in the parameters.
     fn by_rows(&self, point: &(X, P), mut visit: impl FnMut(&P::Tangent)) -> Matrix {
         let zero = self.value.zero_tangent();
-        let count = to_flat(&zero).len();
+        let count = arithmetic::count(&zero);
         let row = |i| {
             let seed = filled(zero.clone(), &axis(i, count));
             let (dx, dp) = self.caller.require(self.function.value_and_vjp(point, &seed)).1;
