@@ -35,13 +35,13 @@ impl Visitor for Table {
         input: &X,
         function: &ad::Function<X, f64, impl ad::Program<X, f64>>,
         plain: impl Fn(&X) -> f64,
-        _: impl Fn(&X::Tangent) -> f64,
+        _: impl Fn(&X::Tangent) -> Vec<f64>,
     ) {
         if !case.name.contains(&self.filter) {
             return;
         }
         if self.rows == 0 {
-            println!("workload       plain µs   gradient   taped      jvp   hvp / taped");
+            println!("workload                 plain µs   gradient   taped      jvp   hvp / taped");
         }
         self.rows += 1;
 
@@ -71,11 +71,12 @@ impl Visitor for Table {
             },
         ]);
         let ratios = [gradient / plain, taped / plain, jvp / plain, hvp / taped];
-        print_row(case.name, &format!("{plain:.2}"), ratios);
+        let name = format!("{} {}", case.name, case.spelling.name());
+        print_row(&name, &format!("{plain:.2}"), ratios);
         self.logarithms.iter_mut().zip(ratios).for_each(|(sum, ratio)| *sum += ratio.ln());
     }
 }
 
 fn print_row(name: &str, plain: &str, [gradient, taped, jvp, hvp]: [f64; 4]) {
-    println!("{name:<14} {plain:>8} {gradient:>10.2} {taped:>7.1} {jvp:>8.2} {hvp:>13.2}");
+    println!("{name:<24} {plain:>8} {gradient:>10.2} {taped:>7.1} {jvp:>8.2} {hvp:>13.2}");
 }

@@ -1,11 +1,11 @@
 //! Each workload gives its reference figures in every mode, and runs wholly in the compiled tier.
 
-use ad_host_tests::workloads::{Case, Visitor, visit_all};
+use ad_host_tests::workloads::{Case, Visitor, cases};
 
-/// Checks the workload of one name, so that a failure hides no other workload's.
+/// Checks each spelling, and keeps its gradient.
+#[derive(Default)]
 struct Check {
-    name: &'static str,
-    found: bool,
+    gradients: Vec<Vec<f64>>,
 }
 
 impl Visitor for Check {
@@ -15,12 +15,10 @@ impl Visitor for Check {
         input: &X,
         function: &ad::Function<X, f64, impl ad::Program<X, f64>>,
         plain: impl Fn(&X) -> f64,
-        norm: impl Fn(&X::Tangent) -> f64,
+        flatten: impl Fn(&X::Tangent) -> Vec<f64>,
     ) {
-        if case.name != self.name {
-            return;
-        }
-        self.found = true;
+        println!("with {}", case.spelling.name());
+        let norm = |gradient: &X::Tangent| euclidean_norm(&flatten(gradient));
 
         let plain_value = plain(input);
         assert_close("plain", "value", plain_value, case.value);
@@ -54,6 +52,19 @@ impl Visitor for Check {
 
         let explanation = function.explain();
         assert!(explanation.is_compiled(), "not wholly in the compiled tier:\n{explanation}");
+        self.gradients.push(flatten(&gradient));
+    }
+}
+
+fn euclidean_norm(entries: &[f64]) -> f64 {
+    entries.iter().map(|g| g * g).sum::<f64>().sqrt()
+}
+
+fn assert_same_entries(indices: &[f64], iterators: &[f64]) {
+    assert_eq!(indices.len(), iterators.len());
+    let tolerance = Case::TOLERANCE * euclidean_norm(indices);
+    for (i, (a, b)) in indices.iter().zip(iterators).enumerate() {
+        assert!((a - b).abs() <= tolerance, "entry {i}: {a:?} with indices, {b:?} with iterators");
     }
 }
 
@@ -66,41 +77,18 @@ fn assert_close(mode: &str, what: &str, got: f64, want: f64) {
     );
 }
 
-struct Names(Vec<&'static str>);
-
-impl Visitor for Names {
-    fn visit<X: ad::Pointee + ?Sized>(
-        &mut self,
-        case: Case,
-        _: &X,
-        _: &ad::Function<X, f64, impl ad::Program<X, f64>>,
-        _: impl Fn(&X) -> f64,
-        _: impl Fn(&X::Tangent) -> f64,
-    ) {
-        self.0.push(case.name);
-    }
-}
-
 macro_rules! workload_tests {
-    ($($name:ident),* $(,)?) => {
-        $(
-            #[test]
-            fn $name() {
-                let mut check = Check { name: stringify!($name), found: false };
-                visit_all(&mut check);
-                assert!(check.found, "no workload has this name");
-            }
-        )*
-
+    ($($name:ident)*) => {$(
         #[test]
-        fn every_workload_has_a_test() {
-            let mut names = Names(Vec::new());
-            visit_all(&mut names);
-            assert_eq!(names.0, [$(stringify!($name)),*]);
+        fn $name() {
+            let mut check = Check::default();
+            cases::$name(&mut check, 1);
+            let [indices, iterators] = &check.gradients[..] else {
+                panic!("a workload has two spellings");
+            };
+            assert_same_entries(indices, iterators);
         }
-    };
+    )*};
 }
 
-workload_tests! {
-    sum, sum_sin, sin_cos_exp, dot, rosenbrock, heat, nbody, cholesky, mlp, gmm, lstm,
-}
+ad_host_tests::with_workloads!(workload_tests);

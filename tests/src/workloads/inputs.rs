@@ -34,3 +34,10 @@ pub fn positive_definite(stream: u64, n: usize) -> Vec<f64> {
     }
     matrix
 }
+
+/// Strict lower triangles of order `d`, each packed column by column, packed again row by row.
+pub fn repack_by_rows(lower: &[f64], d: usize) -> Vec<f64> {
+    let places = (0..d).flat_map(|a| (0..a).map(move |b| b * (2 * d - b - 1) / 2 + a - b - 1));
+    let triangles = lower.chunks_exact(d * (d - 1) / 2);
+    triangles.flat_map(|triangle| places.clone().map(|place| triangle[place])).collect()
+}

@@ -63,22 +63,7 @@ pub fn gmm(mixture: &Gmm, points: &[f64]) -> f64 {
     let d = mixture.means.len() / components;
     let packed = d * (d - 1) / 2;
     let n = points.len() / d;
-
-    let mut diagonals = vec![0.0; components * d];
-    let mut log_peaks = mixture.log_weights.clone();
-    let mut penalty = 0.0;
-    for k in 0..components {
-        for j in 0..d {
-            let log_entry = mixture.log_diagonals[k * d + j];
-            let entry = log_entry.exp();
-            diagonals[k * d + j] = entry;
-            log_peaks[k] += log_entry;
-            penalty += entry * entry;
-        }
-    }
-    for j in 0..mixture.lower.len() {
-        penalty += mixture.lower[j] * mixture.lower[j];
-    }
+    let (diagonals, log_peaks, penalty) = shared_terms(mixture, components, d);
 
     let mut centred = vec![0.0; d];
     let mut whitened = vec![0.0; d];
@@ -108,6 +93,61 @@ pub fn gmm(mixture: &Gmm, points: &[f64]) -> f64 {
         total += log_sum_exp(&log_densities);
     }
     total - n as f64 * log_sum_exp(&mixture.log_weights) - 0.5 * penalty
+}
+
+/// As [`gmm`], with `lower` packed row by row and a dot product for each row.
+#[differentiable]
+pub fn gmm_rows(mixture: &Gmm, points: &[f64]) -> f64 {
+    let components = mixture.log_weights.len();
+    let d = mixture.means.len() / components;
+    let packed = d * (d - 1) / 2;
+    let n = points.len() / d;
+    let (diagonals, log_peaks, penalty) = shared_terms(mixture, components, d);
+
+    let mut centred = vec![0.0; d];
+    let mut log_densities = vec![0.0; components];
+    let mut total = 0.0;
+    for i in 0..n {
+        for k in 0..components {
+            for j in 0..d {
+                centred[j] = points[i * d + j] - mixture.means[k * d + j];
+            }
+            let mut square = 0.0;
+            for a in 0..d {
+                let start = k * packed + (a * a - a) / 2;
+                let row = &mixture.lower[start..start + a];
+                let mut entry = diagonals[k * d + a] * centred[a];
+                for b in 0..a {
+                    entry += row[b] * centred[b];
+                }
+                square += entry * entry;
+            }
+            log_densities[k] = log_peaks[k] - 0.5 * square;
+        }
+        total += log_sum_exp(&log_densities);
+    }
+    total - n as f64 * log_sum_exp(&mixture.log_weights) - 0.5 * penalty
+}
+
+/// What does not depend on the points: the diagonals, each component's log-peak, and the penalty.
+#[differentiable]
+fn shared_terms(mixture: &Gmm, components: usize, d: usize) -> (Vec<f64>, Vec<f64>, f64) {
+    let mut diagonals = vec![0.0; components * d];
+    let mut log_peaks = mixture.log_weights.clone();
+    let mut penalty = 0.0;
+    for k in 0..components {
+        for j in 0..d {
+            let log_entry = mixture.log_diagonals[k * d + j];
+            let entry = log_entry.exp();
+            diagonals[k * d + j] = entry;
+            log_peaks[k] += log_entry;
+            penalty += entry * entry;
+        }
+    }
+    for j in 0..mixture.lower.len() {
+        penalty += mixture.lower[j] * mixture.lower[j];
+    }
+    (diagonals, log_peaks, penalty)
 }
 
 /// A stack of LSTM layers of width B, with diagonal weights.
@@ -164,7 +204,7 @@ pub fn lstm(net: &Lstm, bits: &[f64]) -> f64 {
 }
 
 #[differentiable]
-fn sigmoid(z: f64) -> f64 {
+pub(super) fn sigmoid(z: f64) -> f64 {
     1.0 / (1.0 + (-z).exp())
 }
 

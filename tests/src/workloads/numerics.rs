@@ -18,6 +18,24 @@ pub fn heat(initial: &[f64], step_pairs: usize) -> f64 {
     total
 }
 
+/// As [`heat`], but each of the `steps` computes a second buffer and copies it back.
+#[differentiable]
+pub fn heat_copy(initial: &[f64], steps: usize) -> f64 {
+    let mut u = initial.to_vec();
+    let mut v = initial.to_vec();
+    for _ in 0..steps {
+        heat_step(&u, &mut v);
+        for i in 1..u.len() - 1 {
+            u[i] = v[i];
+        }
+    }
+    let mut total = 0.0;
+    for i in 0..u.len() {
+        total += u[i] * u[i];
+    }
+    total
+}
+
 #[differentiable]
 fn heat_step(u: &[f64], next: &mut [f64]) {
     for i in 1..u.len() - 1 {
@@ -64,6 +82,29 @@ pub fn cholesky(matrix: &[f64], n: usize) -> f64 {
             }
             factor[i * n + j] = entry / pivot;
         }
+    }
+    log_det
+}
+
+/// As [`cholesky`], but the factor is built row by row.
+#[differentiable]
+pub fn cholesky_rows(matrix: &[f64], n: usize) -> f64 {
+    let mut factor = vec![0.0; n * n];
+    let mut log_det = 0.0;
+    for i in 0..n {
+        for j in 0..i {
+            let mut entry = matrix[i * n + j];
+            for k in 0..j {
+                entry -= factor[i * n + k] * factor[j * n + k];
+            }
+            factor[i * n + j] = entry / factor[j * n + j];
+        }
+        let mut square = matrix[i * n + i];
+        for k in 0..i {
+            square -= factor[i * n + k] * factor[i * n + k];
+        }
+        factor[i * n + i] = square.sqrt();
+        log_det += 2.0 * factor[i * n + i].ln();
     }
     log_det
 }
