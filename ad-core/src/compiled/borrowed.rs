@@ -14,6 +14,7 @@ use crate::{Tangent, erased};
 macro_rules! getter {
     () => {
         const LOCATES: bool = true;
+        const PUSHES: bool = false;
 
         #[inline(always)]
         unsafe fn reverse<const PHASE: u8>(
@@ -108,21 +109,7 @@ impl<I> Picked<I> {
     }
 }
 
-impl<I> Clone for Picked<I> {
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<I> Copy for Picked<I> {}
-
-impl<I> Default for Picked<I> {
-    #[inline(always)]
-    fn default() -> Self {
-        Self(None, Key::NEW)
-    }
-}
+super::phantom_record!([I] Picked<I> = Self(None, Key::NEW));
 
 impl<I> Reverse for Picked<I> {
     type Part<T: Tangent> = [T::Element];

@@ -181,6 +181,27 @@ pub fn set_aside<P: Cotangent + ?Sized>(place: Option<&mut P>) -> Option<P::Owne
     place.map(P::take)
 }
 
+/// The same for a slice, with a buffer that serves each trip of a loop.
+#[inline(always)]
+pub fn set_entries_aside<'a, T: Tangent>(
+    place: Option<&mut [T]>,
+    buffer: &'a mut Vec<T>,
+) -> Option<&'a mut [T]> {
+    let place = place?;
+    let len = place.len();
+    let aside = buffer.__elements(len);
+    aside.iter_mut().zip(place).for_each(|(aside, entry)| *aside = take(entry));
+    Some(aside)
+}
+
+/// Undoes that.
+#[inline(always)]
+pub fn put_entries_back<T: Tangent>(aside: Option<&mut [T]>, place: Option<&mut [T]>) {
+    if let (Some(aside), Some(place)) = (aside, place) {
+        place.iter_mut().zip(aside).for_each(|(entry, aside)| entry.__add(take(aside)));
+    }
+}
+
 /// Undoes [`set_aside`].
 #[inline(always)]
 pub fn put_back<P: Cotangent + ?Sized>(cotangent: Option<impl Tangent>, place: Option<&mut P>) {

@@ -218,7 +218,7 @@ macro_rules! lite {
 lite!(f32: FLOAT, f64: FLOAT, usize, u8, u16, u32, u64, i8, i16, i32, i64, isize);
 
 #[inline(always)]
-fn convert<A: Lite, B: Lite>(value: A) -> B {
+pub(super) fn convert<A: Lite, B: Lite>(value: A) -> B {
     if A::FLOAT || B::FLOAT {
         B::from_float(value.to_float())
     } else {

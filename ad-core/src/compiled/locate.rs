@@ -36,6 +36,9 @@ pub trait Locate<M, I, O: ?Sized, const UNIQUE: bool> {
 
 /// What the forward half keeps of an index, beside its value.
 pub trait Locator: Copy + Default {
+    /// Whether the entry is the one at the index's position.
+    const POSITIONAL: bool = false;
+
     /// The place of an entry of a `P`.
     type Entry<P: Cotangent + ?Sized>: Cotangent + ?Sized;
 
@@ -61,11 +64,19 @@ pub trait Locator: Copy + Default {
     }
 }
 
+/// See [`Locator::POSITIONAL`].
+#[inline(always)]
+pub fn is_positional<L: Locator>(_: L) -> bool {
+    L::POSITIONAL
+}
+
 /// The index is taken to be std's.
 #[derive(Clone, Copy, Default)]
 pub struct Positional;
 
 impl Locator for Positional {
+    const POSITIONAL: bool = true;
+
     type Entry<P: Cotangent + ?Sized> = Element<P>;
 
     #[inline(always)]
@@ -92,21 +103,7 @@ impl Locator for Positional {
 /// The index is the user's, whose getter saved an `S`. An entry's tangent is a `T`.
 pub struct Indexed<S, T>(S, Key<T>);
 
-impl<S: Copy, T> Clone for Indexed<S, T> {
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<S: Copy, T> Copy for Indexed<S, T> {}
-
-impl<S: Default, T> Default for Indexed<S, T> {
-    #[inline(always)]
-    fn default() -> Self {
-        Self(S::default(), Key::NEW)
-    }
-}
+super::phantom_record!([S: Copy + Default, T] Indexed<S, T> = Self(S::default(), Key::NEW));
 
 impl<S: Reverse, T: Tangent> Locator for Indexed<S, T> {
     type Entry<P: Cotangent + ?Sized> = S::Part<T>;

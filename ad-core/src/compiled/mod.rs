@@ -11,11 +11,15 @@ mod cotangent;
 mod eager;
 mod fallible;
 mod kind;
+mod lean;
 mod locate;
 mod reverse;
+mod room;
 mod route;
 mod stack;
+mod strips;
 mod survey;
+mod wide;
 
 pub use borrowed::*;
 pub use callback::*;
@@ -25,19 +29,46 @@ pub use cotangent::*;
 pub use eager::*;
 pub use fallible::*;
 pub use kind::*;
+pub use lean::*;
 pub use locate::*;
 pub use reverse::*;
+pub use room::*;
 pub use route::*;
 pub use stack::*;
+pub use strips::*;
 pub use survey::*;
+pub use wide::*;
+
+/// `Default`, `Clone` and `Copy` for a record whose type parameters only mark it.
+macro_rules! phantom_record {
+    ([$($generics:tt)*] $type:ty = $default:expr) => {
+        impl<$($generics)*> Default for $type {
+            #[inline(always)]
+            fn default() -> Self {
+                $default
+            }
+        }
+
+        impl<$($generics)*> Clone for $type {
+            #[inline(always)]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<$($generics)*> Copy for $type {}
+    };
+}
+use phantom_record;
 
 /// What a generated body is asked to do. It is one function, so that its parts share types.
 pub mod phase {
     /// Run the user's code, and record what the reverse half needs.
     pub const FORWARD: u8 = 0;
-    /// Propagate cotangents, with plain products.
+    /// Propagate cotangents, with plain products and vector instructions.
     pub const REVERSE: u8 = 1;
-    /// The same, with products in which zero wins. It is run only if `REVERSE` gave a NaN.
+    /// The same a trip at a time, with products in which zero wins. It is run only if `REVERSE`
+    /// gave a NaN, or cannot run.
     pub const GUARDED: u8 = 2;
     /// Check that the types allow this tier.
     pub const SURVEY: u8 = 3;

@@ -11,6 +11,9 @@ pub trait Reverse: Copy + Default {
     /// Whether the result borrows a part of the first argument that `locate` can find.
     const LOCATES: bool = false;
 
+    /// Whether the forward half may use the stack.
+    const PUSHES: bool = true;
+
     /// The place of the result's cotangent, whose own type is `T`.
     type Part<T: Tangent>: Cotangent + ?Sized;
 
@@ -72,6 +75,8 @@ macro_rules! __unlocated {
 }
 
 impl<P: Pullback> Reverse for P {
+    const PUSHES: bool = false;
+
     __unlocated!();
 
     #[inline(always)]
@@ -149,21 +154,7 @@ impl<const N: usize> Pullback for Partials<N> {
 /// An operator on numbers whose slopes are `S`, or its compound assignment.
 pub struct Arithmetic<S, const ASSIGN: bool>(Key<S>);
 
-impl<S, const ASSIGN: bool> Default for Arithmetic<S, ASSIGN> {
-    #[inline(always)]
-    fn default() -> Self {
-        Self(Key::NEW)
-    }
-}
-
-impl<S, const ASSIGN: bool> Clone for Arithmetic<S, ASSIGN> {
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<S, const ASSIGN: bool> Copy for Arithmetic<S, ASSIGN> {}
+super::phantom_record!([S, const ASSIGN: bool] Arithmetic<S, ASSIGN> = Self(Key::NEW));
 
 impl<S: Slopes<2>, const ASSIGN: bool> Pullback for Arithmetic<S, ASSIGN> {
     #[inline(always)]
@@ -186,19 +177,7 @@ impl<S: Slopes<2>, const ASSIGN: bool> Pullback for Arithmetic<S, ASSIGN> {
 /// `R` which function that is.
 pub struct NotCompiled<R, Unused = ()>(Key<(R, Unused)>);
 
-impl<R, U> Default for NotCompiled<R, U> {
-    fn default() -> Self {
-        Self(Key::NEW)
-    }
-}
-
-impl<R, U> Clone for NotCompiled<R, U> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<R, U> Copy for NotCompiled<R, U> {}
+super::phantom_record!([R, U] NotCompiled<R, U> = Self(Key::NEW));
 
 impl<R: Outcome, U> Pullback for NotCompiled<R, U> {
     fn pull<const PHASE: u8>(self, _: [f64; 2], _: impl Tangent, _: impl Arguments) {

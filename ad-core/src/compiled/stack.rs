@@ -3,10 +3,10 @@
 
 use std::cell::Cell;
 use std::marker::PhantomData;
-use std::mem::MaybeUninit;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr::NonNull;
 
-use crate::evaluation::abort;
+use crate::evaluation::{abort, fail};
 use crate::rules::Key;
 use crate::types::no_derivative_of_function;
 use crate::{Error, memory};
@@ -21,6 +21,8 @@ pub struct Stack {
     top: usize,
     /// The most bytes that it may hold.
     limit: usize,
+    /// Whether it is a [`Room`]'s view of the buffer, and so must not grow.
+    is_room: bool,
 }
 
 const fn words<T>() -> usize {
@@ -40,11 +42,48 @@ fn grown(mut words: Vec<Word>, needed: usize, limit: usize) -> Vec<Word> {
     words
 }
 
+#[cold]
+fn overrun() -> ! {
+    fail("an iterator gave more items than its `size_hint` allows".to_owned())
+}
+
 impl Stack {
     /// Empties it. The limit is set each time, since a panic can leave a default stack here.
     #[inline]
     pub(crate) fn start(&mut self, limit: usize) {
         (self.top, self.limit) = (0, limit);
+    }
+
+    /// Makes the buffer at least this long.
+    #[inline(always)]
+    fn reach(&mut self, end: usize) {
+        if end > self.words.len() {
+            if self.is_room {
+                overrun();
+            }
+            // By value, so that `self` does not escape and its fields can stay in registers.
+            let top = std::mem::take(&mut self.top);
+            self.words = grown(std::mem::take(&mut self.words), end, self.limit);
+            self.top = top;
+        }
+    }
+
+    /// Makes room for this many words, if the number is known.
+    ///
+    /// # Safety
+    /// Until the room is [closed](Room::close), the stack is used only through it, and only to
+    /// push.
+    #[inline(always)]
+    pub unsafe fn room(&mut self, words: Option<usize>) -> Room {
+        Room(words.map(|words| {
+            if words > 0 {
+                self.reach(self.top.saturating_add(words));
+            }
+            // SAFETY: the copy is neither dropped nor grown, and by the caller's promise the buffer
+            // stays where it is while the copy is used.
+            let words = unsafe { std::ptr::read(&raw const self.words) };
+            ManuallyDrop::new(Self { words, is_room: true, ..*self })
+        }))
     }
 
     /// Adds a record.
@@ -54,11 +93,7 @@ impl Stack {
             return;
         }
         let (start, end) = (self.top, self.top + words::<T>());
-        if end > self.words.len() {
-            // By value, so that `self` does not escape and its fields can stay in registers.
-            self.top = 0;
-            self.words = grown(std::mem::take(&mut self.words), end, self.limit);
-        }
+        self.reach(end);
         // SAFETY: `start..end` lies in the buffer, and has room for a `T`.
         unsafe { self.words.as_mut_ptr().add(start).cast::<T>().write_unaligned(record) }
         self.top = end;
@@ -77,15 +112,45 @@ impl Stack {
     }
 
     /// The number of words in use.
+    #[inline(always)]
     pub(crate) fn height(&self) -> usize {
         self.top
     }
 
     /// Goes back to an earlier height. Popped records are still there.
+    #[inline(always)]
     pub(crate) fn set_height(&mut self, height: usize) {
         assert!(height <= self.words.len());
         self.top = height;
     }
+}
+
+/// A view of the stack for one loop, which is local and so stays in registers.
+pub struct Room(Option<ManuallyDrop<Stack>>);
+
+impl Room {
+    /// What the loop pushes to: the view if there is one, or else the stack that it was asked of.
+    #[inline(always)]
+    pub fn or<'a>(&'a mut self, stack: &'a mut Stack) -> &'a mut Stack {
+        match &mut self.0 {
+            Some(view) => view,
+            None => stack,
+        }
+    }
+
+    /// Tells that stack what has been pushed.
+    #[inline(always)]
+    pub fn close(self, stack: &mut Stack) {
+        if let Some(view) = self.0 {
+            stack.set_height(view.top);
+        }
+    }
+}
+
+/// The words that a record takes.
+#[inline(always)]
+pub fn words_of<T>(_: Key<T>) -> usize {
+    words::<T>()
 }
 
 /// Lets the closures of one iterator chain, and the loop over it, take turns with the stack.

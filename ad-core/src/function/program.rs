@@ -6,7 +6,7 @@
 use std::marker::PhantomData;
 
 use super::Function;
-use crate::compiled::{Stack, Survey};
+use crate::compiled::{Stack, Survey, has_wide_vectors, phase, sweep};
 use crate::general::{Lanes, Mode};
 use crate::rules::Key;
 use crate::tape::{Slot, Smooth, Traced};
@@ -239,13 +239,20 @@ impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y: Differentiable> Compiled<'a, C, 
                 while let Some(seed) = seeder(value, gradient) {
                     super::sweeps::note(|sweeps| sweeps.reverse += 1);
                     stack.set_height(height);
-                    reverse(stack, seed.clone(), (Some(gradient),));
-                    debug_assert_eq!(stack.height(), 0);
                     // A product in which zero should have won leaves a NaN, which reaches the
                     // gradient if it matters. So the guards are paid for only then.
-                    let mut has_nan = false;
-                    gradient.__each(&mut |number| has_nan |= number.is_nan());
-                    if has_nan {
+                    let is_done = has_wide_vectors()
+                        && sweep::<{ phase::REVERSE }, _>(
+                            #[inline(always)]
+                            || {
+                                reverse(stack, seed.clone(), (Some(gradient),));
+                                debug_assert_eq!(stack.height(), 0);
+                                let mut has_nan = false;
+                                gradient.__each(&mut |number| has_nan |= number.is_nan());
+                                !has_nan
+                            },
+                        );
+                    if !is_done {
                         gradient.__each(&mut |number| *number = 0.0);
                         stack.set_height(height);
                         guarded(stack, seed, (Some(gradient),));

@@ -2,7 +2,7 @@
 
 use super::{Dead, Key, Rule};
 use crate::Differentiable;
-use crate::compiled::{Flags, Partials, Stack, Survey};
+use crate::compiled::{Flags, Sloped, Stack, Survey};
 use crate::general::{Flat, Float, Mode};
 use crate::tape::{Carry, Curve, Smooth};
 
@@ -120,7 +120,7 @@ macro_rules! arity {
                 _: &mut Stack,
                 flags: Flags,
                 arguments: ($($A,)*),
-            ) -> (F, Partials<$N>) {
+            ) -> (F, Sloped<S, $N>) {
                 let inputs = [$(arguments.$index.widen()),*];
                 let output = S::apply(arguments);
                 let slopes = [$(
@@ -130,7 +130,7 @@ macro_rules! arity {
                         0.0
                     }
                 ),*];
-                (output, Partials(slopes))
+                (output, Sloped::new(slopes))
             }
         }
     };

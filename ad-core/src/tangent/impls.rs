@@ -125,11 +125,13 @@ unsafe impl<T: Tangent> Tangent for Vec<T> {
     fn __elements(&mut self, len: usize) -> &mut [T] {
         #[cold]
         #[inline(never)]
-        fn grow<T: Tangent>(entries: &mut Vec<T>, len: usize) {
+        fn grown<T: Tangent>(mut entries: Vec<T>, len: usize) -> Vec<T> {
             entries.resize_with(len, T::__zero);
+            entries
         }
         if self.len() < len {
-            grow(self, len);
+            // By value, so that `self` does not escape and its fields can stay in registers.
+            *self = grown(std::mem::take(self), len);
         }
         &mut self[..len]
     }

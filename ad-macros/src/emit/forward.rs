@@ -5,7 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use super::statement::{rule_path, rule_trait};
 use super::{Emitter, Returns, Target, code, name};
 use crate::ir::*;
-use crate::transform::{Cell, CellId, FrameId, Getter, KeyId, Site, SlotId, Stable, Tap};
+use crate::transform::{Cell, CellId, FrameId, Getter, KeyId, Lean, Site, SlotId, Stable, Tap, Trips};
 
 pub(super) fn key_name(key: KeyId) -> Ident {
     name("k", key.0)
@@ -173,6 +173,32 @@ impl Emitter<'_> {
                     (read(&(*result).into(), code!(__number)), keys.map(key_name));
                 (slot, code!(__ad::leftover(#a, #b, #result)))
             }
+            Tap::Power(slot, result, saved) => {
+                let (result, saved) = (read(&(*result).into(), code!(__number)), slot_name(*saved));
+                (slot, code!((&__ad::Kept(#saved, ())).__power(#result)))
+            }
+            Tap::OpenRoom(body, trips, calls) => {
+                let trips = match trips {
+                    Trips::Counted(range) => {
+                        let range = self.counted(range);
+                        code!(::core::option::Option::Some(__ad::counted(#range)))
+                    }
+                    Trips::Entries(place) => {
+                        let len = read(place, code!(__entries));
+                        code!(::core::option::Option::Some(#len))
+                    }
+                    Trips::Hinted(place) => read(place, code!(__trips)),
+                };
+                return self.open_room(*body, &trips, calls);
+            }
+            Tap::EnterRoom(body) => {
+                let room = name("r", body.0);
+                return code!(let __stack = #room.or(&mut *__stack););
+            }
+            Tap::CloseRoom(body) => {
+                let room = name("r", body.0);
+                return code!(#room.close(&mut *__stack););
+            }
             Tap::Set(slot, value) => (slot, code!(#value)),
             Tap::Count(slot) => {
                 let slot = slot_name(*slot);
@@ -234,6 +260,24 @@ impl Emitter<'_> {
         code!(#slot = #value;)
     }
 
+    fn open_room(&self, body: FrameId, trips: &TokenStream, calls: &[SlotId]) -> TokenStream {
+        let frame = &self.plan().expect("only the forward half has frames").frames[body.0];
+        let loads = frame.loads.iter().map(|&(parameter, _)| {
+            let (handed, key) = (handed_flag(parameter), record_key(body, Some(parameter)));
+            code!(if #handed { 0 } else { __ad::words_of(#key) })
+        });
+        let (room, key) = (name("r", body.0), record_key(body, None));
+        let (slots, calls) = (record(&frame.slots), record(calls));
+        // Nothing runs until the room is closed but the loop, whose body enters it.
+        code! {
+            let mut #room = {
+                let #slots = __ad::blank(#key);
+                let __words = __ad::demand(#trips, __ad::words_of(#key) #(+ #loads)*, #calls);
+                unsafe { __stack.room(__words) }
+            };
+        }
+    }
+
     fn stable(&self, stable: Stable) -> TokenStream {
         match stable {
             Stable::No => code!(false),
@@ -280,7 +324,14 @@ impl Emitter<'_> {
         let (saved, slot) = (name("x", 0), slot_name(call.saved));
         // What an operator saves mentions no borrow of the call's.
         let relived = match &statement.kind {
-            StatementKind::Let(_, Op::Call(_)) => Some(keep(call.saved, &saved)),
+            StatementKind::Let(_, Op::Call(_)) => {
+                let lean = call.lean.map(|Lean { of_result, receiver }| {
+                    let receiver = key_name(receiver);
+                    code!(let #saved = (&__ad::Kept(#saved, #receiver)).__lean::<#of_result>();)
+                });
+                let keep = keep(call.saved, &saved);
+                Some(code!(#lean #keep))
+            }
             _ => None,
         };
         let keep = move |result| match &relived {

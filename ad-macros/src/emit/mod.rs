@@ -15,6 +15,7 @@ mod remember;
 mod reverse;
 mod shadow;
 mod statement;
+mod strips;
 mod survey;
 pub mod types;
 

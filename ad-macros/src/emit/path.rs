@@ -20,6 +20,7 @@ pub(super) fn root_name(root: Root) -> Ident {
         Root::Local(variable, _) => name("c", variable.0),
         Root::Spare(key) => name("e", key.0),
         Root::Lent(parameter) => lent_name(parameter),
+        Root::Cell(strand) | Root::Lane(strand) => name("w", strand),
         Root::Seed => Ident::new("__seed", proc_macro2::Span::mixed_site()),
     }
 }
@@ -58,6 +59,9 @@ pub(super) struct Places {
 impl Places {
     pub(super) fn root(&self, root: Root) -> TokenStream {
         let name = root_name(root);
+        if let Root::Lane(_) = root {
+            return code!(::core::option::Option::Some(&mut #name[__lane]));
+        }
         match matches!(root, Root::Lent(_)) || self.sized.contains(&root) {
             true => code!(::core::option::Option::as_deref_mut(&mut #name)),
             false => code!(::core::option::Option::Some(&mut #name)),

@@ -4,26 +4,29 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::forward::{key_name, record, record_key, slot_name};
 use super::path::{Places, lent_name, root_name, route, value_name};
+use super::strips::read_name;
 use super::{code, name};
 use crate::ir::{Arithmetic, VarId};
 use crate::transform::*;
 
-fn handed_name(parameter: VarId) -> Ident {
+pub(super) fn handed_name(parameter: VarId) -> Ident {
     name("h", parameter.0)
 }
 
 pub(super) fn reverse(plan: &Plan<'_>) -> TokenStream {
-    let mut printer = Printer { plan, places: Places::default(), locals: 0 };
-    let frame = printer.frame(FrameId(0));
+    let mut printer = Printer { plan, places: Places::default(), locals: 0, buffers: Vec::new() };
+    let (frame, buffers) = (printer.frame(FrameId(0), None), printer.buffers);
     // Each frame pops what it pushed, in the opposite order, and the flags that it passes on are
     // true.
-    code!({ let mut __seed = __seed; unsafe #frame })
+    code!({ let mut __seed = __seed; #(let mut #buffers = ::std::vec::Vec::new();)* unsafe #frame })
 }
 
-struct Printer<'a> {
-    plan: &'a Plan<'a>,
-    places: Places,
+pub(super) struct Printer<'a> {
+    pub(super) plan: &'a Plan<'a>,
+    pub(super) places: Places,
     locals: usize,
+    /// The vectors in which slices are set aside.
+    buffers: Vec<Ident>,
 }
 
 impl Printer<'_> {
@@ -32,7 +35,8 @@ impl Printer<'_> {
         name("x", self.locals)
     }
 
-    fn frame(&mut self, id: FrameId) -> TokenStream {
+    /// With `strips`, it is undone in one lane of a strip.
+    pub(super) fn frame(&mut self, id: FrameId, strips: Option<&Strips>) -> TokenStream {
         let frame = &self.plan.frames[id.0];
         let (key, slots) = (record_key(id, None), record(&frame.slots));
         let mut tokens = code!(let #slots = __stack.pop(#key););
@@ -55,24 +59,27 @@ impl Printer<'_> {
                 tokens.extend(code!(let mut #name = __ad::zero(#key);));
             }
         }
-        let segments = self.segments(frame, 0);
+        let segments = self.segments(frame, 0, strips);
         code!({ #tokens #segments })
     }
 
-    fn segments(&mut self, frame: &Frame, index: usize) -> TokenStream {
+    fn segments(&mut self, frame: &Frame, index: usize, strips: Option<&Strips>) -> TokenStream {
         let segment = &frame.segments[index];
+        let is_read = |id| strips.is_some_and(|strips| strips.reads.iter().any(|read| read.0 == id));
         let mut tokens: TokenStream =
-            segment.values.iter().map(|&value| self.value(value)).collect();
+            segment.values.iter().map(|&value| self.value(value, is_read(value))).collect();
         if let Some(progress) = frame.progress.filter(|_| index + 1 < frame.segments.len()) {
             let (progress, reached, later) =
-                (slot_name(progress), index as u32, self.segments(frame, index + 1));
+                (slot_name(progress), index as u32, self.segments(frame, index + 1, None));
             tokens.extend(code!(if #progress > #reached { #later }));
         }
-        tokens.extend(segment.actions.iter().rev().map(|action| self.action(action)));
+        let actions = strips.map_or(&segment.actions, |strips| &strips.actions);
+        tokens.extend(actions.iter().rev().map(|action| self.action(action)));
         tokens
     }
 
-    fn value(&self, id: ValueId) -> TokenStream {
+    /// `is_read` says that it may have been read with the rest of its strip.
+    fn value(&self, id: ValueId, is_read: bool) -> TokenStream {
         let (value, name) = (&self.plan.values[id.0], value_name(id));
         let (key, slot) = match value.source {
             Source::Unneeded => return TokenStream::new(),
@@ -97,13 +104,19 @@ impl Printer<'_> {
                 };
                 code!(__ad::replay::<__ad::#op, _, _, _>(#key, #a, #b, #slot))
             }
+            Recipe::Power { base, exponent, .. } => {
+                let base = value_name(*base);
+                code!(__ad::power(#key, #base, #exponent, #slot))
+            }
             Recipe::Load(load) => {
                 let (handed, read) = (handed_name(load.parameter), lite(reload(load)));
+                let strip = is_read.then(|| read_name(id)).into_iter();
                 code! {
-                    match #handed {
+                    #(if let ::core::option::Option::Some(__lanes) = #strip { __lanes[__lane] } else)*
+                    { match #handed {
                         ::core::option::Option::Some(__handed) => #read,
                         ::core::option::Option::None => #slot
-                    }
+                    } }
                 }
             }
             Recipe::Counter { bound, step, reversed, inclusive } => {
@@ -177,7 +190,7 @@ impl Printer<'_> {
                 let (returned, source) = (places.path(returned), places.path(source));
                 code!(__ad::rethrow(__ad::drain(#returned), #source);)
             }
-            Action::Call { undo, result, arguments } => self.call(undo, *result, arguments),
+            Action::Call { undo, result, arguments, .. } => self.call(undo, *result, arguments),
             Action::Unless(slot, action) => {
                 let (slot, action) = (slot_name(*slot), self.action(action));
                 code!(if #slot == 0 { #action })
@@ -195,7 +208,7 @@ impl Printer<'_> {
                 let arms = self.arms(frames);
                 code!(loop { match __stack.pop(__ad::EVENT) { #arms _ => break } })
             }
-            Action::Nested(frame) => self.frame(*frame),
+            Action::Nested(frame) => self.frame(*frame, None),
             Action::Loop { trips, body, sized } => {
                 let (outer, mut slices) = (self.places.sized.len(), TokenStream::new());
                 for &(root, len) in sized {
@@ -203,9 +216,18 @@ impl Printer<'_> {
                     slices.extend(code!(let mut #name = __ad::fixed(&mut #name, #len);));
                     self.places.sized.push(root);
                 }
-                let (trips, body) = (slot_name(*trips), self.frame(*body));
+                let frame = &self.plan.frames[body.0];
+                let invariants: TokenStream =
+                    frame.invariants.iter().map(|&value| self.value(value, false)).collect();
+                let strips = frame.strips.as_ref().map(|strips| self.strips(*body, strips));
+                let (trips, body) = (slot_name(*trips), self.frame(*body, None));
                 self.places.sized.truncate(outer);
-                code!({ #slices for __trip in __ad::backwards(#trips) #body })
+                // With no trips, the forward half has not found the invariants.
+                code!(if #trips > 0 {
+                    let mut __left = #trips;
+                    #invariants #slices #strips
+                    for __trip in __ad::backwards(__left) #body
+                })
             }
         }
     }
@@ -213,7 +235,7 @@ impl Printer<'_> {
     /// The frames as match arms, numbered from one.
     fn arms(&mut self, frames: &[FrameId]) -> TokenStream {
         let arm = |(position, &frame): (u32, _)| {
-            let frame = self.frame(frame);
+            let frame = self.frame(frame, None);
             code!(#position => #frame)
         };
         (1..).zip(frames).map(arm).collect()
@@ -234,7 +256,7 @@ impl Printer<'_> {
         let (Root::Local(_, key) | Root::Spare(key)) = *result else {
             unreachable!("a closure's result has a cotangent of its own")
         };
-        let (result, key, frame) = (root_name(*result), key_name(key), self.frame(*frame));
+        let (result, key, frame) = (root_name(*result), key_name(key), self.frame(*frame, None));
         code!({
             let [__result, #(#loans),*] = __loans else { __ad::never() };
             let mut #result =
@@ -254,6 +276,15 @@ impl Printer<'_> {
             match argument {
                 Argument::Constant => place = code!(__ad::nowhere()),
                 Argument::Place(path) => place = self.places.path(path),
+                Argument::Overlapping(path) if path.is_slice() => {
+                    let (source, buffer) = (self.places.path(path), self.local());
+                    before.extend(code! {
+                        let mut #local = __ad::set_entries_aside(#source, &mut #buffer);
+                    });
+                    after.extend(code!(__ad::put_entries_back(#local, #source);));
+                    place = code!(::core::option::Option::as_deref_mut(&mut #local));
+                    self.buffers.push(buffer);
+                }
                 Argument::Overlapping(path) => {
                     let source = self.places.path(path);
                     before.extend(code!(let mut #local = __ad::set_aside(#source);));
@@ -356,7 +387,7 @@ fn position(name: &Ident, recipe: &Recipe) -> TokenStream {
 }
 
 /// The place of a load, under the reference `__handed`.
-fn reload(load: &Load) -> TokenStream {
+pub(super) fn reload(load: &Load) -> TokenStream {
     let index = |&(key, value): &(KeyId, ValueId)| {
         let (key, value) = (key_name(key), value_name(value));
         code!(__ad::restore(#key, #value))

@@ -339,7 +339,7 @@ impl Emitter<'_> {
         code!(#source #guard => #body)
     }
 
-    fn counted(&self, range: &Counted) -> TokenStream {
+    pub(super) fn counted(&self, range: &Counted) -> TokenStream {
         let (start, end) = (self.value(range.start), self.value(range.end));
         let limits = if range.inclusive { code!(..=) } else { code!(..) };
         let reversed = range.reversed.then(|| code!(.rev()));

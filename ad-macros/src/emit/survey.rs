@@ -83,6 +83,7 @@ fn root(root: Root) -> TokenStream {
             code!(#name)
         }
         Root::Seed => code!(__seed),
+        Root::Cell(_) | Root::Lane(_) => unreachable!("the places of the cells are surveyed"),
     }
 }
 
@@ -182,7 +183,7 @@ fn action(plan: &Plan<'_>, action: &Action) -> TokenStream {
             let (returned, source) = (place(returned), place(source));
             code!(__survey.rethrow(#returned, #source);)
         }
-        Action::Call { undo, result, arguments } => call(plan, undo, *result, arguments),
+        Action::Call { undo, result, arguments, .. } => call(plan, undo, *result, arguments),
         Action::Unless(_, inner) | Action::When(.., inner) => self::action(plan, inner),
         _ => TokenStream::new(),
     }
@@ -207,6 +208,7 @@ fn call(plan: &Plan<'_>, undo: &Undo, result: Option<Root>, arguments: &[Argumen
     let mut key = |argument: &Argument| match argument {
         Argument::Constant => None,
         Argument::Place(path) => Some(place(path)),
+        Argument::Overlapping(path) if path.is_slice() => Some(place(path)),
         Argument::Overlapping(path) => {
             let place = place(path);
             Some(code!(__ad::owned_key(#place)))

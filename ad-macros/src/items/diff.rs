@@ -144,7 +144,10 @@ fn program(closure: &ExprClosure, is_open: bool) -> syn::Result<TokenStream> {
             let __flags = __ad::Flags::new(1, 1);
             __job.run(
                 |__stack, #arguments| #forward,
-                #(|__stack, __seed, #lent| { const __PHASE: u8 = __ad::phase::#phases; #reverse },)*
+                #(#[inline(always)] |__stack, __seed, #lent| {
+                    const __PHASE: u8 = __ad::phase::#phases;
+                    #reverse
+                },)*
                 |__survey, __seed, #lent|
                     __survey.function::<()>(#site, |__survey| { #obstacle #survey }),
             )

@@ -196,7 +196,16 @@ impl Halves<'_> {
         let (none, some) =
             (code!(::core::option::Option::None), code!(::core::option::Option::Some));
         let unused = code!((&mut ::core::default::Default::default(), &mut #none));
-        let inline = if is_small(self.body) { code!(#[inline(always)]) } else { code!(#[inline]) };
+        let mut reverse = code! {
+            __body::<#(#arguments,)* __M, __PHASE>(
+                __stack, #none, #some(__seed), #some((#(#cotangents,)*)), #none, #unused
+            );
+        };
+        let mut inline = code!(#[inline(always)]);
+        if !is_small(self.body) {
+            inline = code!(#[inline]);
+            reverse = code!(__ad::sweep::<__PHASE, _>(#[inline(always)] move || { #reverse }));
+        }
         let lengths = types
             .iter()
             .zip(values)
@@ -222,9 +231,7 @@ impl Halves<'_> {
                 __seed: #seed,
                 #(#cotangents: ::core::option::Option<&mut #places>),*
             ) #clause {
-                __body::<#(#arguments,)* __M, __PHASE>(
-                    __stack, #none, #some(__seed), #some((#(#cotangents,)*)), #none, #unused
-                );
+                #reverse
             }
             fn __survey_body<#(#parameters),*>(__survey: &mut __ad::Survey) #clause {
                 __survey.function::<#saved>(#site, |__survey| {
@@ -401,16 +408,19 @@ fn slice_entry(ty: &Type) -> Option<&Type> {
     }
 }
 
-/// Whether the plain function is sure to be inlined, so that its halves must be too. They look far
-/// larger to the optimiser than they turn out to be.
+/// Whether the halves are always inlined. They look far larger to the optimiser than they turn out
+/// to be, and a loop is much simpler once it is known which arguments are constant or stable.
 fn is_small(body: &Body) -> bool {
     const LIMIT: usize = 40;
-    let (mut operations, mut loops) = (0, false);
+    /// What a loop counts as, so that a function with two is not small.
+    const LOOP: usize = 24;
+    let mut size = 0;
     body.block.walk(&mut |statement| {
-        operations += usize::from(
-            statement.active && !matches!(statement.kind, StatementKind::Let(_, Op::Use(_))),
-        );
-        loops |= matches!(statement.kind, StatementKind::Let(_, Op::Loop(_) | Op::For(..)));
+        size += match statement.kind {
+            StatementKind::Let(_, Op::Loop(_) | Op::For(..)) => LOOP,
+            StatementKind::Let(_, Op::Use(_)) => 0,
+            _ => usize::from(statement.active),
+        };
     });
-    operations <= LIMIT && !loops
+    size <= LIMIT
 }

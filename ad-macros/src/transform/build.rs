@@ -63,11 +63,14 @@ pub fn plan_function(body: &Body, interface: Interface) -> Planned<Plan<'_>> {
         rest: Scope::of(&body.block),
         result: Some(Root::Seed.into()),
         stray: None,
+        loop_body: None,
         definitions: HashMap::new(),
+        homes: HashMap::new(),
         keys: HashMap::new(),
         depths: HashMap::new(),
         paths: HashMap::new(),
         borrows: HashSet::new(),
+        shared: HashSet::new(),
         siblings: Vec::new(),
         views: HashMap::new(),
         routines: HashMap::new(),
@@ -88,6 +91,7 @@ pub fn plan_function(body: &Body, interface: Interface) -> Planned<Plan<'_>> {
     builder.stray.take().map_or(Ok(()), Err)?;
     builder.streams_consumed()?;
     builder.choose_sources();
+    builder.plan.plan_strips(body);
     Ok(builder.plan)
 }
 
@@ -110,7 +114,11 @@ pub(super) struct Builder<'a> {
     pub(super) result: Option<Path>,
     /// The first use of something that has no cotangent to stand for it.
     pub(super) stray: Option<Obstacle>,
+    /// That of the innermost loop.
+    pub(super) loop_body: Option<(FrameId, &'a Block)>,
     definitions: HashMap<VarId, Site>,
+    /// The frame in which each variable is defined.
+    pub(super) homes: HashMap<VarId, FrameId>,
     keys: HashMap<VarId, KeyId>,
     /// The number of loops around each cotangent.
     pub(super) depths: HashMap<Root, usize>,
@@ -118,6 +126,8 @@ pub(super) struct Builder<'a> {
     pub(super) paths: HashMap<VarId, Option<Path>>,
     /// The variables that are known to be borrows, so that their targets cannot change.
     pub(super) borrows: HashSet<VarId>,
+    /// Those of them that are known to be shared ones.
+    pub(super) shared: HashSet<VarId>,
     /// The bindings of the pattern being planned, which cannot reach each other's parts.
     pub(super) siblings: Vec<VarId>,
     /// The variables whose parts lie in different places.
@@ -234,7 +244,7 @@ impl<'a> Builder<'a> {
 
     /// Gives an active variable a cotangent of its own.
     pub(super) fn declare(&mut self, id: VarId, site: Site) -> Option<Root> {
-        self.definitions.insert(id, site);
+        self.note_definition(id, site);
         self.variable(id).active.then(|| self.cotangent(id))
     }
 
@@ -272,6 +282,7 @@ impl<'a> Builder<'a> {
 
     pub(super) fn note_definition(&mut self, id: VarId, site: Site) {
         self.definitions.insert(id, site);
+        self.homes.insert(id, self.frame);
     }
 
     /// Defines a parameter of the function or of a closure, whose place its caller lends.
@@ -413,7 +424,8 @@ impl<'a> Builder<'a> {
             Op::Use(value) => self.sink(value, before)?,
             Op::Negate(a) => {
                 let operand = self.argument(&(*a).into(), before, Some(false));
-                self.rule(statement, result, [None; 2], vec![operand], vec![Stable::No]);
+                let operand = (operand, Stable::No, self.passed(&(*a).into()));
+                self.rule(statement, result, [None; 2], vec![operand]);
                 return Ok(());
             }
             Op::Binary(op, a, b) => {

@@ -26,8 +26,38 @@ impl<'a> Builder<'a> {
         names::is_writer(name).then_some(true).or(is_reader.then_some(false))
     }
 
+    /// Whether the variable may be or hold a `&mut`.
+    pub(super) fn may_be_unique(&self, id: VarId) -> bool {
+        let variable = self.variable(id);
+        variable.holds_mut && variable.form.reference != Some(false) && !self.shared.contains(&id)
+    }
+
+    /// Whether a call may write through a place that it is given by value.
+    pub(super) fn passed(&self, place: &Place) -> Changed {
+        if self.may_be_unique(place.root) { Changed::Maybe } else { Changed::No }
+    }
+
+    /// The same for a receiver, which it may also borrow.
+    fn received(&mut self, receiver: &Receiver, call: &Call, site: Site) -> Changed {
+        let root = receiver.place.root;
+        if !(self.variable(root).mutable || self.may_be_unique(root))
+            || receiver.known == Some(Access::Shared)
+        {
+            Changed::No
+        } else if call.is_float_method() {
+            Changed::UnlessFloat(self.key(&receiver.place, site))
+        } else {
+            Changed::Maybe
+        }
+    }
+
     /// Adds the action, with each place set aside that another argument or a closure overlaps.
-    pub(super) fn undo(&mut self, undo: Undo, result: Option<Root>, mut arguments: Vec<Argument>) {
+    pub(super) fn undo(
+        &mut self,
+        undo: Undo,
+        result: Option<Root>,
+        (mut arguments, changed): (Vec<Argument>, Vec<Changed>),
+    ) {
         let routines = arguments.iter().filter_map(|argument| match argument {
             Argument::Routine(routine) => Some(routine),
             _ => None,
@@ -50,7 +80,7 @@ impl<'a> Builder<'a> {
                 }
             }
         }
-        self.act(Action::Call { undo, result, arguments });
+        self.act(Action::Call { undo, result, arguments, changed });
     }
 
     pub(super) fn rule(
@@ -58,15 +88,16 @@ impl<'a> Builder<'a> {
         statement: &Statement,
         result: Option<Root>,
         operands: [Option<ValueId>; 2],
-        arguments: Vec<Argument>,
-        stable: Vec<Stable>,
+        given: Vec<(Argument, Stable, Changed)>,
     ) -> SlotId {
+        let (arguments, stable, changed): (Vec<_>, _, _) = given.into_iter().collect();
         let saved = self.slot_in(self.frame);
         let active =
             arguments.iter().map(|argument| !matches!(argument, Argument::Constant)).collect();
         let has_routine = arguments.iter().any(|argument| matches!(argument, Argument::Routine(_)));
-        self.plan.calls.insert(statement, Recorded { saved, active, stable, has_routine });
-        self.undo(Undo::Rule(saved, operands), result, arguments);
+        let recorded = Recorded { saved, active, stable, has_routine, lean: None };
+        self.plan.calls.insert(statement, recorded);
+        self.undo(Undo::Rule(saved, operands), result, (arguments, changed));
         saved
     }
 
@@ -90,21 +121,26 @@ impl<'a> Builder<'a> {
         };
         let values = [0, 1].map(|i| needed[i].then(|| self.numbering.need(operands[i].1)));
         // An operator's `&self` borrows a variable of the caller's, which does not last.
-        let stable = [0, 1].map(|i| match is_update && i == 0 {
-            true => Stable::No,
-            false => self.stability(operands[i].0, false),
+        let given = arguments.into_iter().zip(operands).enumerate().map(|(i, (argument, operand))| {
+            match is_update && i == 0 {
+                true => (argument, Stable::No, Changed::Maybe),
+                false => (argument, self.stability(operand.0, false), self.passed(operand.0)),
+            }
         });
-        self.rule(statement, result, values, arguments.into(), stable.into());
+        self.rule(statement, result, values, given.collect());
     }
 
     pub(super) fn call(&mut self, statement: &Statement, target: VarId, call: &'a Call) -> Planned {
         let site = Site::Before(statement);
-        let (mut arguments, mut stable) = (Vec::new(), Vec::new());
+        let mut given = Vec::new();
         let name = match &call.callee {
             Callee::Path(path) => names::last(&path.path),
             Callee::Method(receiver, name, _) => {
-                arguments.push(self.argument(&receiver.place, site, self.writes_receiver(call)));
-                stable.push(self.receiver_stability(&receiver.place));
+                given.push((
+                    self.argument(&receiver.place, site, self.writes_receiver(call)),
+                    self.receiver_stability(&receiver.place),
+                    self.received(receiver, call, site),
+                ));
                 name
             }
             Callee::Value(callee) => return self.call_closure(statement, target, callee, call),
@@ -127,16 +163,20 @@ impl<'a> Builder<'a> {
                 Some(closure) => (closure, Stable::No),
                 None => self.plain_argument(operand, site)?,
             };
-            arguments.push(argument);
-            stable.push(stability);
+            let changed = match operand {
+                Operand::Place(place) => self.passed(place),
+                Operand::Borrow(false, _) => Changed::No,
+                _ => Changed::Maybe,
+            };
+            given.push((argument, stability, changed));
         }
         let is_float = call.is_float_method();
-        let places = arguments.iter().filter_map(|argument| match argument {
+        let places = given.iter().filter_map(|(argument, ..)| match argument {
             Argument::Place(path) if !is_float => Some(path.clone()),
             _ => None,
         });
         let places: Vec<_> = places.collect();
-        let may_locate = matches!(arguments.first(), Some(Argument::Place(_)))
+        let may_locate = matches!(given.first(), Some((Argument::Place(_), ..)))
             && !is_float
             && !names::is_one_of("clone to_vec to_owned", name)
             && (self.variable(target).active && self.usage.may_be_borrow(target));
@@ -147,7 +187,12 @@ impl<'a> Builder<'a> {
             }
             false => self.declare(target, Site::After(statement)),
         };
-        let saved = self.rule(statement, result, [None; 2], arguments, stable);
+        let (lean, operands) = self.lean(statement, target, call).unzip();
+        let saved = self.rule(statement, result, operands.unwrap_or_default(), given);
+        if let Some([Some(base), _]) = operands {
+            self.plan.calls.get_mut(&std::ptr::from_ref(statement)).expect("it is a rule's").lean = lean;
+            self.number_power((statement, target), call, (base, saved));
+        }
         places.iter().for_each(|path| self.check_cheap(path, Check::CheapArgument));
         if let (true, Some(own @ Root::Local(_, key))) = (may_locate, result) {
             self.check(Check::IfLocates(saved, false, Box::new(Check::Copy(key))));

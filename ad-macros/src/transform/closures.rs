@@ -151,7 +151,8 @@ impl<'a> Builder<'a> {
         }
         let result = self.declare(target, Site::After(statement));
         self.plan.offers.insert(statement);
-        self.undo(undo, result, arguments);
+        let changed = vec![Changed::Maybe; arguments.len()];
+        self.undo(undo, result, (arguments, changed));
         Ok(())
     }
 }

@@ -59,6 +59,9 @@ impl<'a> Builder<'a> {
                 let view = this.item_view(&item, site);
                 build(this, view)
             })?;
+            if let Some(trips) = stream.trips(statement) {
+                self.make_room((statement, consumer), body, trips);
+            }
             return Ok(());
         }
         let item = self.tracked_item(stream, &mut events)?;

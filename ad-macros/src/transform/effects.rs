@@ -9,7 +9,7 @@ use crate::ir::*;
 use crate::names;
 
 /// Whether two places under one variable lie in different fields.
-fn are_apart(a: &Place, b: &Place) -> bool {
+pub(super) fn are_apart(a: &Place, b: &Place) -> bool {
     let difference = a.steps.iter().zip(&b.steps).find(|(a, b)| a != b);
     a.root == b.root && matches!(difference, Some((Step::Field(_), Step::Field(_))))
 }

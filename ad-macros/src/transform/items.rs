@@ -99,6 +99,23 @@ impl<'a> Stream<'a> {
         }
     }
 
+    /// What tells how many items `taker` will get.
+    pub(super) fn trips(&self, taker: &Statement) -> Option<Trips<'a>> {
+        let (place, is_borrowed) = match &taker.kind {
+            StatementKind::Let(_, Op::Call(call)) => (call.callee.place()?, false),
+            StatementKind::Let(_, Op::For(_, Iterable::Value(values), _)) => match values {
+                Operand::Place(place) => (place, false),
+                Operand::Borrow(_, place) => (place, true),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        match self.whole().and_then(|entries| entries.source.as_ref()) {
+            Some((source, _)) if source == place => Some(Trips::Entries(place.clone())),
+            _ => (self.is_regular() && !is_borrowed).then(|| Trips::Hinted(place.clone())),
+        }
+    }
+
     /// Whether the chain runs a frame of its own.
     pub(super) fn has_events(&self) -> bool {
         self.links().iter().any(|link| match link {
@@ -396,6 +413,7 @@ impl<'a> Builder<'a> {
                 let view = entries.path.clone().map_or(View::Constant, |path| {
                     View::Place(Spot {
                         borrowed: entries.reference.is_some(),
+                        shared: entries.reference == Some(false),
                         ..Spot::new(path.then(step))
                     })
                 });

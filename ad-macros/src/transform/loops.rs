@@ -29,6 +29,7 @@ impl<'a> Builder<'a> {
             this.declare(id, Site::Entry(body));
             this.statements(body)
         })?;
+        self.make_room((statement, statement), body, Trips::Counted(range));
         Ok(())
     }
 
@@ -45,7 +46,10 @@ impl<'a> Builder<'a> {
         self.tap(Site::Entry(body), Tap::Count(trips));
         let outer = self.sized.len();
         let sized = self.fixed_vectors(statement, body, sources);
+        let outer_body = self.loop_body.replace((FrameId(self.plan.frames.len()), body));
         let frame = self.repeated(|this| this.frame(body, build))?;
+        self.loop_body = outer_body;
+        self.hoist(frame);
         self.sized.truncate(outer);
         self.act(Action::Loop { trips, body: frame, sized });
         Ok(trips)

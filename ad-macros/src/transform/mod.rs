@@ -2,30 +2,39 @@
 //!
 //! The general tier needs no plan, since it follows the IR statement by statement.
 
+mod access;
+mod affine;
 mod build;
 mod calls;
 mod closures;
 mod consume;
 mod effects;
 mod flow;
+mod invariant;
 mod items;
 mod known;
+mod lean;
 mod loops;
 mod patterns;
 #[cfg(test)]
 mod print;
 mod replay;
+mod room;
 mod stream;
+mod strips;
 mod usage;
 
 use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Span, TokenStream};
 
+pub use access::Walk;
+pub use affine::{Affine, Polynomial};
 pub use build::{Interface, NESTS, nesting, plan, plan_function};
 pub use known::takes_closure;
+pub use strips::{Condition, Role, Strand, Strips};
 
-use crate::ir::{Arithmetic, Block, Call, Operand, Place, Statement, VarId};
+use crate::ir::{Arithmetic, Block, Call, Counted, Operand, Place, Statement, VarId};
 
 /// Something that keeps a function from the compiled tier, whatever its types are.
 pub struct Obstacle {
@@ -100,6 +109,21 @@ pub enum Tap<'a> {
     TakeOffer,
     /// Hands a getter's record to its caller.
     Pocket,
+    /// Stores what cannot be replayed of a power, given what its call saved.
+    Power(SlotId, VarId, SlotId),
+    /// Makes room for the records of the loop with this body, whose calls save these slots.
+    OpenRoom(FrameId, Trips<'a>, Vec<SlotId>),
+    EnterRoom(FrameId),
+    CloseRoom(FrameId),
+}
+
+/// What tells a loop's trips before it starts.
+pub enum Trips<'a> {
+    Counted(&'a Counted),
+    /// The length of a sequence.
+    Entries(Place),
+    /// The size hint of what may be an iterator.
+    Hinted(Place),
 }
 
 #[derive(Clone, Copy)]
@@ -175,6 +199,24 @@ pub struct Recorded {
     pub stable: Vec<Stable>,
     /// Whether it is given a closure that records.
     pub has_routine: bool,
+    pub lean: Option<Lean>,
+}
+
+/// A call whose slopes are not stored if it is to the method of a float.
+#[derive(Clone, Copy)]
+pub struct Lean {
+    /// Whether they are found from the result, and not from the operands.
+    pub of_result: bool,
+    pub receiver: KeyId,
+}
+
+/// Whether a call may write to an argument.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Changed {
+    No,
+    /// Not if this, the kind of a receiver, is a float.
+    UnlessFloat(KeyId),
+    Maybe,
 }
 
 /// Whether an argument's target stays as it is until the reverse sweep ends.
@@ -200,6 +242,12 @@ pub struct Frame {
     pub segments: Vec<Segment>,
     /// Counts the segments after the first that were reached.
     pub progress: Option<SlotId>,
+    /// The slots that hold locators.
+    pub locators: Vec<SlotId>,
+    /// For a loop's body, the values that are the same in each trip. They are the outer frame's.
+    pub invariants: Vec<ValueId>,
+    /// For a loop's body, how to undo several trips at a time.
+    pub strips: Option<Strips>,
 }
 
 #[derive(Default)]
@@ -218,6 +266,8 @@ pub struct Value {
     pub frame: FrameId,
     /// The number of loops around it.
     pub depth: usize,
+    /// The values that it follows from, if it follows from nothing else that its loop may change.
+    pub inputs: Option<Vec<ValueId>>,
 }
 
 /// How the reverse half could get a value.
@@ -229,6 +279,12 @@ pub enum Recipe {
     Constant(TokenStream),
     /// An operator, or `as f64` if there is none, with its operands.
     Arithmetic(Option<Arithmetic>, [(VarId, ValueId); 2]),
+    /// `powi`, with what the call saved.
+    Power {
+        base: ValueId,
+        exponent: u8,
+        saved: SlotId,
+    },
     Load(Load),
     Position(Position),
     Counter {
@@ -298,6 +354,10 @@ pub enum Root {
     Lent(VarId),
     /// The cotangent of the function's result.
     Seed,
+    /// The cell of the strand at this position.
+    Cell(usize),
+    /// The same for one that has a cell for each lane.
+    Lane(usize),
 }
 
 #[derive(Clone)]
@@ -314,7 +374,7 @@ pub enum PathStep {
     Through(SlotId, Root),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hop {
     /// The keys of a variant and of its field.
     Member(u64, u64),
@@ -329,6 +389,7 @@ pub struct Offset {
 }
 
 /// Where the parts of a cotangent go.
+#[derive(Clone)]
 pub enum Sink {
     Nowhere,
     Place(Path),
@@ -340,6 +401,7 @@ pub enum Sink {
     Number(Path),
 }
 
+#[derive(Clone)]
 pub enum Argument {
     Constant,
     Place(Path),
@@ -352,6 +414,7 @@ pub enum Argument {
 }
 
 /// Who undoes a call.
+#[derive(Clone)]
 pub enum Undo {
     /// The rule that saved this slot, given these operands if it is an operator's.
     Rule(SlotId, [Option<ValueId>; 2]),
@@ -361,6 +424,7 @@ pub enum Undo {
 }
 
 /// A step of the reversed program.
+#[derive(Clone)]
 pub enum Action {
     /// Moves a cotangent to where its value came from.
     Move(Path, Sink),
@@ -377,6 +441,7 @@ pub enum Action {
         undo: Undo,
         result: Option<Root>,
         arguments: Vec<Argument>,
+        changed: Vec<Changed>,
     },
     /// An action that is taken if the slot is zero.
     Unless(SlotId, Box<Action>),
@@ -425,6 +490,10 @@ impl From<Root> for Path {
 }
 
 impl Path {
+    pub fn is_slice(&self) -> bool {
+        matches!(self.steps.last(), Some(PathStep::Range(..)))
+    }
+
     /// The last call on the way: its slot, and its result's own cotangent.
     fn getter(&self) -> Option<(SlotId, Root)> {
         self.steps.iter().rev().find_map(|step| match *step {
@@ -464,5 +533,11 @@ impl Sink {
             [(hops, path)] if hops.is_empty() => path.take().map_or(Sink::Nowhere, Sink::Place),
             _ => Sink::Parts(parts, None),
         }
+    }
+}
+
+impl Argument {
+    fn is_closure(&self) -> bool {
+        matches!(self, Argument::Routine(_) | Argument::Callback(_))
     }
 }

@@ -357,6 +357,7 @@ impl<'a> Builder<'a> {
             }
             View::Place(spot) => {
                 self.borrows.extend(spot.borrowed.then_some(id));
+                self.shared.extend((spot.borrowed && spot.shared).then_some(id));
                 self.paths.insert(id, Some(spot.path));
             }
             view => drop(self.views.insert(id, view)),

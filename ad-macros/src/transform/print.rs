@@ -56,6 +56,7 @@ impl Printer<'_> {
             Root::Local(id, _) | Root::Lent(id) => self.body.name(id),
             Root::Spare(key) => format!("spare{}", key.0),
             Root::Seed => "seed".to_owned(),
+            Root::Cell(strand) | Root::Lane(strand) => format!("strand{strand}"),
         }
     }
 
@@ -120,10 +121,14 @@ impl Printer<'_> {
             Action::Loop { body, sized, .. } => {
                 let sized =
                     sized.iter().map(|(root, _)| format!(", with {} sized", self.root(*root)));
-                return nested(
-                    format!("each trip{}", sized.collect::<String>()),
-                    self.frame(*body),
-                );
+                let frame = &self.plan.frames[body.0];
+                let once = frame.invariants.iter().filter_map(|&id| self.value(id));
+                let strands = frame.strips.iter().flat_map(|strips| &strips.strands).map(|strand| {
+                    let width = strand.walk.as_ref().map_or(0, |walk| walk.width);
+                    format!("in strips: {} is {:?}, {width} wide", self.path(&strand.place), strand.role())
+                });
+                let head = format!("each trip{}", sized.collect::<String>());
+                return once.chain(strands).chain(nested(head, self.frame(*body))).collect();
             }
         }]
     }

@@ -71,6 +71,13 @@ impl Numbering {
 impl Builder<'_> {
     pub(super) fn new_value(&mut self, recipe: Recipe, site: Site, place: Place) -> ValueId {
         let id = ValueId(self.plan.values.len());
+        let inputs = match &recipe {
+            Recipe::Literal(_) | Recipe::Constant(_) => Some(Vec::new()),
+            Recipe::Arithmetic(_, operands) => Some(operands.map(|operand| operand.1).into()),
+            Recipe::Power { base, .. } => Some(vec![*base]),
+            Recipe::Load(load) => Some(load.steps.iter().flat_map(LoadStep::inputs).collect()),
+            _ => None,
+        };
         self.plan.values.push(Value {
             recipe,
             source: Source::Unneeded,
@@ -78,6 +85,7 @@ impl Builder<'_> {
             place,
             frame: self.frame,
             depth: self.depth,
+            inputs,
         });
         self.segment().values.push(id);
         id
@@ -205,7 +213,18 @@ impl Builder<'_> {
                 if matches!(op, Op::Call(_) | Op::Plain(..) | Op::Opaque(..)) && !reads {
                     self.numbering.note_write();
                 }
-                self.new_value(Recipe::Store, site, target.into())
+                let value = self.new_value(Recipe::Store, site, target.into());
+                match op {
+                    Op::Binary(..) | Op::Negate(_) => {
+                        let operands = statement.uses().into_iter().map(|id| self.value(id));
+                        self.note_inputs(value, operands.collect());
+                    }
+                    Op::Observe(Observation { kind: Observed::Len, places }) => {
+                        self.note_read(value, &places[0]);
+                    }
+                    _ => {}
+                }
+                value
             }
         };
         self.numbering.of_variable.insert(target, value);
@@ -255,7 +274,12 @@ impl Builder<'_> {
         let identity = Identity::Load(place.root, place.steps.iter().map(step).collect(), writes);
         self.shared_value(identity, |this| {
             let recipe = this.reload(place, site).map_or(Recipe::Store, Recipe::Load);
-            this.new_value(recipe, site, holder)
+            let is_stored = matches!(recipe, Recipe::Store);
+            let value = this.new_value(recipe, site, holder);
+            if is_stored {
+                this.note_read(value, place);
+            }
+            value
         })
     }
 
@@ -345,12 +369,12 @@ impl Builder<'_> {
         match &entry.recipe {
             _ if entry.depth < depth => true,
             Recipe::Store | Recipe::Length | Recipe::Gauge(_) => false,
-            Recipe::Arithmetic(_, operands) => {
-                let is_free = |&(_, operand): &(VarId, ValueId)| {
-                    self.numbering.needed.contains(&operand)
-                        || self.is_free(operand, depth, reach - 1)
+            Recipe::Arithmetic(..) | Recipe::Power { .. } => {
+                let is_free = |operand: &ValueId| {
+                    self.numbering.needed.contains(operand)
+                        || self.is_free(*operand, depth, reach - 1)
                 };
-                reach > 0 && operands.iter().all(is_free)
+                reach > 0 && entry.inputs.iter().flatten().all(is_free)
             }
             _ => true,
         }
@@ -393,6 +417,11 @@ impl Builder<'_> {
                 self.tap(site, Tap::Leftover(slot, place.root, keys));
                 (operands.map(|operand| operand.1).into(), Some(slot))
             }
+            &Recipe::Power { base, saved, .. } => {
+                let slot = self.slot_in(frame);
+                self.tap(site, Tap::Power(slot, place.root, saved));
+                (vec![base], Some(slot))
+            }
             Recipe::Load(load) => {
                 let (load, slot) = (load.clone(), self.new_slot());
                 self.tap(site, Tap::Number(slot, place.clone()));
@@ -432,7 +461,7 @@ impl Builder<'_> {
 }
 
 impl LoadStep {
-    fn inputs(&self) -> Vec<ValueId> {
+    pub(super) fn inputs(&self) -> Vec<ValueId> {
         match self {
             LoadStep::Index(_, value) => vec![*value],
             LoadStep::Entry(position, width) => width.iter().chain([position]).copied().collect(),
