@@ -4,7 +4,7 @@
 #![allow(unsafe_code)]
 
 use super::{
-    Arguments, Cotangent, Element, Parameter, Reverse, Stack, Survey, add, drain, entry, lend,
+    Arguments, Cotangent, Element, Flags, Parameter, Reverse, Stack, Survey, add, drain, entry, lend,
     optional, range,
 };
 use crate::rules::Key;
@@ -20,6 +20,7 @@ macro_rules! getter {
         unsafe fn reverse<const PHASE: u8>(
             self,
             _: &mut Stack,
+            _: Flags,
             _: [f64; 2],
             seed: impl Tangent,
             mut arguments: impl Arguments,
@@ -158,6 +159,7 @@ impl Reverse for Concatenated {
     unsafe fn reverse<const PHASE: u8>(
         self,
         stack: &mut Stack,
+        _: Flags,
         _: [f64; 2],
         mut seed: impl Tangent,
         mut arguments: impl Arguments,

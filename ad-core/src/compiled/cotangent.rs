@@ -245,6 +245,17 @@ pub fn add_entries<T: Tangent, P: Cotangent + ?Sized>(mut entries: T, mut place:
     }
 }
 
+/// Whether one of the numbers is a NaN.
+#[inline(always)]
+pub(crate) fn has_nan(tangent: &mut impl Tangent) -> bool {
+    // Only a NaN's magnitude overflows into the sign. That vectorises better than a comparison.
+    const MAGNITUDE: u64 = u64::MAX >> 1;
+    const HEADROOM: u64 = MAGNITUDE - f64::INFINITY.to_bits();
+    let mut signs = 0;
+    tangent.__each(&mut |number| signs |= (number.to_bits() & MAGNITUDE) + HEADROOM);
+    signs > MAGNITUDE
+}
+
 /// The number in a scalar cotangent, or zero.
 #[inline(always)]
 pub fn number<T: Tangent>(mut cotangent: T) -> f64 {

@@ -16,6 +16,8 @@ pub trait Kind {
     type Tangent: Tangent;
     /// The value if it is a number, and otherwise `()`.
     type Lite: Lite;
+    /// Whether it is differentiable.
+    const KNOWN: bool;
     /// Whether it is or holds a reference of some kind.
     fn holds(search: Search) -> bool;
     /// The type's name.
@@ -36,6 +38,7 @@ pub struct Unknown<T: ?Sized>(Key<T>);
 impl<T: Pointee + ?Sized> Kind for Known<T> {
     type Tangent = Bare<T::Tangent>;
     type Lite = T::Lite;
+    const KNOWN: bool = true;
 
     fn name() -> &'static str {
         std::any::type_name::<T>()
@@ -52,6 +55,7 @@ impl<T: Pointee + ?Sized> Kind for Known<T> {
 impl<T: ?Sized> Kind for Unknown<T> {
     type Tangent = NoTangent;
     type Lite = ();
+    const KNOWN: bool = false;
 
     fn name() -> &'static str {
         std::any::type_name::<T>()
@@ -131,11 +135,6 @@ impl<T: ?Sized> UseKind for &Probed<'_, T> {
 }
 
 impl<T: Pointee + ?Sized> Known<T> {
-    /// Whether the type is differentiable.
-    #[inline(always)]
-    pub fn is_known(self) -> bool {
-        true
-    }
     /// The key of the shadow with which the general tier looks for a rule.
     #[inline(always)]
     pub fn shadow<M: Mode>(self) -> Key<T::Shadow<M>> {
@@ -144,11 +143,6 @@ impl<T: Pointee + ?Sized> Known<T> {
 }
 
 impl<T: ?Sized> Unknown<T> {
-    /// See [`Known`].
-    #[inline(always)]
-    pub fn is_known(self) -> bool {
-        false
-    }
     /// See [`Known`].
     #[inline(always)]
     pub fn shadow<M>(self) -> Key<Inert<T>> {
@@ -304,6 +298,12 @@ pub fn counter<const DOWN: bool, K: Kind>(
 #[inline(always)]
 pub fn position(index: impl Lite) -> usize {
     index.to_bits() as usize
+}
+
+/// See [`Kind::KNOWN`].
+#[inline(always)]
+pub fn is_known<K: Kind>(_: Key<K>) -> bool {
+    K::KNOWN
 }
 
 /// Whether indexing a `Base` with an `Index` is std's, and so can be done again.

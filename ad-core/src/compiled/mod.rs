@@ -7,6 +7,7 @@ mod borrowed;
 mod callback;
 mod chain;
 mod checks;
+mod contiguous;
 mod cotangent;
 mod eager;
 mod fallible;
@@ -17,14 +18,17 @@ mod reverse;
 mod room;
 mod route;
 mod stack;
+mod stencil;
 mod strips;
 mod survey;
+mod walk;
 mod wide;
 
 pub use borrowed::*;
 pub use callback::*;
 pub use chain::*;
 pub use checks::*;
+pub use contiguous::*;
 pub use cotangent::*;
 pub use eager::*;
 pub use fallible::*;
@@ -35,8 +39,10 @@ pub use reverse::*;
 pub use room::*;
 pub use route::*;
 pub use stack::*;
+pub use stencil::*;
 pub use strips::*;
 pub use survey::*;
+pub use walk::*;
 pub use wide::*;
 
 /// `Default`, `Clone` and `Copy` for a record whose type parameters only mark it.

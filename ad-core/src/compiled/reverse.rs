@@ -1,7 +1,7 @@
 //! The reverse half of a rule.
 #![allow(unsafe_code)]
 
-use super::{Arguments, Cotangent, Lite, Stack, Survey, add, add_number, drain, number, phase};
+use super::{Arguments, Cotangent, Flags, Lite, Stack, Survey, add, add_number, drain, number, phase};
 use crate::Tangent;
 use crate::general::product_or_zero;
 use crate::rules::{Key, Outcome, Slopes};
@@ -25,14 +25,15 @@ pub trait Reverse: Copy + Default {
     ) -> Option<&'a mut Self::Part<T>>;
 
     /// Adds to the arguments' cotangents, given the result's. `operands` are those of an operator
-    /// on numbers, which the caller stores or replays.
+    /// on numbers, which the caller stores or replays. `flags` has the forward half's stable bits.
     ///
     /// # Safety
     /// The last records of `stack` are those that the forward half pushed when it returned
-    /// `self`, and the promise of its [`Flags`](super::Flags) holds.
+    /// `self`, and the promise of its [`Flags`] holds.
     unsafe fn reverse<const PHASE: u8>(
         self,
         stack: &mut Stack,
+        flags: Flags,
         operands: [f64; 2],
         seed: impl Tangent,
         arguments: impl Arguments,
@@ -83,6 +84,7 @@ impl<P: Pullback> Reverse for P {
     unsafe fn reverse<const PHASE: u8>(
         self,
         _: &mut Stack,
+        _: Flags,
         operands: [f64; 2],
         seed: impl Tangent,
         arguments: impl Arguments,
@@ -203,12 +205,12 @@ pub fn keep<V, S>(slot: &mut S, (value, saved): (V, S)) -> V {
 pub unsafe fn undo<const PHASE: u8>(
     saved: impl Reverse,
     stack: &mut Stack,
-    (x, y): (impl Lite, impl Lite),
+    (stable, x, y): (u32, impl Lite, impl Lite),
     result: &mut impl Tangent,
     first: Option<&mut (impl Cotangent + ?Sized)>,
     second: Option<&mut (impl Cotangent + ?Sized)>,
 ) {
     let (operands, places) = ([x.to_float(), y.to_float()], (first, (second, ())));
     // SAFETY: the caller's promise.
-    unsafe { saved.reverse::<PHASE>(stack, operands, result.take(), places) }
+    unsafe { saved.reverse::<PHASE>(stack, Flags::new(0, stable), operands, result.take(), places) }
 }

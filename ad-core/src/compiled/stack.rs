@@ -72,18 +72,17 @@ impl Stack {
     ///
     /// # Safety
     /// Until the room is [closed](Room::close), the stack is used only through it, and only to
-    /// push.
+    /// push or to pop.
     #[inline(always)]
     pub unsafe fn room(&mut self, words: Option<usize>) -> Room {
-        Room(words.map(|words| {
-            if words > 0 {
-                self.reach(self.top.saturating_add(words));
-            }
-            // SAFETY: the copy is neither dropped nor grown, and by the caller's promise the buffer
-            // stays where it is while the copy is used.
-            let words = unsafe { std::ptr::read(&raw const self.words) };
-            ManuallyDrop::new(Self { words, is_room: true, ..*self })
-        }))
+        if let Some(words @ 1..) = words {
+            self.reach(self.top.saturating_add(words));
+        }
+        // SAFETY: the copy is neither dropped nor grown, and by the caller's promise it is used
+        // only while the buffer stays where it is.
+        let copy = unsafe { std::ptr::read(&raw const self.words) };
+        let view = ManuallyDrop::new(Self { words: copy, is_room: true, ..*self });
+        Room { view, is_made: words.is_some() }
     }
 
     /// Adds a record.
@@ -111,6 +110,12 @@ impl Stack {
         unsafe { self.words.as_ptr().add(self.top).cast::<T>().read_unaligned() }
     }
 
+    /// Points to the record that ends this many words below the top.
+    #[inline(always)]
+    pub(super) fn record<T>(&self, depth: usize) -> *const T {
+        self.words.as_ptr().wrapping_add(self.top - depth - words::<T>()).cast()
+    }
+
     /// The number of words in use.
     #[inline(always)]
     pub(crate) fn height(&self) -> usize {
@@ -126,23 +131,24 @@ impl Stack {
 }
 
 /// A view of the stack for one loop, which is local and so stays in registers.
-pub struct Room(Option<ManuallyDrop<Stack>>);
+pub struct Room {
+    view: ManuallyDrop<Stack>,
+    /// An `Option` would hide this in the capacity, where the optimiser loses sight of it.
+    is_made: bool,
+}
 
 impl Room {
-    /// What the loop pushes to: the view if there is one, or else the stack that it was asked of.
+    /// What the loop pushes to: the view if room was made, or else the stack that it was asked of.
     #[inline(always)]
     pub fn or<'a>(&'a mut self, stack: &'a mut Stack) -> &'a mut Stack {
-        match &mut self.0 {
-            Some(view) => view,
-            None => stack,
-        }
+        if self.is_made { &mut self.view } else { stack }
     }
 
     /// Tells that stack what has been pushed.
     #[inline(always)]
     pub fn close(self, stack: &mut Stack) {
-        if let Some(view) = self.0 {
-            stack.set_height(view.top);
+        if self.is_made {
+            stack.set_height(self.view.top);
         }
     }
 }
@@ -275,6 +281,9 @@ pub struct Flags {
 }
 
 impl Flags {
+    /// Nothing is active or stable.
+    pub const NONE: Self = Self::new(0, 0);
+
     /// Bit `i` of `active` says that argument `i` may have a cotangent. Bit `i` of `stable` says
     /// that if it is a shared reference, its target stays as it is until the reverse sweep ends.
     #[inline(always)]
@@ -308,14 +317,16 @@ impl<T: ?Sized> Handed<T> {
         Self(stable.then(|| NonNull::from(reference)))
     }
 
-    /// The reference, if it was kept.
+    /// The reference, if it was kept. The caller finds that out again, as the forward half did, so
+    /// that the optimiser can know it.
     ///
     /// # Safety
     /// If it was, its target is alive and unchanged throughout `'a`.
     #[inline(always)]
-    pub unsafe fn get<'a>(self) -> Option<&'a T> {
+    pub unsafe fn get<'a>(self, was_kept: bool) -> Option<&'a T> {
+        assert!(self.0.is_some() == was_kept, "the halves of a call were given different flags");
         // SAFETY: the caller's promise.
-        self.0.map(|pointer| unsafe { pointer.as_ref() })
+        self.0.filter(|_| was_kept).map(|pointer| unsafe { pointer.as_ref() })
     }
 }
 

@@ -81,6 +81,7 @@ impl<R: Ruled, B: Reverse, A: Tangents, Y: Tangent> Reverse for Switched<R, B, A
     unsafe fn reverse<const PHASE: u8>(
         self,
         stack: &mut Stack,
+        flags: Flags,
         operands: [f64; 2],
         seed: impl Tangent,
         mut places: impl Arguments,
@@ -89,7 +90,7 @@ impl<R: Ruled, B: Reverse, A: Tangents, Y: Tangent> Reverse for Switched<R, B, A
             Answer::Constant => return,
             Answer::Body(body) => {
                 // SAFETY: the caller's promise.
-                return unsafe { body.reverse::<PHASE>(stack, operands, seed, places) };
+                return unsafe { body.reverse::<PHASE>(stack, flags, operands, seed, places) };
             }
             // SAFETY: `rule` made it in this evaluation, whose shelf is emptied only at the end.
             Answer::Rule(record) => unsafe { record.cast::<Record<'_, A, Y>>().as_ref() },

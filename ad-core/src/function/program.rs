@@ -6,7 +6,7 @@
 use std::marker::PhantomData;
 
 use super::Function;
-use crate::compiled::{Stack, Survey, has_wide_vectors, phase, sweep};
+use crate::compiled::{Stack, Survey, alone, has_nan, has_wide_vectors, phase, sweep};
 use crate::general::{Lanes, Mode};
 use crate::rules::Key;
 use crate::tape::{Slot, Smooth, Traced};
@@ -234,7 +234,7 @@ impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y: Differentiable> Compiled<'a, C, 
         match self.0 {
             Task::Survey(walk) => survey(walk, Key::NEW, (Key::NEW,)),
             Task::Gradient { input, stack, seeder, gradient, output } => {
-                let value = output.insert(forward(stack, (C::value(input),)));
+                let value = output.insert(alone(stack, |stack| forward(stack, (C::value(input),))));
                 let height = stack.height();
                 while let Some(seed) = seeder(value, gradient) {
                     super::sweeps::note(|sweeps| sweeps.reverse += 1);
@@ -243,13 +243,12 @@ impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y: Differentiable> Compiled<'a, C, 
                     // gradient if it matters. So the guards are paid for only then.
                     let is_done = has_wide_vectors()
                         && sweep::<{ phase::REVERSE }, _>(
+                            stack,
                             #[inline(always)]
-                            || {
+                            |stack| {
                                 reverse(stack, seed.clone(), (Some(gradient),));
                                 debug_assert_eq!(stack.height(), 0);
-                                let mut has_nan = false;
-                                gradient.__each(&mut |number| has_nan |= number.is_nan());
-                                !has_nan
+                                !has_nan(gradient)
                             },
                         );
                     if !is_done {

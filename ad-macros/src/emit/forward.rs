@@ -5,7 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use super::statement::{rule_path, rule_trait};
 use super::{Emitter, Returns, Target, code, name};
 use crate::ir::*;
-use crate::transform::{Cell, CellId, FrameId, Getter, KeyId, Lean, Site, SlotId, Stable, Tap, Trips};
+use crate::transform::{Cell, CellId, FrameId, Getter, Handed, KeyId, Lean, Site, SlotId, Stable, Tap, Trips};
 
 pub(super) fn key_name(key: KeyId) -> Ident {
     name("k", key.0)
@@ -62,6 +62,32 @@ pub(super) fn tuple(names: impl Iterator<Item = Ident>) -> TokenStream {
 /// The variable that says whether a parameter was handed over.
 fn handed_flag(parameter: VarId) -> Ident {
     name("h", parameter.0)
+}
+
+/// Whether it is.
+pub(super) fn is_kept(handed: &Handed) -> TokenStream {
+    let indices = handed.indices.iter().map(|keys| keys.map(key_name));
+    let indices = indices.map(|[base, index]| code!(__ad::is_plain_index(#base, #index)));
+    let (stable, key) = (is_stable(handed.stable), key_name(handed.key));
+    code!(#stable && __ad::is_known(#key) #(&& #indices)*)
+}
+
+fn is_stable(stable: Stable) -> TokenStream {
+    match stable {
+        Stable::No => code!(false),
+        Stable::Yes => code!(true),
+        Stable::As(position) => code!(__flags.is_stable(#position)),
+    }
+}
+
+/// A bit for each argument of a call that is stable.
+pub(super) fn stable_bits(arguments: &[Stable]) -> TokenStream {
+    let open = (0..u32::BITS).zip(arguments).filter(|(_, stable)| **stable != Stable::No);
+    let bits = open.map(|(i, &stable)| {
+        let stable = is_stable(stable);
+        code!((#stable as u32) << #i)
+    });
+    code!(0 #(| #bits)*)
 }
 
 impl Emitter<'_> {
@@ -177,7 +203,7 @@ impl Emitter<'_> {
                 let (result, saved) = (read(&(*result).into(), code!(__number)), slot_name(*saved));
                 (slot, code!((&__ad::Kept(#saved, ())).__power(#result)))
             }
-            Tap::OpenRoom(body, trips, calls) => {
+            Tap::OpenRoom(body, trips) => {
                 let trips = match trips {
                     Trips::Counted(range) => {
                         let range = self.counted(range);
@@ -189,7 +215,7 @@ impl Emitter<'_> {
                     }
                     Trips::Hinted(place) => read(place, code!(__trips)),
                 };
-                return self.open_room(*body, &trips, calls);
+                return self.open_room(*body, &trips);
             }
             Tap::EnterRoom(body) => {
                 let room = name("r", body.0);
@@ -241,18 +267,11 @@ impl Emitter<'_> {
                 let record = record(&pocketed(getter.expect("only a getter has one")));
                 return code!(__pocket.put(__pocket_key, #record););
             }
-            Tap::Hand(slot, parameter, indices) => {
-                let (slot, flag, value) =
-                    (slot_name(*slot), handed_flag(*parameter), self.value(*parameter));
-                let indices = indices
-                    .iter()
-                    .map(|keys| keys.map(key_name))
-                    .map(|[base, index]| code!(__ad::is_plain_index(#base, #index)));
-                let stable = self.stable(Stable::As(*parameter));
-                return code! {
-                    let #flag = #stable && (&__ad::key(#value)).__kind().is_known() #(&& #indices)*;
-                    #slot = __ad::Handed::new(#value, #flag);
-                };
+            Tap::Hand(position) => {
+                let handed = &self.plan().expect("only the forward half has taps").handed[*position];
+                let (slot, flag) = (slot_name(handed.slot), handed_flag(handed.parameter));
+                let (value, is_kept) = (self.value(handed.parameter), is_kept(handed));
+                return code!(let #flag = #is_kept; #slot = __ad::Handed::new(#value, #flag););
             }
             _ => unreachable!("`taps` prints these together"),
         };
@@ -260,14 +279,14 @@ impl Emitter<'_> {
         code!(#slot = #value;)
     }
 
-    fn open_room(&self, body: FrameId, trips: &TokenStream, calls: &[SlotId]) -> TokenStream {
+    fn open_room(&self, body: FrameId, trips: &TokenStream) -> TokenStream {
         let frame = &self.plan().expect("only the forward half has frames").frames[body.0];
         let loads = frame.loads.iter().map(|&(parameter, _)| {
             let (handed, key) = (handed_flag(parameter), record_key(body, Some(parameter)));
             code!(if #handed { 0 } else { __ad::words_of(#key) })
         });
         let (room, key) = (name("r", body.0), record_key(body, None));
-        let (slots, calls) = (record(&frame.slots), record(calls));
+        let (slots, calls) = (record(&frame.slots), record(&frame.calls));
         // Nothing runs until the room is closed but the loop, whose body enters it.
         code! {
             let mut #room = {
@@ -275,18 +294,6 @@ impl Emitter<'_> {
                 let __words = __ad::demand(#trips, __ad::words_of(#key) #(+ #loads)*, #calls);
                 unsafe { __stack.room(__words) }
             };
-        }
-    }
-
-    fn stable(&self, stable: Stable) -> TokenStream {
-        match stable {
-            Stable::No => code!(false),
-            Stable::Yes => code!(true),
-            Stable::As(parameter) => {
-                let position = self.body.parameters.iter().position(|&id| id == parameter);
-                let position = position.expect("it is a parameter") as u32;
-                code!(__flags.is_stable(#position))
-            }
         }
     }
 
@@ -312,15 +319,9 @@ impl Emitter<'_> {
             unreachable!("only the forward half records")
         };
         let call = &plan.calls[&std::ptr::from_ref(statement)];
-        let bits = 0..u32::BITS;
-        let active: u32 =
-            bits.clone().zip(&call.active).map(|(i, &active)| u32::from(active) << i).sum();
-        let stable = bits.zip(&call.stable).filter(|(_, stable)| **stable != Stable::No).map(
-            |(i, &stable)| {
-                let stable = self.stable(stable);
-                code!((#stable as u32) << #i)
-            },
-        );
+        let bits = (0..u32::BITS).zip(&call.active);
+        let active: u32 = bits.map(|(i, &active)| u32::from(active) << i).sum();
+        let stable = stable_bits(&call.stable);
         let (saved, slot) = (name("x", 0), slot_name(call.saved));
         // What an operator saves mentions no borrow of the call's.
         let relived = match &statement.kind {
@@ -338,7 +339,7 @@ impl Emitter<'_> {
             Some(keep) => code!(match (#result) { (__value, #saved) => { #keep __value } }),
             None => code!(__ad::keep(&mut #slot, #result)),
         };
-        (code!(__ad::Flags::new(#active, 0 #(| #stable)*)), keep)
+        (code!(__ad::Flags::new(#active, #stable)), keep)
     }
 
     pub(super) fn recorded_operator(

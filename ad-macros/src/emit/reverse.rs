@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::forward::{key_name, record, record_key, slot_name};
+use super::forward::{is_kept, key_name, record, record_key, slot_name, stable_bits};
 use super::path::{Places, lent_name, root_name, route, value_name};
 use super::strips::read_name;
 use super::{code, name};
@@ -41,9 +41,10 @@ impl Printer<'_> {
         let (key, slots) = (record_key(id, None), record(&frame.slots));
         let mut tokens = code!(let #slots = __stack.pop(#key););
         if id == FrameId(0) {
-            for &(parameter, slot) in &self.plan.handed {
-                let (name, slot) = (handed_name(parameter), slot_name(slot));
-                tokens.extend(code!(let #name = __ad::Handed::get(#slot);));
+            for handed in &self.plan.handed {
+                let (name, slot) = (handed_name(handed.parameter), slot_name(handed.slot));
+                let is_kept = is_kept(handed);
+                tokens.extend(code!(let #name = __ad::Handed::get(#slot, #is_kept);));
             }
         }
         for (parameter, slots) in frame.loads.iter().rev() {
@@ -78,7 +79,7 @@ impl Printer<'_> {
         tokens
     }
 
-    /// `is_read` says that it may have been read with the rest of its strip.
+    /// `is_read` says that it may have a reader.
     fn value(&self, id: ValueId, is_read: bool) -> TokenStream {
         let (value, name) = (&self.plan.values[id.0], value_name(id));
         let (key, slot) = match value.source {
@@ -112,7 +113,7 @@ impl Printer<'_> {
                 let (handed, read) = (handed_name(load.parameter), lite(reload(load)));
                 let strip = is_read.then(|| read_name(id)).into_iter();
                 code! {
-                    #(if let ::core::option::Option::Some(__lanes) = #strip { __lanes[__lane] } else)*
+                    #(if let ::core::option::Option::Some(__read) = #strip { __read.get(__trip) } else)*
                     { match #handed {
                         ::core::option::Option::Some(__handed) => #read,
                         ::core::option::Option::None => #slot
@@ -190,7 +191,7 @@ impl Printer<'_> {
                 let (returned, source) = (places.path(returned), places.path(source));
                 code!(__ad::rethrow(__ad::drain(#returned), #source);)
             }
-            Action::Call { undo, result, arguments, .. } => self.call(undo, *result, arguments),
+            Action::Call { undo, result, arguments, stable, .. } => self.call(undo, *result, (arguments, &stable_bits(stable))),
             Action::Unless(slot, action) => {
                 let (slot, action) = (slot_name(*slot), self.action(action));
                 code!(if #slot == 0 { #action })
@@ -224,9 +225,9 @@ impl Printer<'_> {
                 self.places.sized.truncate(outer);
                 // With no trips, the forward half has not found the invariants.
                 code!(if #trips > 0 {
-                    let mut __left = #trips;
+                    let mut __trips = #trips;
                     #invariants #slices #strips
-                    for __trip in __ad::backwards(__left) #body
+                    for __trip in __ad::backwards(__trips) #body
                 })
             }
         }
@@ -266,7 +267,7 @@ impl Printer<'_> {
         })
     }
 
-    fn call(&mut self, undo: &Undo, result: Option<Root>, arguments: &[Argument]) -> TokenStream {
+    fn call(&mut self, undo: &Undo, result: Option<Root>, (arguments, stable): (&[Argument], &TokenStream)) -> TokenStream {
         let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
         let (mut places, mut routines, mut callbacks) =
             (Vec::new(), Vec::new(), TokenStream::new());
@@ -331,7 +332,7 @@ impl Printer<'_> {
             let (saved, result) = (slot_name(*saved), root_name(root));
             places.resize(2, code!(__ad::nowhere()));
             let call = code!(
-                __ad::undo::<__PHASE>(#saved, __stack, (#x, #y), &mut #result, #(#places),*);
+                __ad::undo::<__PHASE>(#saved, __stack, (#stable, #x, #y), &mut #result, #(#places),*);
             );
             return code!({ #before #halves #call #after });
         }
@@ -362,7 +363,8 @@ impl Printer<'_> {
                 let saved = slot_name(*saved);
                 code!(
                     __ad::Reverse::reverse::<__PHASE>(
-                        #saved, __stack, [#(#operands),*], #seed, #places
+                        #saved, __stack, __ad::Flags::new(0, #stable), [#(#operands),*], #seed,
+                        #places
                     );
                 )
             }

@@ -8,7 +8,7 @@ use super::reverse::{Printer, handed_name, reload};
 use super::{code, name};
 use crate::transform::*;
 
-/// The variable that holds a load's numbers for one strip.
+/// The variable that may hold a load's `Reader`.
 pub(super) fn read_name(value: ValueId) -> Ident {
     name("y", value.0)
 }
@@ -25,7 +25,7 @@ fn polynomial(polynomial: &Polynomial) -> TokenStream {
 
 fn walk(index: &Affine, width: usize) -> TokenStream {
     let (first, stride) = (polynomial(&index.first), polynomial(&index.stride));
-    code!(__ad::Walk::<#width>::new(#first, #stride))
+    code!(__ad::Walk::<#width>::new(#first, #stride, __trips))
 }
 
 fn condition(condition: &Condition) -> TokenStream {
@@ -44,62 +44,67 @@ fn condition(condition: &Condition) -> TokenStream {
         }
         Condition::Apart(a, b) => {
             let [a, b] = [a, b].map(|each| walk(&each.index, each.width));
-            code!(#a.avoids(#b, __left))
+            code!(#a.avoids(#b))
         }
     }
 }
 
-/// What a strand does around the loop, and around each strip.
+/// What the strands do around the loop, and around each strip.
 #[derive(Default)]
 struct Stages {
     walks: TokenStream,
     conditions: TokenStream,
     start: TokenStream,
+    /// Borrows that last until the last strip.
+    courses: TokenStream,
     before: TokenStream,
     /// What is stored comes before what is added, so that a store of what was loaded is dropped.
     stores: TokenStream,
     after: TokenStream,
+    spills: TokenStream,
     end: TokenStream,
 }
 
 impl Stages {
-    fn add(&mut self, position: usize, strand: &Strand, place: &TokenStream) {
+    /// Adds a strand that is a whole place.
+    fn add_place(&mut self, position: usize, role: Role, place: &TokenStream) {
+        let cells = root_name(Root::Cell(position));
+        let (start, end) = match role {
+            Role::Summed => (code!(__ad::cells()), code!(add_lanes)),
+            _ => (code!(__ad::drain(#place)), code!(add)),
+        };
+        self.conditions.extend(code!(&& __ad::fits_cell(#place)));
+        self.start.extend(code!(let mut #cells = #start;));
+        self.end.extend(code!(__ad::#end(#cells, #place);));
+    }
+
+    /// Adds one that is some entries of it, which `course` finds.
+    fn add_entries(&mut self, position: usize, role: Role, course: &TokenStream) {
         let (cells, own) = (root_name(Root::Cell(position)), name("u", position));
         let zeros = code!(let mut #cells = __ad::cells(););
-        let Some(Walk { index, width }) = &strand.walk else {
-            self.conditions.extend(code!(&& __ad::fits_cell(#place)));
-            let (start, end) = match strand.role() {
-                Role::Summed => (zeros, code!(add_lanes)),
-                _ => (code!(let mut #cells = __ad::drain(#place);), code!(add)),
-            };
-            self.start.extend(start);
-            return self.end.extend(code!(__ad::#end(#cells, #place);));
-        };
-        let made = walk(index, *width);
-        self.walks.extend(code!(let #own = #made;));
-        self.conditions.extend(code!(&& __ad::entries_fit_cells(#place)));
-        let scatter = code!(#own.scatter(#cells, #place, __left););
-        match strand.role() {
+        match role {
             Role::Added => {
                 self.before.extend(zeros);
-                self.after.extend(scatter);
+                self.after.extend(code!(#course.scatter(#cells, __strip);));
             }
             Role::Summed => {
                 self.start.extend(zeros);
-                self.end.extend(scatter);
+                self.end.extend(code!(#course.scatter(__ad::fold_lanes(#cells), __ad::Strip::FIRST);));
             }
             Role::Stencil => {
-                let held = name("n", position);
-                let spill = code!(#held.spill(#own, #place, __left););
-                self.start.extend(code!(let mut #held = __ad::Stencil::empty();));
+                let (held, filled) = (name("n", position), name("m", position));
+                self.start.extend(code! {
+                    let mut #held = __ad::Stencil::EMPTY;
+                    let mut #filled = ::core::default::Default::default();
+                });
                 self.before.extend(zeros);
-                self.after.extend(code!(if #held.hold(#cells) { #spill }));
-                self.end.extend(spill);
+                self.after.extend(code!(#held.scatter((&mut #filled, &#course), #cells, __strip);));
+                self.spills.extend(code!(#held.spill(&mut #filled, &#course);));
             }
             Role::Updated => {
                 self.conditions.extend(code!(&& #own.is_spaced()));
-                self.before.extend(code!(let mut #cells = #own.gather(#place, __left);));
-                self.stores.extend(code!(#own.store(#cells, #place, __left);));
+                self.before.extend(code!(let mut #cells = #course.gather(__strip);));
+                self.stores.extend(code!(#course.store(#cells, __strip);));
             }
             Role::Carried => unreachable!("entries that each trip changes are a recurrence"),
         }
@@ -107,49 +112,89 @@ impl Stages {
 }
 
 impl Printer<'_> {
-    /// Undoes the last trips of the `__left` that a loop has, until fewer than a strip are left.
-    pub(super) fn strips(&mut self, body: FrameId, strips: &Strips) -> TokenStream {
+    fn stages(&self, strips: &Strips) -> Stages {
         let mut stages = Stages::default();
         for (position, strand) in strips.strands.iter().enumerate() {
-            stages.add(position, strand, &self.places.path(&strand.place));
+            let place = self.places.path(&strand.place);
+            let Some(Walk { index, width }) = &strand.walk else {
+                stages.add_place(position, strand.role(), &place);
+                continue;
+            };
+            let (own, made) = (name("u", position), walk(index, *width));
+            stages.walks.extend(code!(let #own = #made;));
+            stages.conditions.extend(code!(&& __ad::entries_fit_cells(#place)));
+            let mut course = code!(#own.over(__ad::share(#place, #own.end())));
+            if let Some(sharers) = strips.borrows.iter().find(|all| all.contains(&position)) {
+                let (shared, named) = (name("o", sharers[0]), name("q", position));
+                if position == sharers[0] {
+                    let others = sharers[1..].iter().map(|&other| name("u", other));
+                    let end = code!(#own.end() #(.max(#others.end()))*);
+                    stages.courses.extend(code!(let #shared = __ad::share(#place, #end);));
+                }
+                stages.courses.extend(code!(let #named = #own.over(#shared);));
+                course = code!(#named);
+            }
+            stages.add_entries(position, strand.role(), &course);
         }
-        for (id, sequence, index) in &strips.reads {
-            let Source::Replayed(key, _) = self.plan.values[id.0].source else { continue };
-            let (name, handed) = (read_name(*id), handed_name(sequence.parameter));
-            let (key, walk, sequence) = (key_name(key), walk(index, 1), reload(sequence));
-            stages.before.extend(code! {
-                let #name = match #handed {
-                    ::core::option::Option::Some(__handed) => {
-                        #walk.read(#key, (&__ad::Probed(&#sequence)).__contiguous(), __left)
-                    }
-                    ::core::option::Option::None => ::core::option::Option::None,
+        stages
+    }
+
+    fn readers(&self, body: FrameId, strips: &Strips) -> TokenStream {
+        let (frame, own) = (&self.plan.frames[body.0], record_key(body, None));
+        // The words that are popped before each parameter's loads, and in the end all of a trip's.
+        let (mut depth, mut readers) = (code!(__ad::words_of(#own)), TokenStream::new());
+        for (parameter, slots) in frame.loads.iter().rev() {
+            let (handed, loads) = (handed_name(*parameter), record_key(body, Some(*parameter)));
+            let reads = strips.reads.iter().filter(|read| read.1.parameter == *parameter);
+            for (id, sequence, index) in reads {
+                let Source::Replayed(key, Some(slot)) = self.plan.values[id.0].source else {
+                    unreachable!("a load has a slot")
                 };
-            });
+                let (name, key, slot) = (read_name(*id), key_name(key), slot_name(slot));
+                let (walk, sequence, slots) = (walk(index, 1), reload(sequence), record(slots));
+                readers.extend(code! {
+                    let #name = match #handed {
+                        ::core::option::Option::Some(__handed) => __ad::Reader::of_entries(
+                            #key, (&__ad::Probed(&#sequence)).__contiguous(), #walk
+                        ),
+                        ::core::option::Option::None => __ad::Reader::of_records(
+                            #loads, |#slots| #slot, __stack, (__trips, __trip_words, #depth)
+                        ),
+                    };
+                });
+            }
+            depth.extend(code!(+ if #handed.is_some() { 0 } else { __ad::words_of(#loads) }));
         }
-        let Stages { walks, conditions, start, before, stores, after, end } = stages;
-        let has_locators = strips.conditions.iter().any(|c| matches!(c, Condition::Positional(_)));
-        let locators = has_locators.then(|| {
-            let (slots, key) = (record(&self.plan.frames[body.0].slots), record_key(body, None));
-            code!(let #slots = __ad::blank(#key);)
-        });
-        let (first, trip) = (strips.conditions.iter().map(condition), self.frame(body, Some(strips)));
+        let calls = record(&frame.calls);
+        let words = code!(__ad::demand(::core::option::Option::Some(1), #depth, #calls));
+        if readers.is_empty() { readers } else { code!(let __trip_words = #words; #readers) }
+    }
+
+    /// Undoes all the `__trips` of a loop if the conditions hold, and then leaves none.
+    pub(super) fn strips(&mut self, body: FrameId, strips: &Strips) -> TokenStream {
+        let Stages { walks, conditions, start, courses, before, stores, after, spills, end } =
+            self.stages(strips);
+        let (slots, key) = (record(&self.plan.frames[body.0].slots), record_key(body, None));
+        let (first, readers) = (strips.conditions.iter().map(condition), self.readers(body, strips));
+        let trip = self.frame(body, Some(strips));
         code! {
             if const { __PHASE == __ad::phase::REVERSE } {
-                #locators
+                let #slots = __ad::blank(#key);
                 #walks
-                if __left >= __ad::LANES #(&& #first)* #conditions {
-                    #start
-                    while __left >= __ad::LANES {
-                        __left -= __ad::LANES;
+                if true #(&& #first)* #conditions {
+                    #start #readers #courses
+                    let mut __room = __stack.room(::core::option::Option::Some(0));
+                    __ad::Strip::each(__trips, #[inline(always)] |__strip| {
                         #before
-                        __ad::each_lane(#[inline(always)] |__lane| {
-                            let __trip = __left + __lane;
+                        __strip.each_lane(#[inline(always)] |__lane, __trip| {
+                            let __stack = __room.or(__stack);
                             #trip
                         });
-                        #stores
-                        #after
-                    }
-                    #end
+                        #stores #after
+                    });
+                    __room.close(__stack);
+                    #spills #end
+                    __trips = 0;
                 }
             }
         }

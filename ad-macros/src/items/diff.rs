@@ -141,7 +141,7 @@ fn program(closure: &ExprClosure, is_open: bool) -> syn::Result<TokenStream> {
         __ad::Request::Compiled(__job) => {
             type __M = __ad::AnyMode;
             #keys
-            let __flags = __ad::Flags::new(1, 1);
+            const __flags: __ad::Flags = __ad::Flags::new(1, 1);
             __job.run(
                 |__stack, #arguments| #forward,
                 #(#[inline(always)] |__stack, __seed, #lent| {

@@ -157,7 +157,8 @@ impl Halves<'_> {
             #[inline(always)]
             fn __body<#(#parameters,)* const __PHASE: u8>(
                 __stack: &mut __ad::Stack,
-                __call: ::core::option::Option<(__ad::Flags, #values)>,
+                __flags: __ad::Flags,
+                __call: ::core::option::Option<#values>,
                 __seed: ::core::option::Option<#seed>,
                 __places: ::core::option::Option<(#(::core::option::Option<&mut #places>,)*)>,
                 __survey: ::core::option::Option<&mut __ad::Survey>,
@@ -168,7 +169,7 @@ impl Halves<'_> {
             ) -> ::core::option::Option<#result> #clause {
                 #keys
                 if const { __PHASE == __ad::phase::FORWARD } {
-                    let (__flags, #arguments) = __call?;
+                    let #arguments = __call?;
                     return ::core::option::Option::Some(#forward);
                 } else if const { __PHASE == __ad::phase::SURVEY } {
                     let (__survey, __seed, #lent) = (
@@ -198,13 +199,13 @@ impl Halves<'_> {
         let unused = code!((&mut ::core::default::Default::default(), &mut #none));
         let mut reverse = code! {
             __body::<#(#arguments,)* __M, __PHASE>(
-                __stack, #none, #some(__seed), #some((#(#cotangents,)*)), #none, #unused
+                __stack, __flags, #none, #some(__seed), #some((#(#cotangents,)*)), #none, #unused
             );
         };
         let mut inline = code!(#[inline(always)]);
         if !is_small(self.body) {
             inline = code!(#[inline]);
-            reverse = code!(__ad::sweep::<__PHASE, _>(#[inline(always)] move || { #reverse }));
+            reverse = code!(__ad::sweep::<__PHASE, _>(__stack, #[inline(always)] move |__stack| { #reverse }));
         }
         let lengths = types
             .iter()
@@ -220,7 +221,7 @@ impl Halves<'_> {
                     __Saved(#(#lengths,)* ::core::default::Default::default(), __ad::Key::NEW);
                 let __Saved(.., __pocket, _) = &mut __saved;
                 let __value = __body::<#(#arguments,)* __M, { __ad::phase::FORWARD }>(
-                    __stack, #some((__flags, (#(#values,)*))), #none, #none, #none,
+                    __stack, __flags, #some((#(#values,)*)), #none, #none, #none,
                     (__pocket, &mut #none)
                 );
                 (__value.unwrap_or_else(|| __ad::never()), __saved)
@@ -228,6 +229,7 @@ impl Halves<'_> {
             #inline
             fn __reverse<#(#parameters,)* const __PHASE: u8>(
                 __stack: &mut __ad::Stack,
+                __flags: __ad::Flags,
                 __seed: #seed,
                 #(#cotangents: ::core::option::Option<&mut #places>),*
             ) #clause {
@@ -237,7 +239,7 @@ impl Halves<'_> {
                 __survey.function::<#saved>(#site, |__survey| {
                     let __stack = &mut ::core::default::Default::default();
                     __body::<#(#arguments,)* __M, { __ad::phase::SURVEY }>(
-                        __stack, #none, #none, #none, #some(__survey), #unused
+                        __stack, __ad::Flags::NONE, #none, #none, #none, #some(__survey), #unused
                     );
                 });
             }
@@ -311,6 +313,7 @@ impl Halves<'_> {
                 unsafe fn reverse<const __PHASE: u8>(
                     self,
                     __stack: &mut __ad::Stack,
+                    __flags: __ad::Flags,
                     _: [f64; 2],
                     __seed: impl __ad::Tangent,
                     mut __arguments: impl __ad::Arguments,
@@ -318,7 +321,7 @@ impl Halves<'_> {
                     let __rest = &mut __arguments;
                     #(#lend)*
                     __reverse::<#(#arguments,)* #mode, __PHASE>(
-                        __stack, __ad::seed(__seed), #(#cotangents),*
+                        __stack, __flags, __ad::seed(__seed), #(#cotangents),*
                     );
                     #(__ad::put_back(#copies, #firsts);)*
                 }
@@ -354,6 +357,7 @@ impl Halves<'_> {
                 let (__Saved(.., mut __pocket, _), mut __part) = (self, #none);
                 __body::<#(#arguments,)* #mode, { __ad::phase::LOCATE }>(
                     &mut ::core::default::Default::default(),
+                    __ad::Flags::NONE,
                     #none,
                     #none,
                     ::core::option::Option::Some(

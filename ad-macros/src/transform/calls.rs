@@ -56,7 +56,7 @@ impl<'a> Builder<'a> {
         &mut self,
         undo: Undo,
         result: Option<Root>,
-        (mut arguments, changed): (Vec<Argument>, Vec<Changed>),
+        (mut arguments, stable, changed): (Vec<Argument>, Vec<Stable>, Vec<Changed>),
     ) {
         let routines = arguments.iter().filter_map(|argument| match argument {
             Argument::Routine(routine) => Some(routine),
@@ -80,7 +80,7 @@ impl<'a> Builder<'a> {
                 }
             }
         }
-        self.act(Action::Call { undo, result, arguments, changed });
+        self.act(Action::Call { undo, result, arguments, changed, stable });
     }
 
     pub(super) fn rule(
@@ -90,14 +90,15 @@ impl<'a> Builder<'a> {
         operands: [Option<ValueId>; 2],
         given: Vec<(Argument, Stable, Changed)>,
     ) -> SlotId {
-        let (arguments, stable, changed): (Vec<_>, _, _) = given.into_iter().collect();
+        let (arguments, stable, changed): (Vec<_>, Vec<_>, _) = given.into_iter().collect();
         let saved = self.slot_in(self.frame);
+        self.plan.frames[self.frame.0].calls.push(saved);
         let active =
             arguments.iter().map(|argument| !matches!(argument, Argument::Constant)).collect();
         let has_routine = arguments.iter().any(|argument| matches!(argument, Argument::Routine(_)));
-        let recorded = Recorded { saved, active, stable, has_routine, lean: None };
+        let recorded = Recorded { saved, active, stable: stable.clone(), has_routine, lean: None };
         self.plan.calls.insert(statement, recorded);
-        self.undo(Undo::Rule(saved, operands), result, (arguments, changed));
+        self.undo(Undo::Rule(saved, operands), result, (arguments, stable, changed));
         saved
     }
 

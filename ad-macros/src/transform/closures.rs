@@ -152,7 +152,7 @@ impl<'a> Builder<'a> {
         let result = self.declare(target, Site::After(statement));
         self.plan.offers.insert(statement);
         let changed = vec![Changed::Maybe; arguments.len()];
-        self.undo(undo, result, (arguments, changed));
+        self.undo(undo, result, (arguments, Vec::new(), changed));
         Ok(())
     }
 }

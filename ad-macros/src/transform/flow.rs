@@ -112,7 +112,7 @@ impl<'a> Builder<'a> {
                     return path.then(PathStep::Index(position.into()));
                 };
                 let slot = self.slot_in(self.frame);
-                self.plan.frames[self.frame.0].locators.push(slot);
+                self.plan.frames[self.frame.0].calls.push(slot);
                 self.tap(site, Tap::Locate(slot, base.clone(), index, written));
                 self.check(Check::Located(slot, path.clone(), keys));
                 path.then(PathStep::Located(slot, position))

@@ -91,9 +91,8 @@ pub enum Tap<'a> {
     Entries(SlotId, Place),
     /// Stores what cannot be replayed of a result, given its operands' kinds.
     Leftover(SlotId, VarId, [KeyId; 2]),
-    /// Keeps a reference parameter, if the caller says that it is stable and these indices are
-    /// std's.
-    Hand(SlotId, VarId, Vec<[KeyId; 2]>),
+    /// Keeps the parameter at this position of `Plan::handed`.
+    Hand(usize),
     Set(SlotId, u32),
     Count(SlotId),
     /// Stores the locator of an index into a place, which is written if the flag is set.
@@ -111,8 +110,8 @@ pub enum Tap<'a> {
     Pocket,
     /// Stores what cannot be replayed of a power, given what its call saved.
     Power(SlotId, VarId, SlotId),
-    /// Makes room for the records of the loop with this body, whose calls save these slots.
-    OpenRoom(FrameId, Trips<'a>, Vec<SlotId>),
+    /// Makes room for the records of the loop with this body.
+    OpenRoom(FrameId, Trips<'a>),
     EnterRoom(FrameId),
     CloseRoom(FrameId),
 }
@@ -179,8 +178,7 @@ pub struct Plan<'a> {
     pub calls: HashMap<*const Statement, Recorded>,
     /// Each with whether it is in a loop.
     pub checks: Vec<(Span, bool, Check)>,
-    /// For each reference parameter that loads are replayed from, where it is kept.
-    pub handed: Vec<(VarId, SlotId)>,
+    pub handed: Vec<Handed>,
     pub wraps: HashMap<Input, Vec<Wrap>>,
     /// The closures that record, each with the key of its result if that is needed.
     pub closures: HashMap<VarId, Option<KeyId>>,
@@ -190,6 +188,16 @@ pub struct Plan<'a> {
     /// The calls of `map` and its like on an array or an `Option`, each with its closure's key.
     pub eager: HashMap<*const Statement, KeyId>,
     pub getter: Option<Getter>,
+}
+
+/// A reference parameter that loads are replayed from. It is kept if the caller says that it is
+/// stable, its type is differentiable, and these indices are std's.
+pub struct Handed {
+    pub parameter: VarId,
+    pub stable: Stable,
+    pub slot: SlotId,
+    pub key: KeyId,
+    pub indices: Vec<[KeyId; 2]>,
 }
 
 /// What the forward half does with a rule.
@@ -224,8 +232,8 @@ pub enum Changed {
 pub enum Stable {
     No,
     Yes,
-    /// If this parameter's does.
-    As(VarId),
+    /// If that of the parameter at this position does.
+    As(u32),
 }
 
 #[derive(Default)]
@@ -242,8 +250,8 @@ pub struct Frame {
     pub segments: Vec<Segment>,
     /// Counts the segments after the first that were reached.
     pub progress: Option<SlotId>,
-    /// The slots that hold locators.
-    pub locators: Vec<SlotId>,
+    /// The slots that hold what a call saved, or a locator.
+    pub calls: Vec<SlotId>,
     /// For a loop's body, the values that are the same in each trip. They are the outer frame's.
     pub invariants: Vec<ValueId>,
     /// For a loop's body, how to undo several trips at a time.
@@ -442,6 +450,7 @@ pub enum Action {
         result: Option<Root>,
         arguments: Vec<Argument>,
         changed: Vec<Changed>,
+        stable: Vec<Stable>,
     },
     /// An action that is taken if the slot is zero.
     Unless(SlotId, Box<Action>),

@@ -19,7 +19,7 @@ enum Identity {
     Value(ValueId),
     Arithmetic(Option<Arithmetic>, Box<[Identity; 2]>),
     /// A place, with values for its indices, and the number of writes before it is read.
-    Load(VarId, Vec<(Option<Step>, Option<ValueId>)>, usize),
+    Load(VarId, Vec<(Option<Step>, Option<Identity>)>, usize),
 }
 
 #[derive(Default)]
@@ -230,6 +230,13 @@ impl Builder<'_> {
         self.numbering.of_variable.insert(target, value);
     }
 
+    fn identity(&self, value: ValueId) -> Identity {
+        match &self.plan.values[value.0].recipe {
+            Recipe::Literal(literal) => Identity::Literal(literal.to_token_stream().to_string()),
+            _ => Identity::Value(value),
+        }
+    }
+
     fn arithmetic(
         &mut self,
         op: Option<Arithmetic>,
@@ -238,10 +245,7 @@ impl Builder<'_> {
         target: VarId,
     ) -> ValueId {
         let operands = operands.map(|operand| (operand, self.value(operand)));
-        let identities = operands.map(|(_, value)| match &self.plan.values[value.0].recipe {
-            Recipe::Literal(literal) => Identity::Literal(literal.to_token_stream().to_string()),
-            _ => Identity::Value(value),
-        });
+        let identities = operands.map(|(_, value)| self.identity(value));
         let make =
             |this: &mut Self| this.new_value(Recipe::Arithmetic(op, operands), site, target.into());
         // Equal literals may have different types, which only another operand settles.
@@ -267,7 +271,7 @@ impl Builder<'_> {
         }
         let is_stable = self.numbering.borrows.contains_key(&place.root);
         let step = |step: &Step| match step {
-            Step::Index(index) => (None, Some(self.value(*index))),
+            Step::Index(index) => (None, Some(self.identity(self.value(*index)))),
             step => (Some(step.clone()), None),
         };
         let writes = if is_stable { 0 } else { self.numbering.writes };
@@ -345,7 +349,7 @@ impl Builder<'_> {
         match self.numbering.borrows.get(&place.root) {
             _ if matches!(root.origin, Origin::Capture(_)) => Stable::Yes,
             _ if borrowed && is_variable => Stable::No,
-            Some(&(parameter, _)) => Stable::As(parameter),
+            Some(&(parameter, _)) => self.stable_as(parameter),
             // The input of a `diff!`, which has no declared type, is passed on as it came.
             None if self.interface.is_root
                 && is_variable
@@ -356,6 +360,11 @@ impl Builder<'_> {
             }
             None => Stable::No,
         }
+    }
+
+    fn stable_as(&self, parameter: VarId) -> Stable {
+        let position = self.body.parameters.iter().position(|&id| id == parameter);
+        Stable::As(position.expect("it is a parameter") as u32)
     }
 
     /// The same for a receiver, which is borrowed unless it is a reference.
@@ -392,8 +401,9 @@ impl Builder<'_> {
         for &parameter in &self.body.parameters {
             if let Some(indices) = indices.remove(&parameter) {
                 let slot = self.slot_in(FrameId(0));
-                self.plan.handed.push((parameter, slot));
-                self.tap(Site::Entry(&self.body.block), Tap::Hand(slot, parameter, indices));
+                let (key, stable) = (self.key_of(parameter), self.stable_as(parameter));
+                self.tap(Site::Entry(&self.body.block), Tap::Hand(self.plan.handed.len()));
+                self.plan.handed.push(Handed { parameter, stable, slot, key, indices });
             }
         }
     }

@@ -14,21 +14,16 @@ impl<'a> Builder<'a> {
         trips: Trips<'a>,
     ) {
         let id = self.plan.frame_of[&std::ptr::from_ref(body)];
-        let frame = &self.plan.frames[id.0];
-        let mut calls = frame.locators.clone();
-        for action in frame.segments.iter().flat_map(|segment| &segment.actions) {
-            match action {
-                Action::Call { undo: Undo::Rule(saved, _), arguments, .. }
-                    if !arguments.iter().any(Argument::is_closure) =>
-                {
-                    calls.push(*saved);
-                }
-                Action::Move(..) | Action::Spread(..) | Action::SpreadOver(..) => {}
-                _ => return,
+        let is_straight = |action: &Action| match action {
+            Action::Call { undo: Undo::Rule(..), arguments, .. } => {
+                !arguments.iter().any(Argument::is_closure)
             }
-        }
-        if body.statements.iter().all(|statement| statement.exits().is_empty()) {
-            self.tap(Site::Before(first), Tap::OpenRoom(id, trips, calls));
+            _ => matches!(action, Action::Move(..) | Action::Spread(..) | Action::SpreadOver(..)),
+        };
+        if body.statements.iter().all(|statement| statement.exits().is_empty())
+            && self.plan.frames[id.0].segments[0].actions.iter().all(is_straight)
+        {
+            self.tap(Site::Before(first), Tap::OpenRoom(id, trips));
             self.tap(Site::Entry(body), Tap::EnterRoom(id));
             self.tap(Site::After(last), Tap::CloseRoom(id));
         }

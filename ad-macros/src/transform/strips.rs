@@ -16,9 +16,12 @@ const LONGEST: usize = 120;
 
 pub struct Strips {
     pub strands: Vec<Strand>,
+    /// The strands that keep their sequence borrowed throughout, grouped by sequence. Any other
+    /// finds its place again for each strip.
+    pub borrows: Vec<Vec<usize>>,
     /// The body's, on the cells.
     pub actions: Vec<Action>,
-    /// The loads that are read a strip at a time: the way to each one's sequence, and its index.
+    /// The loads that follow the trips: the way to each one's sequence, and its index.
     pub reads: Vec<(ValueId, Load, Affine)>,
     /// What must hold, or else the loop is undone a trip at a time.
     pub conditions: Vec<Condition>,
@@ -160,7 +163,23 @@ impl Plan<'_> {
         });
         let reads: Vec<_> = reads.collect();
         conditions.extend(self.inputs_of_indices(body).map(Condition::Integer));
-        Some(Strips { strands, actions, reads, conditions })
+        Some(Strips { borrows: self.borrows(body, &strands), strands, actions, reads, conditions })
+    }
+
+    /// Two sequences under one root cannot be borrowed at once.
+    fn borrows(&self, body: FrameId, strands: &[Strand]) -> Vec<Vec<usize>> {
+        let moves = |&i: &usize| !matches!(strands[i].role(), Role::Summed | Role::Carried);
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        for i in (0..strands.len()).filter(moves) {
+            let root = strands[i].place.root;
+            match groups.iter_mut().find(|group| strands[group[0]].place.root == root) {
+                Some(group) => group.push(i),
+                None => groups.push(vec![i]),
+            }
+        }
+        let pieces = |&i: &usize| self.pieces(body, &strands[i].place);
+        groups.retain(|group| group.iter().all(|i| pieces(i) == pieces(&group[0])));
+        groups
     }
 
     /// The values from outside that the body's affine indices are made of. Terms may cancel, so a
