@@ -41,6 +41,17 @@ pub fn index<T>(position: usize) -> T {
     unsafe { std::mem::transmute_copy(&position) }
 }
 
+/// `value` as a `B`, which must be its type.
+///
+/// # Safety
+/// The lifetimes in the two types are the same.
+#[inline(always)]
+pub(crate) unsafe fn convert<A, B>(value: A) -> B {
+    assert!(same::<A, B>());
+    // SAFETY: with the caller's promise, the types are the same. The original is not dropped.
+    unsafe { std::mem::transmute_copy(&ManuallyDrop::new(value)) }
+}
+
 /// What a rule saved, with lifetimes that have nothing to do with the call's. Keeping it then
 /// prolongs no borrow.
 ///

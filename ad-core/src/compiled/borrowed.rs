@@ -4,8 +4,8 @@
 #![allow(unsafe_code)]
 
 use super::{
-    Arguments, Cotangent, Element, Flags, Parameter, Reverse, Stack, Survey, add, drain, entry, lend,
-    optional, range,
+    Arguments, Cotangent, Element, Flags, Parameter, Reverse, Stack, Survey, add, drain, entry,
+    lend, optional, range,
 };
 use crate::rules::Key;
 use crate::{Tangent, erased};

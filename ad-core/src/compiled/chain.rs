@@ -17,6 +17,7 @@ pub struct Iterates<const IS: bool>;
 /// Finds that out, from the type's key.
 pub trait FindIterates<const IS: bool> {
     /// Does so.
+    #[inline(always)]
     fn __iterates(&self) -> Iterates<IS> {
         Iterates
     }

@@ -1,7 +1,9 @@
 //! The reverse half of a rule.
 #![allow(unsafe_code)]
 
-use super::{Arguments, Cotangent, Flags, Lite, Stack, Survey, add, add_number, drain, number, phase};
+use super::{
+    Arguments, Cotangent, Flags, Lite, Stack, Survey, add, add_number, drain, number, phase,
+};
 use crate::Tangent;
 use crate::general::product_or_zero;
 use crate::rules::{Key, Outcome, Slopes};

@@ -43,7 +43,7 @@ fn grown(mut words: Vec<Word>, needed: usize, limit: usize) -> Vec<Word> {
 }
 
 #[cold]
-fn overrun() -> ! {
+pub(super) fn overrun() -> ! {
     fail("an iterator gave more items than its `size_hint` allows".to_owned())
 }
 

@@ -1,5 +1,6 @@
 //! Holds back the cells of a walk whose trips overlap. Added at once, each strip would load what
 //! the last has only half stored, which stalls the processor.
+#![allow(clippy::needless_range_loop, reason = "an adaptor may be inlined too late to vectorise")]
 
 use std::cell::Cell;
 
@@ -43,9 +44,8 @@ impl<const WIDTH: usize> Stencil<WIDTH> {
         }
         // The remainder changes nothing, but spares the bounds checks.
         let at = WIDEST + DEPTH - LANES * (1 + filled.strips % (DEPTH / LANES));
-        for (i, column) in self.columns.iter_mut().enumerate() {
-            let numbers = lanes(|lane| number(take(&mut cells[lane][i])));
-            column[at..at + LANES].copy_from_slice(&numbers);
+        for i in 0..WIDTH {
+            lanes(|lane| self.columns[i][at + lane] = number(take(&mut cells[lane][i])));
         }
         *filled = Fullness { strips: filled.strips + 1, first_trip: strip.first };
         if filled.strips == DEPTH / LANES {
@@ -63,16 +63,25 @@ impl<const WIDTH: usize> Stencil<WIDTH> {
         if free > 0 {
             self.columns.iter_mut().for_each(|column| column[free..free + WIDEST].fill(0.0));
         }
-        let sum = |at: usize| {
-            let terms = self.columns.iter().enumerate();
-            terms.fold(-0.0, |sum, (i, column)| sum + column[WIDEST + free + at - i])
-        };
+        let entries = &span[filled.first_trip..][..len];
         let add = |entry: &Cell<T>, sum| update(entry, |entry| add_number(sum, Some(entry)));
-        let (strips, rest) = span[filled.first_trip..][..len].as_chunks::<LANES>();
-        for (i, strip) in strips.iter().enumerate() {
-            let sums = lanes(|lane| sum(LANES * i + lane));
-            strip.iter().zip(sums).for_each(|(entry, sum)| add(entry, sum));
+        for strip in 0..held / LANES {
+            let sums = lanes(|lane| self.sum(free + LANES * strip + lane));
+            let entries = &entries[LANES * strip..][..LANES];
+            lanes(|lane| add(&entries[lane], sums[lane]));
         }
-        (len / LANES * LANES..).zip(rest).for_each(|(at, entry)| add(entry, sum(at)));
+        for at in held..len {
+            add(&entries[at], self.sum(free + at));
+        }
+    }
+
+    /// What the columns have for one entry.
+    #[inline(always)]
+    fn sum(&self, entry: usize) -> f64 {
+        let mut sum = -0.0;
+        for i in 0..WIDTH {
+            sum += self.columns[i][WIDEST + entry - i];
+        }
+        sum
     }
 }

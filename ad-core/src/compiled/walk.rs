@@ -75,7 +75,10 @@ impl<const WIDTH: usize> Walk<WIDTH> {
 
 /// The first `len` entries of a place, for several walks.
 #[inline(always)]
-pub fn share<P: Cotangent + ?Sized>(place: Option<&mut P>, len: usize) -> Option<&[Cell<Element<P>>]> {
+pub fn share<P: Cotangent + ?Sized>(
+    place: Option<&mut P>,
+    len: usize,
+) -> Option<&[Cell<Element<P>>]> {
     Some(Cell::from_mut(range(place, 0, len)?).as_slice_of_cells())
 }
 
@@ -94,7 +97,8 @@ impl<T: Tangent, const WIDTH: usize> Course<'_, T, WIDTH> {
         for lane in 0..LANES.min(strip.count) {
             for column in 0..WIDTH {
                 // SAFETY: the span has `WIDTH` entries from the offset of each trip of the walk.
-                let entry = unsafe { span.get_unchecked(self.walk.offset(strip.first + lane) + column) };
+                let entry =
+                    unsafe { span.get_unchecked(self.walk.offset(strip.first + lane) + column) };
                 visit(entry, lane, column);
             }
         }
@@ -144,7 +148,11 @@ pub struct Reader<L> {
 impl<L: Copy> Reader<L> {
     /// For a walk in a sequence, if its entries are the numbers.
     #[inline(always)]
-    pub fn of_entries<K: Kind<Lite = L>, T>(_: Key<K>, entries: &[T], walk: Walk<1>) -> Option<Self> {
+    pub fn of_entries<K: Kind<Lite = L>, T>(
+        _: Key<K>,
+        entries: &[T],
+        walk: Walk<1>,
+    ) -> Option<Self> {
         if !erased::same::<T, L>() || size_of::<L>() == 0 {
             return None;
         }

@@ -54,12 +54,14 @@ impl Emitter<'_> {
     pub(super) fn wrapped(&mut self, input: Input, items: TokenStream) -> TokenStream {
         let wraps = self.plan().and_then(|plan| plan.wraps.get(&input));
         wraps.into_iter().flatten().fold(items, |items, &wrap| {
-            let (method, argument) = self.wrapper(wrap);
-            code! {self.span=>
-                (match #items {
-                    __items => (&__ad::key(&__items)).__iterable().#method(__items, #argument)
-                })
-            }
+            let wrapped = match wrap {
+                Wrap::Inline => code!(self.span=> __iterates().inlined(__items)),
+                _ => {
+                    let (method, argument) = self.wrapper(wrap);
+                    code!(self.span=> __iterable().#method(__items, #argument))
+                }
+            };
+            code!(self.span=> (match #items { __items => (&__ad::key(&__items)).#wrapped }))
         })
     }
 
@@ -71,6 +73,7 @@ impl Emitter<'_> {
                 let gauge = cell_name(gauge);
                 return (method, code!(#gauge));
             }
+            Wrap::Inline => unreachable!("it takes no argument"),
             Wrap::Advance(gauge) => {
                 let gauge = cell_name(gauge);
                 code!(__ad::advance(#gauge);)

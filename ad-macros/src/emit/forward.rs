@@ -5,7 +5,9 @@ use proc_macro2::{Ident, TokenStream};
 use super::statement::{rule_path, rule_trait};
 use super::{Emitter, Returns, Target, code, name};
 use crate::ir::*;
-use crate::transform::{Cell, CellId, FrameId, Getter, Handed, KeyId, Lean, Site, SlotId, Stable, Tap, Trips};
+use crate::transform::{
+    Cell, CellId, FrameId, Getter, Handed, KeyId, Lean, Site, SlotId, Stable, Tap, Trips,
+};
 
 pub(super) fn key_name(key: KeyId) -> Ident {
     name("k", key.0)
@@ -268,7 +270,8 @@ impl Emitter<'_> {
                 return code!(__pocket.put(__pocket_key, #record););
             }
             Tap::Hand(position) => {
-                let handed = &self.plan().expect("only the forward half has taps").handed[*position];
+                let handed =
+                    &self.plan().expect("only the forward half has taps").handed[*position];
                 let (slot, flag) = (slot_name(handed.slot), handed_flag(handed.parameter));
                 let (value, is_kept) = (self.value(handed.parameter), is_kept(handed));
                 return code!(let #flag = #is_kept; #slot = __ad::Handed::new(#value, #flag););

@@ -66,7 +66,8 @@ impl Printer<'_> {
 
     fn segments(&mut self, frame: &Frame, index: usize, strips: Option<&Strips>) -> TokenStream {
         let segment = &frame.segments[index];
-        let is_read = |id| strips.is_some_and(|strips| strips.reads.iter().any(|read| read.0 == id));
+        let is_read =
+            |id| strips.is_some_and(|strips| strips.reads.iter().any(|read| read.0 == id));
         let mut tokens: TokenStream =
             segment.values.iter().map(|&value| self.value(value, is_read(value))).collect();
         if let Some(progress) = frame.progress.filter(|_| index + 1 < frame.segments.len()) {
@@ -191,7 +192,9 @@ impl Printer<'_> {
                 let (returned, source) = (places.path(returned), places.path(source));
                 code!(__ad::rethrow(__ad::drain(#returned), #source);)
             }
-            Action::Call { undo, result, arguments, stable, .. } => self.call(undo, *result, (arguments, &stable_bits(stable))),
+            Action::Call { undo, result, arguments, stable, .. } => {
+                self.call(undo, *result, (arguments, &stable_bits(stable)))
+            }
             Action::Unless(slot, action) => {
                 let (slot, action) = (slot_name(*slot), self.action(action));
                 code!(if #slot == 0 { #action })
@@ -267,7 +270,12 @@ impl Printer<'_> {
         })
     }
 
-    fn call(&mut self, undo: &Undo, result: Option<Root>, (arguments, stable): (&[Argument], &TokenStream)) -> TokenStream {
+    fn call(
+        &mut self,
+        undo: &Undo,
+        result: Option<Root>,
+        (arguments, stable): (&[Argument], &TokenStream),
+    ) -> TokenStream {
         let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
         let (mut places, mut routines, mut callbacks) =
             (Vec::new(), Vec::new(), TokenStream::new());

@@ -89,7 +89,8 @@ impl Stages {
             }
             Role::Summed => {
                 self.start.extend(zeros);
-                self.end.extend(code!(#course.scatter(__ad::fold_lanes(#cells), __ad::Strip::FIRST);));
+                self.end
+                    .extend(code!(#course.scatter(__ad::fold_lanes(#cells), __ad::Strip::FIRST);));
             }
             Role::Stencil => {
                 let (held, filled) = (name("n", position), name("m", position));
@@ -175,7 +176,8 @@ impl Printer<'_> {
         let Stages { walks, conditions, start, courses, before, stores, after, spills, end } =
             self.stages(strips);
         let (slots, key) = (record(&self.plan.frames[body.0].slots), record_key(body, None));
-        let (first, readers) = (strips.conditions.iter().map(condition), self.readers(body, strips));
+        let (first, readers) =
+            (strips.conditions.iter().map(condition), self.readers(body, strips));
         let trip = self.frame(body, Some(strips));
         code! {
             if const { __PHASE == __ad::phase::REVERSE } {

@@ -62,6 +62,13 @@ impl<'a> Builder<'a> {
             if let Some(trips) = stream.trips(statement) {
                 self.make_room((statement, consumer), body, trips);
             }
+            // Any other variable may be a `&mut`, which the wrapper would move.
+            if let StatementKind::Let(_, Op::Call(call)) = &statement.kind
+                && let Some(place) = call.callee.place().filter(|place| place.steps.is_empty())
+                && (self.variable(place.root).is_temporary() || !stream.is_constant())
+            {
+                self.wrap((statement, 0), Wrap::Inline);
+            }
             return Ok(());
         }
         let item = self.tracked_item(stream, &mut events)?;

@@ -144,6 +144,8 @@ pub enum Wrap {
     /// With the key that it binds to the kind of the items.
     Restart(CellId, KeyId),
     Advance(CellId),
+    /// Has the loop that uses it up be inlined.
+    Inline,
 }
 
 /// A closure whose reverse half runs wherever a call of it is undone.
