@@ -1,0 +1,1 @@
+"""Times ad-host beside its peers, and prints the tables."""
