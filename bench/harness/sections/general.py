@@ -12,9 +12,11 @@ MODES = ["recording", "replaying"]
 
 def run(options: Options, report: Report) -> None:
     modes = MODES if options.uses("echidna") else []
+    sittings = {name: Sitting(report, name) for name in options.chosen(NAMES)}
+    for name in options.turns(NAMES):
+        take_turns(sittings[name], options)
     rows, ratios = [], {}
-    for name in options.chosen(NAMES):
-        sitting = sit(name, options, report)
+    for name, sitting in sittings.items():
         best = min((sitting[mode].derivative for mode in modes), default=float("nan"))
         for spelling in SPELLINGS:
             own = sitting[spelling]
@@ -33,15 +35,11 @@ def run(options: Options, report: Report) -> None:
         report.at_most("General tier / echidna's best", 0.5, ratios)
 
 
-def sit(name: str, options: Options, report: Report) -> Sitting:
-    sitting = Sitting(report, name)
-    messages = [PROBLEMS[name].message()]
-    for _ in range(options.passes):
-        rows = rust.run("workloads", options.seconds, name, "taped", 1)
-        if options.uses("echidna"):
-            rows += rust.run(
-                "peers", options.seconds, name, "echidna", messages=messages
-            )
-        for row in rows:
-            sitting.add(row["variant"], Result.parse(row))
-    return sitting
+def take_turns(sitting: Sitting, options: Options) -> None:
+    name, seconds = sitting.name, options.seconds
+    rows = rust.run("workloads", seconds, name, "taped", 1)
+    if options.uses("echidna"):
+        messages = [PROBLEMS[name].message()]
+        rows += rust.run("peers", seconds, name, "echidna", messages=messages)
+    for row in rows:
+        sitting.add(row["variant"], Result.parse(row))

@@ -14,8 +14,7 @@ TAPELESS = ["sum", "dot", "rosenbrock"]
 def run(options: Options, report: Report) -> None:
     rows = []
     times, tapes, tapeless = {}, {}, {}
-    for name in options.chosen(PROBLEMS):
-        sittings = sit(name, options, report)
+    for name, sittings in sit(options, report).items():
         sizes = [tape_bytes(name, scale) for scale in SCALES]
         for spelling in SPELLINGS:
             label = f"{name}, {spelling}"
@@ -45,10 +44,13 @@ def run(options: Options, report: Report) -> None:
         report.target(what, "does not grow", reached, max(tapeless.values()) <= 1)
 
 
-def sit(name: str, options: Options, report: Report) -> list[Sitting]:
-    sittings = [Sitting(report, f"{name} at scale {scale}") for scale in SCALES]
-    for _ in range(options.passes):
-        for scale, sitting in zip(SCALES, sittings):
+def sit(options: Options, report: Report) -> dict[str, list[Sitting]]:
+    sittings = {
+        name: [Sitting(report, f"{name} at scale {scale}") for scale in SCALES]
+        for name in options.chosen(PROBLEMS)
+    }
+    for name in options.turns(PROBLEMS):
+        for scale, sitting in zip(SCALES, sittings[name]):
             for row in rust.run("workloads", options.seconds, name, "gradient", scale):
                 sitting.add(row["variant"], Result.parse(row))
     return sittings

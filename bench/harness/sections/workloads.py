@@ -19,7 +19,11 @@ PEERS = {
 
 
 def run(options: Options, report: Report) -> None:
-    sittings = {name: sit(name, options, report) for name in options.chosen(PROBLEMS)}
+    sittings = {name: Sitting(report, name) for name in options.chosen(PROBLEMS)}
+    for name in options.turns(PROBLEMS):
+        take_turns(sittings[name], options)
+    for sitting in sittings.values():
+        time_other_peers(sitting, options)
     for kind in options.builds:
         print_beside_enzyme(sittings, kind)
     print_peers(sittings)
@@ -36,24 +40,24 @@ def run(options: Options, report: Report) -> None:
         write_chart(sittings)
 
 
-def sit(name: str, options: Options, report: Report) -> Sitting:
-    sitting = Sitting(report, name)
-    seconds = options.seconds
-    for _ in range(options.passes):
-        for kind in options.builds:
-            if options.uses("enzyme"):
-                sitting.add(f"enzyme {kind}", enzyme.measure(name, kind, seconds))
-            for row in rust.run("workloads", seconds, name, "gradient", 1, kind=kind):
-                sitting.add(f"{row['variant']} {kind}", Result.parse(row))
-    # These have no target here, and are slow to set up, so each gets one long turn.
-    seconds *= options.passes
+def take_turns(sitting: Sitting, options: Options) -> None:
+    name, seconds = sitting.name, options.seconds
+    for kind in options.builds:
+        if options.uses("enzyme"):
+            sitting.add(f"enzyme {kind}", enzyme.measure(name, kind, seconds))
+        for row in rust.run("workloads", seconds, name, "gradient", 1, kind=kind):
+            sitting.add(f"{row['variant']} {kind}", Result.parse(row))
+
+
+def time_other_peers(sitting: Sitting, options: Options) -> None:
+    """These have no target here, and are slow to set up, so each gets one long turn."""
+    name, seconds = sitting.name, options.seconds * options.passes
     if options.uses("jax"):
         sitting.add("jax", array_code.measure(name, seconds))
     for peer in filter(options.uses, ["hand", "echidna"]):
         messages = [PROBLEMS[name].message()]
         for row in rust.run("peers", seconds, name, peer, messages=messages):
             sitting.add(row["variant"], Result.parse(row))
-    return sitting
 
 
 def against_enzyme(

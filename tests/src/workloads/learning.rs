@@ -181,11 +181,13 @@ pub fn lstm(net: &Lstm, bits: &[f64]) -> f64 {
             let b = &net.biases[4 * layer * width..4 * (layer + 1) * width];
             for j in 0..width {
                 let at = layer * width + j;
+                // In this order the plain function is as fast as the C++; with both `tanh` calls
+                // last it takes 1.4 times as long.
+                let candidate = (hidden[at] * w[3 * width + j] + b[3 * width + j]).tanh();
                 let forget = sigmoid(signal[j] * w[j] + b[j]);
                 let input = sigmoid(hidden[at] * w[width + j] + b[width + j]);
-                let output = sigmoid(signal[j] * w[2 * width + j] + b[2 * width + j]);
-                let candidate = (hidden[at] * w[3 * width + j] + b[3 * width + j]).tanh();
                 cells[at] = cells[at] * forget + input * candidate;
+                let output = sigmoid(signal[j] * w[2 * width + j] + b[2 * width + j]);
                 hidden[at] = output * cells[at].tanh();
                 signal[j] = hidden[at];
             }

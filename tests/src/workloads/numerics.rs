@@ -76,9 +76,11 @@ pub fn cholesky(matrix: &[f64], n: usize) -> f64 {
         factor[j * n + j] = pivot;
         log_det += 2.0 * pivot.ln();
         for i in j + 1..n {
+            let row_i = &factor[i * n..i * n + j];
+            let row_j = &factor[j * n..j * n + j];
             let mut entry = matrix[i * n + j];
             for k in 0..j {
-                entry -= factor[i * n + k] * factor[j * n + k];
+                entry -= row_i[k] * row_j[k];
             }
             factor[i * n + j] = entry / pivot;
         }
@@ -93,9 +95,11 @@ pub fn cholesky_rows(matrix: &[f64], n: usize) -> f64 {
     let mut log_det = 0.0;
     for i in 0..n {
         for j in 0..i {
+            let row_i = &factor[i * n..i * n + j];
+            let row_j = &factor[j * n..j * n + j];
             let mut entry = matrix[i * n + j];
             for k in 0..j {
-                entry -= factor[i * n + k] * factor[j * n + k];
+                entry -= row_i[k] * row_j[k];
             }
             factor[i * n + j] = entry / factor[j * n + j];
         }

@@ -300,7 +300,8 @@ fn lstm(x: &[f64], problem: &Problem, g: &mut [f64]) -> f64 {
                 let at = layer * width + j;
                 let (v, h, cell) = (signal[j], hidden[at], cells[at]);
                 let z = |k, input| input * weights[place(layer, k, j)] + biases[place(layer, k, j)];
-                let gates = [sigmoid(z(0, v)), sigmoid(z(1, h)), sigmoid(z(2, v)), z(3, h).tanh()];
+                let candidate = z(3, h).tanh();
+                let gates = [sigmoid(z(0, v)), sigmoid(z(1, h)), sigmoid(z(2, v)), candidate];
                 cells[at] = cell * gates[0] + gates[1] * gates[3];
                 let squashed = cells[at].tanh();
                 hidden[at] = gates[2] * squashed;

@@ -152,11 +152,11 @@ fn advance(weights: &[f64], biases: &[f64], layer: &mut [Unit], signal: &mut [f6
     let width = signal.len();
     for (j, (unit, v)) in layer.iter_mut().zip(signal.iter_mut()).enumerate() {
         let gate = |k: usize, input: f64| input * weights[k * width + j] + biases[k * width + j];
+        let candidate = gate(3, unit.hidden).tanh();
         let forget = sigmoid(gate(0, *v));
         let input = sigmoid(gate(1, unit.hidden));
-        let output = sigmoid(gate(2, *v));
-        unit.cell = unit.cell * forget + input * gate(3, unit.hidden).tanh();
-        unit.hidden = output * unit.cell.tanh();
+        unit.cell = unit.cell * forget + input * candidate;
+        unit.hidden = sigmoid(gate(2, *v)) * unit.cell.tanh();
         *v = unit.hidden;
     }
 }
