@@ -116,7 +116,7 @@ def measure(name: str, seconds: float) -> Result:
 
     def microseconds(count: int) -> float:
         start = time.perf_counter()
-        jax.block_until_ready(repeat(count))
+        repeat(count)[0].block_until_ready()
         return (time.perf_counter() - start) * 1e6
 
     value, gradient = repeat(1)

@@ -1,6 +1,6 @@
 """The sections that have closed forms for gradients: Mooncake's cases, and x²."""
 
-from functools import reduce
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -29,24 +29,26 @@ NESTS = ["nested_5", "nested_9"]
 
 
 def measure(
-    options: Options, report: Report, binary: str, *arguments: str
-) -> tuple[Result, str]:
-    """The least times, and the tier."""
-    results = []
-    for _ in range(options.passes):
-        [row] = rust.run(binary, options.seconds, *arguments)
-        results.append(Result.parse(row))
-        what = (
-            f"{' '.join([binary, *arguments])}: against its closed form, the gradient"
-        )
-        report.compare(what, results[-1].gradient, np.array(row["expected"], float))
-    return reduce(Result.least, results), "compiled" if row["compiled"] else "general"
+    options: Options, report: Report, names: Iterable[str]
+) -> list[tuple[str, str, Result]]:
+    """Each chosen name, with its tier and its least times."""
+    results: dict[str, Result] = {}
+    tiers = {}
+    for name in options.turns(names):
+        if name in PUBLISHED:
+            [row] = rust.run("mooncake", options.seconds, name)
+        else:
+            [row] = rust.run(name, options.seconds)
+        result, expected = Result.parse(row), np.array(row["expected"], dtype=float)
+        report.compare(f"{name}: the gradient", result.gradient, expected)
+        results[name] = results.get(name, result).least(result)
+        tiers[name] = "compiled" if row["compiled"] else "general"
+    return [(name, tiers[name], result) for name, result in results.items()]
 
 
 def mooncake(options: Options, report: Report) -> None:
     rows, above_best, not_under = [], [], []
-    for name in options.chosen(PUBLISHED):
-        result, tier = measure(options, report, "mooncake", name)
+    for name, tier, result in measure(options, report, PUBLISHED):
         theirs, best = PUBLISHED[name]
         figures = [result.plain, result.derivative, result.ratio, best, theirs]
         rows.append([name, tier, *map(figure, figures)])
@@ -71,8 +73,7 @@ def mooncake(options: Options, report: Report) -> None:
 
 def nesting(options: Options, report: Report) -> None:
     rows = []
-    for name in options.chosen(NESTS):
-        result, tier = measure(options, report, name)
+    for name, tier, result in measure(options, report, NESTS):
         times = [result.plain * 1e3, result.derivative * 1e3]
         figures = [*times, result.ratio, rust.seconds_to_rebuild(name)]
         rows.append([name, tier, *map(figure, figures)])
@@ -86,7 +87,7 @@ def nesting(options: Options, report: Report) -> None:
 
 
 def square(options: Options, report: Report) -> None:
-    result, _ = measure(options, report, "square")
+    [(_, _, result)] = measure(options, report, ["square"])
     heading("The cost of a call", "The function is x².")
     figures = [result.plain * 1e3, result.derivative * 1e3, result.ratio]
     header = ["Through a pointer, ns", "Prepared gradient, ns", "Ratio"]

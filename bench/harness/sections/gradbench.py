@@ -15,11 +15,15 @@ TOLERANCE_OF_DIFFERENCES = 1e-5
 
 
 def run(options: Options, report: Report) -> None:
-    rows, ratios = [], {}
-    for name in options.chosen(EVALS):
-        case = EVALS[name]()
+    cases = {name: EVALS[name]() for name in options.chosen(EVALS)}
+    answers: dict[str, list[Json]] = {name: [] for name in cases}
+    for name in options.turns(EVALS):
+        case = cases[name]
         turn = [message(name, case, f, {}, options.seconds) for f in case.functions]
-        replies = evaluate(turn * options.passes)
+        answers[name] += evaluate(turn)
+    rows, ratios = [], {}
+    for name, case in cases.items():
+        replies = answers[name]
         check(name, case, replies[-1], report)
         plain, derivative = (microseconds(replies[first::2]) for first in [0, 1])
         ratio = min(derivative) / min(plain)
