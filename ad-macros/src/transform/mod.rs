@@ -32,7 +32,7 @@ pub use access::Walk;
 pub use affine::{Affine, Polynomial};
 pub use build::{Interface, NESTS, nesting, plan, plan_function};
 pub use known::takes_closure;
-pub use strips::{Condition, Role, Strand, Strips};
+pub use strips::{Condition, Role, Strips};
 
 use crate::ir::{Arithmetic, Block, Call, Counted, Operand, Place, Statement, VarId};
 
