@@ -44,11 +44,12 @@ pub fn index<T>(position: usize) -> T {
 /// `value` as a `B`, which must be its type.
 ///
 /// # Safety
-/// The lifetimes in the two types are the same.
+/// The result is used as the lifetimes in `A` allow.
 #[inline(always)]
 pub(crate) unsafe fn convert<A, B>(value: A) -> B {
     assert!(same::<A, B>());
-    // SAFETY: with the caller's promise, the types are the same. The original is not dropped.
+    // SAFETY: the types differ in lifetimes at most, for which the caller answers. The original is
+    // not dropped.
     unsafe { std::mem::transmute_copy(&ManuallyDrop::new(value)) }
 }
 

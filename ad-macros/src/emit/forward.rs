@@ -70,6 +70,8 @@ fn handed_flag(parameter: VarId) -> Ident {
 pub(super) fn is_kept(handed: &Handed) -> TokenStream {
     let indices = handed.indices.iter().map(|keys| keys.map(key_name));
     let indices = indices.map(|[base, index]| code!(__ad::is_plain_index(#base, #index)));
+    let items = handed.items.iter().map(|keys| keys.map(key_name));
+    let indices = indices.chain(items.map(|[entry, item]| code!(__ad::is_item(#entry, #item))));
     let (stable, key) = (is_stable(handed.stable), key_name(handed.key));
     code!(#stable && __ad::is_known(#key) #(&& #indices)*)
 }
@@ -169,6 +171,13 @@ impl Emitter<'_> {
                     };
                     let (key, value) = (key_name(*key), self.peek(place));
                     bindings.extend(code!(__ad::bind(#key, &(&__ad::key(&#value)).#probe());));
+                    continue;
+                }
+                Tap::BindEntries(key, place) => {
+                    let (key, value) = (key_name(*key), self.peek(place));
+                    bindings.extend(code! {
+                        __ad::bind(#key, &(&__ad::Probed(&#value)).__contiguous()[0]);
+                    });
                     continue;
                 }
                 Tap::BindLookup(key, call) => {

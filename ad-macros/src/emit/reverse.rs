@@ -405,9 +405,16 @@ pub(super) fn reload(load: &Load) -> TokenStream {
     load.steps.iter().fold(code!(__handed), |base, step| match step {
         LoadStep::Field(member) => code!(#base.#member),
         LoadStep::Deref => code!((*#base)),
-        LoadStep::Entry(start, width) => {
-            let (start, width) = (value_name(*start), width.map(value_name).into_iter());
-            code!((&#base[#start #(..#start + __ad::position(#width))*]))
+        LoadStep::Item(Entry { position, is_slice, keys }) => {
+            let position = value_name(*position);
+            match keys.map(|keys| key_name(keys[1])) {
+                Some(item) => code! {
+                    __ad::item(#item, (&__ad::Probed(&#base)).__contiguous(), #position)
+                },
+                // The forward half read nothing beyond the item's end.
+                None if *is_slice => code!((&#base[#position..])),
+                None => code!((&#base[#position])),
+            }
         }
         LoadStep::Borrow => code!((&#base)),
         LoadStep::Index(key, value) => {

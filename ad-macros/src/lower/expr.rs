@@ -336,6 +336,8 @@ impl Lowering<'_> {
             Expr::Struct(literal) => self.struct_literal(literal),
             Expr::Call(call) => self.call(call),
             Expr::MethodCall(call) => {
+                let fused = self.fused(call);
+                let call = fused.as_ref().unwrap_or(call);
                 let typed = super::call::with_entry_type(call, expected);
                 let result = self.method_call(typed.as_ref().unwrap_or(call));
                 // The compiled tier looks at the result's type before its context could settle it.

@@ -5,6 +5,7 @@ mod call;
 mod conditional;
 mod control;
 mod expr;
+mod fuse;
 mod guard;
 mod inner_diff;
 mod local_macro;

@@ -32,10 +32,12 @@ fn extends(expr: &Expr) -> bool {
 impl Lowering<'_> {
     /// Lowers the statements of `block` into the current block.
     pub(super) fn statements_of(&mut self, block: &syn::Block, expected: Option<&Type>) -> Operand {
-        let mut diverges = false;
+        let (mut diverges, mut fused) = (false, None);
         for (i, statement) in block.stmts.iter().enumerate() {
-            let is_last = i + 1 == block.stmts.len();
-            if self.conditional_statement(statement) {
+            let (is_last, joined) = (i + 1 == block.stmts.len(), fused.take());
+            let statement = joined.as_ref().unwrap_or(statement);
+            fused = block.stmts.get(i + 1).and_then(|next| self.fused_statement(statement, next));
+            if fused.is_some() || self.conditional_statement(statement) {
                 continue;
             }
             let outer = std::mem::replace(&mut self.enclosing, statement.to_token_stream());

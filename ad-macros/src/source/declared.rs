@@ -55,6 +55,8 @@ pub struct File {
     call_bounds: HashMap<(String, usize), String>,
     /// For each differentiated function, whether each parameter after `self` is skipped.
     skipped: Vec<(String, Vec<bool>)>,
+    /// The same for whether each is generic.
+    generic: Vec<(String, Vec<bool>)>,
     /// See [`File::is_adopted`].
     adopted: HashSet<String>,
 }
@@ -138,6 +140,29 @@ fn skipped_parameters(head: &[TokenTree]) -> Option<(String, Vec<bool>)> {
         }
     }
     Some((head.get(1)?.to_string(), skipped))
+}
+
+/// The same for whether each has a generic type, if one may be a closure.
+fn generic_parameters(head: &[TokenTree]) -> Option<(String, Vec<bool>)> {
+    let head = &head[head.iter().position(|token| is_word(token, "fn"))?..];
+    let (tokens, mut generic): (TokenStream, _) = (head.iter().cloned().collect(), Vec::new());
+    if ["Fn", "FnMut", "FnOnce"].iter().any(|bound| count(tokens.clone(), bound) > 0) {
+        let syn::Signature { inputs, generics, .. } = syn::parse2(tokens).ok()?;
+        for input in inputs {
+            if let syn::FnArg::Typed(typed) = input {
+                let names = names_in(typed.ty.to_token_stream());
+                let mut own = generics.type_params().map(|own| own.ident.to_string());
+                let is_generic = names.contains("impl") || own.any(|own| names.contains(&own));
+                generic.push(is_generic && !names.contains("fn") && !names.contains("dyn"));
+            }
+        }
+    }
+    Some((head.get(1)?.to_string(), generic))
+}
+
+fn all_agree(functions: &[(String, Vec<bool>)], function: &Ident, position: usize) -> bool {
+    let mut namesakes = functions.iter().filter(|own| *function == own.0).peekable();
+    namesakes.peek().is_some() && namesakes.all(|own| own.1.get(position) == Some(&true))
 }
 
 impl File {
@@ -260,6 +285,7 @@ impl File {
             [head @ .., _] => {
                 self.in_signatures.extend(names_in(head.iter().cloned().collect()));
                 self.skipped.extend(skipped_parameters(head));
+                self.generic.extend(generic_parameters(head));
             }
             [] => {}
         }
@@ -367,8 +393,12 @@ impl File {
 
     /// Whether the functions of this name skip their parameter at `position`, after any `self`.
     pub fn skips(&self, function: &Ident, position: usize) -> bool {
-        let mut namesakes = self.skipped.iter().filter(|own| *function == own.0).peekable();
-        namesakes.peek().is_some() && namesakes.all(|own| own.1.get(position) == Some(&true))
+        all_agree(&self.skipped, function, position)
+    }
+
+    /// Whether they take any type there, so that no closure has to become a function pointer.
+    pub fn is_generic_at(&self, function: &Ident, position: usize) -> bool {
+        all_agree(&self.generic, function, position)
     }
 
     /// Whether that field of the type `name` has `#[ad(skip)]`.

@@ -138,8 +138,8 @@ impl Plan<'_> {
                 _ if is_entry => return None,
                 LoadStep::Field(_) => return None,
                 LoadStep::Range([start, _], _) => start.map(|start| start.1),
-                LoadStep::Entry(start, Some(_)) => Some(start),
-                LoadStep::Entry(position, None) | LoadStep::Index(_, position) => {
+                LoadStep::Item(Entry { position, is_slice: true, .. }) => Some(position),
+                LoadStep::Item(Entry { position, .. }) | LoadStep::Index(_, position) => {
                     is_entry = true;
                     Some(position)
                 }

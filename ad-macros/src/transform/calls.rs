@@ -5,6 +5,7 @@ use super::known::{has_generic_rule, takes_closure};
 use super::*;
 use crate::ir::*;
 use crate::names;
+use crate::source::File;
 
 impl<'a> Builder<'a> {
     pub(super) fn argument(
@@ -154,8 +155,15 @@ impl<'a> Builder<'a> {
         if call.generic_arguments().is_some_and(|list| has_generic_rule(name, list)) {
             return obstacle(self.span, "a call to std, or one with `_`, has generic arguments");
         }
-        for operand in &call.arguments {
-            let (argument, stability) = match self.closure_argument(operand)? {
+        let is_nearby = match &call.callee {
+            Callee::Path(path) => path.path.get_ident().is_some(),
+            callee => matches!(callee, Callee::Method(Receiver { known: Some(_), .. }, ..)),
+        };
+        for (position, operand) in call.arguments.iter().enumerate() {
+            let is_generic = is_nearby
+                && (operand.has_code() || operand.sources().iter().any(|&id| self.is_code(id)))
+                && File::of(name).is_generic_at(name, position);
+            let (argument, stability) = match self.closure_argument(operand, is_generic)? {
                 Some(_) if may_be_std && takes_closure(name) => {
                     return obstacle(
                         self.span,

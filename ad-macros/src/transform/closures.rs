@@ -109,21 +109,26 @@ impl<'a> Builder<'a> {
         )
     }
 
-    /// The argument, if it is a closure.
-    pub(super) fn closure_argument(&mut self, operand: &'a Operand) -> Planned<Option<Argument>> {
+    /// The argument, if it is a closure. `is_generic` says that its parameter is known to be.
+    pub(super) fn closure_argument(
+        &mut self,
+        operand: &'a Operand,
+        is_generic: bool,
+    ) -> Planned<Option<Argument>> {
         // One that records has captures, and so cannot become a function pointer.
-        const BARE: &str = "a closure that captures nothing is given to a function";
+        const BARE: &str =
+            "a closure that captures nothing is given to what may need a function pointer";
         match operand {
             Operand::Aggregate(Aggregate::Borrowed(_), closure) => {
-                self.closure_argument(&closure[0])
+                self.closure_argument(&closure[0], is_generic)
             }
             Operand::Closure(closure) if self.variable(closure.id).active => {
-                if self.captured(closure).is_empty() {
+                if !is_generic && self.captured(closure).is_empty() {
                     return obstacle(self.span, BARE);
                 }
                 self.routine(closure).map(|routine| Some(Argument::Routine(routine)))
             }
-            Operand::Place(place) if self.uncaptured.contains(&place.root) => {
+            Operand::Place(place) if !is_generic && self.uncaptured.contains(&place.root) => {
                 obstacle(self.span, BARE)
             }
             Operand::Place(place) | Operand::Borrow(_, place) => Ok(self.closure_in(place)),

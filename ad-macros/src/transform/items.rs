@@ -417,12 +417,10 @@ impl<'a> Builder<'a> {
                         ..Spot::new(path.then(step))
                     })
                 });
-                let Some(source) = entries.source.clone().filter(|_| limit.is_none()) else {
-                    return view;
-                };
-                let (step, shared) =
-                    (LoadStep::Entry(start, size), entries.reference == Some(false));
-                View::Item(Box::new(view), Box::new(Reading { source, step, shared }))
+                let Some(source) = entries.source.clone() else { return view };
+                let entry = Entry { position: start, is_slice: size.is_some(), keys: None };
+                let shared = entries.reference == Some(false);
+                View::Item(Box::new(view), Box::new(Reading { source, entry, shared }))
             }
         }
     }

@@ -83,6 +83,8 @@ pub enum Tap<'a> {
     /// The same for whether a place is an array or an `Option`.
     BindEager(KeyId, Place),
     BindItem(KeyId),
+    /// Binds a key to the type of the entries, if the place is one of std's contiguous sequences.
+    BindEntries(KeyId, Place),
     /// Binds a key to the outcome of a call's lookup.
     BindLookup(KeyId, &'a Call),
     /// Stores a place if it is a number.
@@ -193,13 +195,15 @@ pub struct Plan<'a> {
 }
 
 /// A reference parameter that loads are replayed from. It is kept if the caller says that it is
-/// stable, its type is differentiable, and these indices are std's.
+/// stable, its type is differentiable, and these indices and items are std's.
 pub struct Handed {
     pub parameter: VarId,
     pub stable: Stable,
     pub slot: SlotId,
     pub key: KeyId,
     pub indices: Vec<[KeyId; 2]>,
+    /// The keys of each [`Entry`] that has them.
+    pub items: Vec<[KeyId; 2]>,
 }
 
 /// What the forward half does with a rule.
@@ -325,13 +329,22 @@ pub struct Load {
     pub indices: Vec<[KeyId; 2]>,
 }
 
+/// An iterator's item: a borrow of the entry at a position, or of those from there on.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub position: ValueId,
+    pub is_slice: bool,
+    /// The keys of the entries' type and of the item's kind, unless the syntax shows that the
+    /// sequence can be indexed.
+    pub keys: Option<[KeyId; 2]>,
+}
+
 #[derive(Clone)]
 pub enum LoadStep {
     Field(syn::Member),
     Deref,
     Borrow,
-    /// A borrow of the entry at a position, or of this many from there.
-    Entry(ValueId, Option<ValueId>),
+    Item(Entry),
     Index(KeyId, ValueId),
     Range([Option<(KeyId, ValueId)>; 2], bool),
 }

@@ -60,7 +60,7 @@ pub(super) struct Spot {
 #[derive(Clone)]
 pub(super) struct Reading {
     pub(super) source: (Place, Site),
-    pub(super) step: LoadStep,
+    pub(super) entry: Entry,
     pub(super) shared: bool,
 }
 
@@ -318,14 +318,8 @@ impl<'a> Builder<'a> {
                 );
             }
             View::Item(_, reading) => {
-                let Reading { source, step, shared } = &**reading;
-                self.number_item(
-                    id,
-                    site,
-                    (&source.0, source.1),
-                    step.clone(),
-                    *shared && !is_copy,
-                );
+                let Reading { source, entry, shared } = &**reading;
+                self.number_item(id, site, (&source.0, source.1), *entry, *shared && !is_copy);
             }
             _ => self.number(id, site, Recipe::Store),
         }

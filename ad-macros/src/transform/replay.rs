@@ -34,6 +34,13 @@ pub(super) struct Numbering {
     borrows: HashMap<VarId, (VarId, Borrow)>,
 }
 
+/// What the loads from one parameter take to be std's.
+#[derive(Default)]
+struct Assumed {
+    indices: Vec<[KeyId; 2]>,
+    items: Vec<[KeyId; 2]>,
+}
+
 #[derive(Clone)]
 enum Borrow {
     Parameter,
@@ -151,27 +158,35 @@ impl Builder<'_> {
         }
     }
 
-    /// Numbers an iterator's item, which is at `step` in the sequence `source`.
+    /// Numbers an iterator's item, which is `entry` of the sequence `source`.
     pub(super) fn number_item(
         &mut self,
         id: VarId,
         site: Site,
         source: (&Place, Site),
-        step: LoadStep,
+        mut entry: Entry,
         is_borrow: bool,
     ) {
         // Only the syntax can promise that indexing the source type-checks.
         let is_indexable = |this: &Self, load: &Load| {
             let form = this.variable(load.parameter).form;
             let fits = |step: &LoadStep| match step {
-                LoadStep::Range(..) | LoadStep::Borrow | LoadStep::Entry(_, Some(_)) => true,
+                LoadStep::Range(..) | LoadStep::Borrow => true,
+                LoadStep::Item(Entry { is_slice: true, .. }) => true,
                 LoadStep::Field(_) => false,
                 _ => form.numeric,
             };
             form.sequence && load.steps.iter().all(fits)
         };
-        let mut load = self.reload(source.0, source.1).filter(|load| is_indexable(self, load));
-        load.iter_mut().for_each(|load| load.steps.push(step.clone()));
+        let mut load = self.reload(source.0, source.1);
+        if let Some(load) = &mut load {
+            if !is_indexable(self, load) {
+                let entries = self.new_key();
+                self.tap(source.1, Tap::BindEntries(entries, source.0.clone()));
+                entry.keys = Some([entries, self.key_of(id)]);
+            }
+            load.steps.push(LoadStep::Item(entry));
+        }
         self.number(id, site, load.clone().map_or(Recipe::Store, Recipe::Load));
         if let (true, Some(&(parameter, _))) =
             (is_borrow, self.numbering.borrows.get(&source.0.root))
@@ -392,27 +407,23 @@ impl Builder<'_> {
     /// Decides how the reverse half gets each value that it needs. It goes backwards, since a
     /// replay adds needs for earlier values.
     pub(super) fn choose_sources(&mut self) {
-        let mut indices = HashMap::<VarId, Vec<[KeyId; 2]>>::new();
+        let mut indices = HashMap::<VarId, Assumed>::new();
         for id in (0..self.plan.values.len()).rev().map(ValueId) {
             if self.numbering.needed.contains(&id) {
                 self.plan.values[id.0].source = self.choose_source(id, &mut indices);
             }
         }
         for &parameter in &self.body.parameters {
-            if let Some(indices) = indices.remove(&parameter) {
+            if let Some(Assumed { indices, items }) = indices.remove(&parameter) {
                 let slot = self.slot_in(FrameId(0));
                 let (key, stable) = (self.key_of(parameter), self.stable_as(parameter));
                 self.tap(Site::Entry(&self.body.block), Tap::Hand(self.plan.handed.len()));
-                self.plan.handed.push(Handed { parameter, stable, slot, key, indices });
+                self.plan.handed.push(Handed { parameter, stable, slot, key, indices, items });
             }
         }
     }
 
-    fn choose_source(
-        &mut self,
-        id: ValueId,
-        indices: &mut HashMap<VarId, Vec<[KeyId; 2]>>,
-    ) -> Source {
+    fn choose_source(&mut self, id: ValueId, indices: &mut HashMap<VarId, Assumed>) -> Source {
         let Value { site, frame, depth, .. } = self.plan.values[id.0];
         let place = self.plan.values[id.0].place.clone();
         if !self.is_free(id, depth, REPLAY_DEPTH) {
@@ -441,6 +452,10 @@ impl Builder<'_> {
                     None => loads.push((load.parameter, vec![slot])),
                 }
                 let unknown = indices.entry(load.parameter).or_default();
+                unknown.items.extend(load.steps.iter().filter_map(|step| match step {
+                    LoadStep::Item(entry) => entry.keys,
+                    _ => None,
+                }));
                 // Among std's types alone, an index that is no position is too rare to plan for.
                 if self.variable(load.parameter).form.numeric {
                     let span = self.variable(load.parameter).span;
@@ -450,7 +465,7 @@ impl Builder<'_> {
                         .map(|keys| (span, false, Check::Family(keys[1], "Position")));
                     self.plan.checks.extend(checks);
                 } else {
-                    unknown.extend(&load.indices);
+                    unknown.indices.extend(&load.indices);
                 }
                 (load.steps.iter().flat_map(LoadStep::inputs).collect(), Some(slot))
             }
@@ -474,7 +489,7 @@ impl LoadStep {
     pub(super) fn inputs(&self) -> Vec<ValueId> {
         match self {
             LoadStep::Index(_, value) => vec![*value],
-            LoadStep::Entry(position, width) => width.iter().chain([position]).copied().collect(),
+            LoadStep::Item(entry) => vec![entry.position],
             LoadStep::Range(bounds, _) => bounds.iter().flatten().map(|bound| bound.1).collect(),
             _ => Vec::new(),
         }
