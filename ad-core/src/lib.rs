@@ -10,6 +10,7 @@ mod evaluation;
 mod function;
 mod general;
 mod memory;
+mod mixed;
 mod registry;
 mod rules;
 mod sparse;
@@ -40,6 +41,7 @@ pub mod __private {
     pub use crate::function::nested::{capture_cloned, capture_lent};
     pub use crate::function::program::*;
     pub use crate::general::*;
+    pub use crate::mixed::Callee;
     #[cfg(not(target_family = "wasm"))]
     pub use crate::registry::CALL_SITES;
     pub use crate::registry::{

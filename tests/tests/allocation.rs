@@ -113,6 +113,26 @@ fn trait_objects_and_function_pointers() {
     check(diff!(|x: &[f64]| twice(&Well(x[0]), |y| y.sin(), x[1])), &[1.0, 2.0][..]);
 }
 
+#[differentiable]
+fn relax(from: &[f64], to: &mut [f64]) {
+    for i in 1..from.len() {
+        to[i] = from[i - 1] * from[i];
+    }
+}
+
+#[differentiable(general)]
+fn above_kernels(x: &[f64]) -> f64 {
+    let mut next = [0.0; 3];
+    relax(x, &mut next);
+    relax(&x[1..], &mut next[1..]);
+    ad_host_tests::workloads::reductions::rosenbrock(&next)
+}
+
+#[test]
+fn compiled_steps_of_the_tape() {
+    check(diff!(above_kernels), &[1.0, 2.0, 3.0][..]);
+}
+
 #[test]
 fn scalar_rules() {
     check(diff!(|x: &[f64]| ad::special::softplus(x[0]) * ad::special::erf(x[1])), &[1.0, 2.0][..]);

@@ -4,9 +4,11 @@ use std::any::TypeId;
 use std::collections::HashMap;
 
 use super::{Arguments, Reverse};
-use crate::Tangent;
+use crate::custom::List;
+use crate::mixed::{Examination, examine};
 use crate::registry::{Place, RuleKind, View, Walk};
 use crate::rules::{Key, Outcome};
+use crate::{Differentiable, Tangent};
 
 /// Where a function is defined.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,6 +31,17 @@ impl Site {
     }
 }
 
+/// How a function runs when the general tier calls it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Entrance {
+    /// In that tier too.
+    General,
+    /// As one step of the tape, if it passes this.
+    Step(Examination),
+    /// That depends on types which the walk does not have.
+    Unknown,
+}
+
 /// A function that the walk reached.
 #[derive(Debug, Clone)]
 pub(crate) struct Reached {
@@ -37,6 +50,9 @@ pub(crate) struct Reached {
     pub(crate) obstacle: Option<(u32, String)>,
     /// Where its rule is, if the registry gave it.
     pub(crate) rule: Option<Place>,
+    pub(crate) entrance: Entrance,
+    /// The indices of the functions that it calls.
+    pub(crate) callees: Vec<usize>,
     instance: TypeId,
     /// Whether it was reached from a loop or by recursion.
     repeated: bool,
@@ -54,6 +70,8 @@ pub struct Survey {
     pub(crate) walk: Option<Walk>,
     /// The functions being walked, innermost last.
     open: Vec<usize>,
+    /// The function that was last called.
+    last: usize,
     line: u32,
     in_loop: bool,
     /// Whether the function that was last called has a loop.
@@ -100,7 +118,10 @@ impl Survey {
         let index = self.indices.get(&(site, instance, repeated)).copied().unwrap_or_else(|| {
             let (index, obstacle, rule) = (self.reached.len(), None, None);
             self.indices.insert((site, instance, repeated), index);
-            self.reached.push(Reached { site, obstacle, rule, instance, repeated, loops: false });
+            let (entrance, callees, loops) = (Entrance::General, Vec::new(), false);
+            let function =
+                Reached { site, obstacle, rule, entrance, callees, instance, repeated, loops };
+            self.reached.push(function);
             let Some(registry) = &mut self.walk else { return index };
             registry.reach(site);
             let caller = (self.line, self.in_loop);
@@ -111,7 +132,10 @@ impl Survey {
             (self.line, self.in_loop) = caller;
             index
         });
-        self.callee_loops = self.reached[index].loops;
+        if let Some(&caller) = self.open.last() {
+            self.reached[caller].callees.push(index);
+        }
+        (self.last, self.callee_loops) = (index, self.reached[index].loops);
         if self.callee_loops {
             self.note_loop();
         }
@@ -121,6 +145,18 @@ impl Survey {
             Some(_) => self.obstacle(&format!("it calls `{}`, which is not compiled", site.name)),
             None => {}
         }
+    }
+
+    /// Says that the last function may be a step of the tape. `S` is its reverse half, `A` lists its
+    /// parameters and `Y` is its result.
+    pub fn offers_step<S: Reverse, A: List, Y: Differentiable>(&mut self) {
+        self.reached[self.last].entrance = Entrance::Step(examine::<S, A, Y>);
+    }
+
+    /// Lists a function that may be one, for types that are not known here.
+    pub fn may_offer_step(&mut self, site: Site) {
+        self.leaf(site);
+        self.reached[self.last].entrance = Entrance::Unknown;
     }
 
     /// Says whether the next checks are about the body of a loop or a closure.

@@ -59,7 +59,8 @@ impl<M: Mode> Visit<M> for Snapshot<M> {
     }
 }
 
-struct Reseed<'a, S>(&'a mut S);
+/// Gives new shadows to the targets of the arguments that are `&mut`.
+pub(crate) struct Reseed<'a, S>(pub(crate) &'a mut S);
 
 impl<M: Mode, S: Seeds<M>> Visit<M> for Reseed<'_, S> {
     #[inline(always)]

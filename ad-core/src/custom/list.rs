@@ -32,8 +32,8 @@ impl<'a, T: ?Sized> Again<&'a mut T> {
 pub struct Positions(pub(super) u64);
 
 impl Positions {
-    pub(super) const NONE: Self = Self(0);
-    pub(super) const ALL: Self = Self(u64::MAX);
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ALL: Self = Self(u64::MAX);
 
     /// Whether it has this one.
     #[inline(always)]
@@ -49,7 +49,20 @@ impl Positions {
         Self(self.0 << 1 | u64::from(first))
     }
     #[inline(always)]
-    pub(super) fn or(self, other: Self) -> Self {
+    pub(crate) fn with(self, position: u32) -> Self {
+        Self(self.0 | 1 << position)
+    }
+    #[inline(always)]
+    pub(crate) fn others(self) -> Self {
+        Self(!self.0)
+    }
+    /// A bit for each of the first 32.
+    #[inline(always)]
+    pub(crate) fn bits(self) -> u32 {
+        self.0 as u32
+    }
+    #[inline(always)]
+    pub(crate) fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
     #[inline(always)]
@@ -71,6 +84,10 @@ pub trait List: Differentiable<Tangent: Tangents> + Sized {
 
     /// Whether one of them is or holds a `&mut`, and has floats.
     fn changes_floats() -> bool;
+    /// Whether one of them is a `&mut`.
+    fn has_unique() -> bool;
+    /// Whether each that holds a `&mut` is one, to a target that can borrow nothing.
+    fn is_apart() -> bool;
     /// The positions of those that are `&mut`. `None` if one holds a `&mut` in any other way.
     fn unique(&mut self) -> Option<Positions>;
     /// The positions of those that carry a derivative.
@@ -106,6 +123,12 @@ impl List for () {
     fn changes_floats() -> bool {
         false
     }
+    fn has_unique() -> bool {
+        false
+    }
+    fn is_apart() -> bool {
+        true
+    }
     #[inline(always)]
     fn unique(&mut self) -> Option<Positions> {
         Some(Positions::NONE)
@@ -134,6 +157,16 @@ impl<A: Differentiable, Rest: List> List for (A, Rest) {
 
     fn changes_floats() -> bool {
         A::Tangent::NUMBERS && A::__holds(Search::UNIQUE) || Rest::changes_floats()
+    }
+    fn has_unique() -> bool {
+        A::__is_unique() || Rest::has_unique()
+    }
+    fn is_apart() -> bool {
+        let is_apart = match A::__is_unique() {
+            true => !type_name::<A>().trim_start_matches('&').contains(['&', '\'']),
+            false => !A::__holds(Search::UNIQUE),
+        };
+        is_apart && Rest::is_apart()
     }
     #[inline(always)]
     fn unique(&mut self) -> Option<Positions> {

@@ -7,6 +7,13 @@ use crate::tangent::Layout;
 
 /// A list of tangents.
 pub trait Tangents: Tangent {
+    /// A place for each.
+    type Places<'a>: Arguments
+    where
+        Self: 'a;
+
+    /// Lends those at some positions. The others are constants.
+    fn places(&mut self, at: Positions) -> Self::Places<'_>;
     /// Visits the numbers of those at some positions.
     fn each_at(&mut self, at: Positions, visit: &mut impl FnMut(&mut f64));
     /// The first of some positions at which it has another shape than `zeros`.
@@ -24,6 +31,10 @@ pub trait Tangents: Tangent {
 }
 
 impl Tangents for () {
+    type Places<'a> = ();
+
+    #[inline(always)]
+    fn places(&mut self, _: Positions) {}
     #[inline(always)]
     fn each_at(&mut self, _: Positions, _: &mut impl FnMut(&mut f64)) {}
     #[inline(always)]
@@ -45,6 +56,15 @@ impl Tangents for () {
 }
 
 impl<T: Tangent, Rest: Tangents> Tangents for (T, Rest) {
+    type Places<'a>
+        = (Option<&'a mut T>, Rest::Places<'a>)
+    where
+        Self: 'a;
+
+    #[inline(always)]
+    fn places(&mut self, at: Positions) -> Self::Places<'_> {
+        (at.has(0).then_some(&mut self.0), self.1.places(at.rest()))
+    }
     #[inline(always)]
     fn each_at(&mut self, at: Positions, visit: &mut impl FnMut(&mut f64)) {
         if at.has(0) {

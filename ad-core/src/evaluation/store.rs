@@ -3,7 +3,7 @@
 
 use std::any::TypeId;
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ptr::NonNull;
 
 use super::catch;
@@ -73,6 +73,8 @@ pub(crate) struct Store {
     zeros: Vec<(TypeId, Shapes)>,
     /// For each type of entry with a fixed shape, the longest slice of zeros in `lasting`.
     runs: Vec<(TypeId, NonNull<[()]>)>,
+    /// The first address of each of those zeros, and the one after its last.
+    extents: BTreeMap<usize, usize>,
     /// A buffer for shapes, so that finding a zero does not allocate.
     shape: Vec<usize>,
 }
@@ -84,6 +86,11 @@ unsafe impl Send for Store {}
 unsafe impl Sync for Store {}
 
 impl Store {
+    fn note<T: ?Sized>(&mut self, zero: &T) {
+        let (start, size) = (std::ptr::from_ref(zero).addr(), size_of_val(zero));
+        self.extents.extend((size > 0).then_some((start, start + size)));
+    }
+
     fn shapes(&mut self, key: TypeId) -> &mut Shapes {
         let position = self.zeros.iter().position(|zeros| zeros.0 == key).unwrap_or_else(|| {
             self.zeros.push((key, Shapes::default()));
@@ -217,9 +224,34 @@ unsafe fn by_shape<T: Pointee + ?Sized, M: Mode>(
     unsafe { pointer.cast::<NonNull<T::Shadow<M>>>().as_ref().as_ref() }
 }
 
+/// Notes where a zero lies, which is to stay in the store.
+fn noted<T: ?Sized>(zero: Box<T>) -> Box<T> {
+    with_store(|store| store.note(&*zero));
+    zero
+}
+
+/// The same for the entries of a vector's zero, if that is a part of one which is to stay.
+#[inline]
+pub(crate) fn note_entries<T>(zeros: &[T]) {
+    /// Fewer bytes are read sooner than they are looked up.
+    const LEAST: usize = 256;
+    if size_of_val(zeros) >= LEAST && is_lending() {
+        STORE.with_borrow_mut(|store| {
+            store.iter_mut().filter(|own| own.is_lasting).for_each(|own| own.note(zeros));
+        });
+    }
+}
+
+/// Whether the shadow at `address` is known to be a constant's, with no look at its floats.
+pub(crate) fn is_shared_zero(address: usize) -> bool {
+    with_store(|store| {
+        store.extents.range(..=address).next_back().is_some_and(|at| address < *at.1)
+    })
+}
+
 /// The zero shadow of a constant, made once for each type and shape.
 pub(crate) fn shared_zero<T: Pointee + ?Sized, M: Mode>(value: &T) -> &T::Shadow<M> {
-    let make = || lending(|| value.pointee_shadow::<M>(&mut Zeros));
+    let make = || noted(lending(|| value.pointee_shadow::<M>(&mut Zeros)));
     // SAFETY: the key names the type, and a new shadow's references point into the store.
     unsafe { by_shape::<T, M>((typeid::of::<(&T, M)>(), value), make) }
 }
@@ -256,7 +288,7 @@ pub(crate) fn zero_run<T: Differentiable, M: Mode>(values: &[T]) -> &[T::Shadow<
 #[cold]
 fn longer_run<T: Differentiable, M: Mode>(entry: &T, len: usize, key: TypeId) -> NonNull<[()]> {
     let zeros = || (0..len).map(|_| entry.__shadow::<M>(&mut Zeros)).collect::<Box<[_]>>();
-    let run = NonNull::from(lasting(|| keep(lending(zeros))));
+    let run = NonNull::from(lasting(|| keep(noted(lending(zeros)))));
     let run = NonNull::slice_from_raw_parts(run.cast(), len);
     with_store(|store| {
         store.runs.retain(|run| run.0 != key);

@@ -97,7 +97,7 @@ pub(crate) struct Engine<X: ?Sized, Y, P> {
     pub(crate) inputs: usize,
     /// For forward and for reverse mode.
     plans: [Option<Pinned>; 2],
-    /// Reverse mode must use the tape.
+    /// Reverse mode must use the general tier alone.
     pub(super) is_taped: bool,
     stack: Stack,
     shelf: EmptyShelf,
@@ -150,6 +150,11 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Engine<X, Y, P> {
         if self.plan(mode).lacks_rule() && self.plan(other).tier().is_ok() { other } else { mode }
     }
 
+    /// What a recording for reverse sweeps of the first order keeps.
+    pub(super) fn first_order(&self) -> Detail {
+        if self.is_taped { Detail::Slopes } else { Detail::Steps }
+    }
+
     /// Records the function with the rules of `mode`, and lets `then` sweep the tape.
     pub(crate) fn recorded<R>(
         &mut self,
@@ -198,7 +203,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Engine<X, Y, P> {
     ) -> Result<Y, Error> {
         let mut seeds = std::mem::take(&mut self.numbers[0]);
         let value =
-            self.recorded(input, (RuleKind::Reverse, Detail::Slopes), |value, recording| {
+            self.recorded(input, (RuleKind::Reverse, self.first_order()), |value, recording| {
                 let Recording { tape, outputs, sweep, .. } = recording;
                 while let Some(seed) = seeder(&value, gradient) {
                     seeds.resize(outputs.len(), 0.0);

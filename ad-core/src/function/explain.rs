@@ -3,8 +3,9 @@
 use std::fmt;
 
 use crate::Error;
-use crate::compiled::{Reached, Site};
-use crate::registry::Place;
+use crate::compiled::{Entrance, Reached, Site};
+use crate::mixed::verdict;
+use crate::registry::{Place, View};
 
 /// How reverse mode runs a function.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,11 +26,43 @@ impl fmt::Display for Tier {
     }
 }
 
+/// How a function comes to its tier. Of several that hold for one, the last is reported.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    /// Only compiled code calls it.
+    Compiled,
+    /// The general tier calls it, with types that the survey does not have.
+    Unknown,
+    /// The general tier calls it, as one step of the tape.
+    Step,
+    General,
+}
+
+/// The role of each function. A recording can have steps if their rule set is given.
+fn roles(reached: &[Reached], steps: Option<&View>) -> Vec<Role> {
+    let mut roles = vec![Role::Compiled; reached.len()];
+    let is_compiled = reached.iter().all(|function| function.obstacle.is_none());
+    let mut pending = if is_compiled { Vec::new() } else { vec![0] };
+    while let Some(index) = pending.pop() {
+        if roles[index] == Role::Compiled {
+            roles[index] = match (reached[index].entrance, steps) {
+                (Entrance::Step(test), Some(view)) if verdict(test, view).0 => Role::Step,
+                (Entrance::Unknown, Some(_)) => Role::Unknown,
+                _ => Role::General,
+            };
+            if roles[index] != Role::Step {
+                pending.extend(&reached[index].callees);
+            }
+        }
+    }
+    roles
+}
+
 /// One function of an [`Explanation`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct FunctionReport {
     site: Site,
-    tier: Tier,
+    role: Role,
     obstacle: Option<(u32, String)>,
     rule: Option<Place>,
 }
@@ -45,13 +78,16 @@ impl FunctionReport {
         self.site.rule
     }
 
-    /// The tier that it runs in.
+    /// The tier that it runs in: the general one, if it runs in both.
     pub fn tier(&self) -> Tier {
-        self.tier
+        match self.role {
+            Role::Compiled | Role::Step => Tier::Compiled,
+            Role::Unknown | Role::General => Tier::General,
+        }
     }
 
     /// The first line that keeps it from the compiled tier, and the reason. A function with none
-    /// still runs in the general tier if its caller does.
+    /// still runs in the general tier if its caller does, unless it is a step of that one's tape.
     pub fn obstacle(&self) -> Option<(u32, &str)> {
         self.obstacle.as_ref().map(|(line, reason)| (*line, &**reason))
     }
@@ -60,12 +96,16 @@ impl FunctionReport {
 impl fmt::Display for FunctionReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Site { name, file, line, rule, .. } = self.site;
-        write!(f, "{name} ({file}:{line}): {} tier, {rule}", self.tier)?;
+        write!(f, "{name} ({file}:{line}): {} tier, {rule}", self.tier())?;
         self.rule.iter().try_for_each(|place| write!(f, " at {place}"))?;
         match self.obstacle() {
             Some((line, reason)) => write!(f, "; line {line}: {reason}"),
-            None if self.tier == Tier::General => write!(f, "; it follows its caller"),
-            None => Ok(()),
+            None => f.write_str(match self.role {
+                Role::Compiled => "",
+                Role::Unknown => "; it is one step of the tape if it is compiled and has loops",
+                Role::Step => "; it is one step of its caller's tape",
+                Role::General => "; it follows its caller",
+            }),
         }
     }
 }
@@ -77,17 +117,18 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    pub(super) fn new(reached: Vec<Reached>) -> Self {
-        let compiled = reached.iter().all(|function| function.obstacle.is_none());
-        let tier = if compiled { Tier::Compiled } else { Tier::General };
+    pub(super) fn new(reached: Vec<Reached>, steps: Option<&View>) -> Self {
         let mut functions = Vec::<FunctionReport>::new();
-        for function in reached {
+        for (role, function) in roles(&reached, steps).into_iter().zip(reached) {
             // Instances of a generic function share a line, which shows the first obstacle.
             match functions.iter_mut().find(|seen| seen.site == function.site) {
-                Some(seen) => seen.obstacle = seen.obstacle.take().or(function.obstacle),
+                Some(seen) => {
+                    seen.obstacle = seen.obstacle.take().or(function.obstacle);
+                    seen.role = seen.role.max(role);
+                }
                 None => functions.push(FunctionReport {
                     site: function.site,
-                    tier,
+                    role,
                     obstacle: function.obstacle,
                     rule: function.rule,
                 }),
@@ -98,7 +139,7 @@ impl Explanation {
 
     /// Whether everything runs in the compiled tier.
     pub fn is_compiled(&self) -> bool {
-        self.functions.iter().all(|function| function.tier == Tier::Compiled)
+        self.functions.iter().all(|function| function.tier() == Tier::Compiled)
     }
 
     /// The body of the `diff!`, then the functions in the order in which they are reached.

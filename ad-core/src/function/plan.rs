@@ -39,8 +39,8 @@ impl Plan {
         let mut survey = Survey::new(view, mode);
         probe(&mut survey);
         let nests = AtomicBool::new(survey.has_nesting);
-        let (reached, Walk { answers, edges, faults, has_rules, .. }) = survey.into_parts();
-        let explanation = Explanation::new(reached);
+        let (reached, Walk { view, answers, edges, faults, has_rules, .. }) = survey.into_parts();
+        let explanation = Explanation::new(reached, (mode == RuleKind::Reverse).then_some(&view));
         let tier = Fault::verdict(faults.clone()).and_then(|()| match mode {
             RuleKind::Reverse => explanation.tier(),
             _ => Ok(Tier::General),

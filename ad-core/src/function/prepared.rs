@@ -36,7 +36,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
         Self { engine, gradient, product, slopes, matrix, outputs, curvature }
     }
 
-    /// Has reverse mode use the tape, so that tests can compare the tiers.
+    /// Has reverse mode use the general tier alone, so that tests can compare the tiers.
     #[doc(hidden)]
     #[must_use]
     pub fn taped(mut self) -> Self {

@@ -5,7 +5,6 @@ use super::plan::Pinned;
 use super::{Buffer, Engine, Program, Recording, sweeps};
 use crate::arithmetic::{fill, read, set_all};
 use crate::custom::Shelf;
-use crate::tape::Detail;
 use crate::{Differentiable, Error, Pointee, RuleKind, Tangent, evaluation};
 
 /// The transpose of a function's derivative at one point.
@@ -33,7 +32,8 @@ impl<X: Pointee + ?Sized, Y: Differentiable> Pullback<X, Y> {
         let (plan, shelf) = (engine.plan(RuleKind::Reverse).clone(), Shelf::default());
         plan.verdict()?;
         let mut recording = Recording::new(engine.function.tape_limit);
-        let (call, size) = ((engine.function.program(), input), (engine.inputs, Detail::Slopes));
+        let (call, size) =
+            ((engine.function.program(), input), (engine.inputs, engine.first_order()));
         let value = plan.run_on(&shelf, || recording.record(call, size, || numbered(input)))?;
         let (shape, is_failure) = (value.zero_tangent(), value.__is_failure());
         let seeds = vec![0.0; recording.outputs.len()];

@@ -13,6 +13,8 @@ pub trait Mode: Copy + Listed + 'static {
     const ZERO: Self;
     /// The same, for a constant behind a reference.
     const ZERO_REF: &'static Float<Self>;
+    /// Whether this is a slot of the tape.
+    const IS_TAPED: bool = false;
 
     /// Whether this is known to be [`Self::ZERO`].
     fn is_zero(self) -> bool;

@@ -11,7 +11,7 @@ mod set;
 mod view;
 mod walk;
 
-use by_type::ByType;
+pub(crate) use by_type::ByType;
 pub use fault::{Fault, FaultKind};
 pub use lifetimes::{Inferred, Lifetimes};
 #[cfg(not(target_family = "wasm"))]
@@ -21,6 +21,6 @@ pub use listing::{Listing, check, rules};
 pub(crate) use rule::Code;
 pub use rule::{Heading, Place, Rule, RuleKind, Standing, key_of};
 pub use set::RuleSet;
-pub(crate) use view::View;
+pub(crate) use view::{Stamp, View};
 pub(crate) use walk::{Answers, Edge, Walk};
 pub use walk::{Choice, Own, Target};

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::smooth::Sources;
-use super::{Detail, RECORDING, Slot, Smooth, Traced};
+use super::{Detail, Slot, Smooth, Traced, recording};
 use crate::general::{Lanes, Mode, product_or_zero};
 use crate::rules::Slopes;
 
@@ -92,7 +92,7 @@ fn record<R: Slopes<N>, const N: usize>(inputs: &[f64], output: f64, slots: &[Sl
             false => 0.0.into(),
         };
         let bend = Bend { node, operands: from_fn(operand), output, curve: R::curve() };
-        RECORDING.with_borrow_mut(|tape| tape.append(|tape| &mut tape.bends, bend));
+        recording(|tape| tape.append(|tape| &mut tape.bends, bend));
     }
     Slot { node, factor: 1.0 }
 }
@@ -102,7 +102,7 @@ fn record<R: Slopes<N>, const N: usize>(inputs: &[f64], output: f64, slots: &[Sl
 /// A new node, and whether the tape keeps terms and bends.
 #[inline(never)]
 fn join(a: Slot, b: Slot) -> (u32, bool, bool) {
-    RECORDING.with_borrow_mut(|tape| {
+    recording(|tape| {
         (tape.join(a, b).node, tape.detail == Detail::Curvature, !tape.inner.is_empty())
     })
 }
@@ -111,5 +111,5 @@ fn join(a: Slot, b: Slot) -> (u32, bool, bool) {
 pub(super) fn add_term(node: u32, a: Slot, b: Slot, entry: f64) {
     let weight = product_or_zero(product_or_zero(a.factor, entry), b.factor);
     let term = Term { node, pair: [a.node, b.node], weight };
-    RECORDING.with_borrow_mut(|tape| tape.append(|tape| &mut tape.terms, term));
+    recording(|tape| tape.append(|tape| &mut tape.terms, term));
 }

@@ -4,7 +4,7 @@
 //! slopes of two functions call each other.
 
 use super::curve::add_term;
-use super::{CURVED, Detail, LinearTape, RECORDING, Slot, Smooth, Traced};
+use super::{CURVED, Detail, LinearTape, Slot, Smooth, Traced, recording};
 use crate::general::Mode;
 
 /// How the result of such a function changes with one operand, for an inner sweep.
@@ -18,7 +18,7 @@ pub(super) struct Given {
 /// How many slopes are being recorded, if a rule that gives only first derivatives may not be
 /// enough here.
 pub(crate) fn orders_spent() -> Option<usize> {
-    Some(RECORDING.with_borrow(|tape| tape.spent)).filter(|&spent| spent > 0 || CURVED.get())
+    Some(recording(|tape| tape.spent)).filter(|&spent| spent > 0 || CURVED.get())
 }
 
 impl LinearTape {
@@ -29,7 +29,7 @@ impl LinearTape {
 }
 
 fn spend(orders: isize) {
-    RECORDING.with_borrow_mut(|tape| {
+    recording(|tape| {
         tape.spent = tape.spent.saturating_add_signed(orders);
         CURVED.set(tape.order() > 1);
     });
@@ -59,7 +59,7 @@ impl Traced {
         // A slope may use the result, so its nodes come first, and get their weights afterwards.
         let (mut nodes, mut carried) = ([0; N], Slot::ZERO);
         for i in active() {
-            carried = RECORDING.with_borrow_mut(|tape| tape.join(operands[i].carried, carried));
+            carried = recording(|tape| tape.join(operands[i].carried, carried));
             nodes[i] = carried.node as usize;
         }
         let result = Smooth { value, carried };
@@ -68,7 +68,7 @@ impl Traced {
             let regain = Regain;
             let (operand, slope) = (operands[i].carried, slope(i, operands, result));
             drop(regain);
-            let keeps_terms = RECORDING.with_borrow_mut(|tape| {
+            let keeps_terms = recording(|tape| {
                 tape.nodes[nodes[i]].weights[0] = operand.times(slope.value).factor;
                 if !tape.inner.is_empty() {
                     tape.append(

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 
 use super::curve::MOST;
-use super::{Bend, CURVED, Given, Node, RECORDING, Slot, Smooth};
+use super::{Bend, CURVED, Given, Node, Slot, Smooth, recording};
 use crate::RuleKind;
 use crate::general::{Mode, product_or_zero};
 use crate::rules::Product;
@@ -40,7 +40,7 @@ pub(crate) struct Segment {
 
 /// Enters an inner derivative of this mode, or leaves the last.
 fn change_depth(mode: Option<RuleKind>) {
-    RECORDING.with_borrow_mut(|tape| {
+    recording(|tape| {
         match mode {
             Some(mode) => tape.inner.push(mode),
             None => _ = tape.inner.pop(),
@@ -52,7 +52,7 @@ fn change_depth(mode: Option<RuleKind>) {
 /// Whether an inner derivative of this mode is being taken.
 #[inline]
 pub(crate) fn is_inside(mode: RuleKind) -> bool {
-    CURVED.get() && RECORDING.with_borrow(|tape| tape.inner.contains(&mode))
+    CURVED.get() && recording(|tape| tape.inner.contains(&mode))
 }
 
 impl Segment {
@@ -68,7 +68,7 @@ impl Segment {
                 change_depth(None);
             }
         }
-        let (start, first_given, leaves): (_, _, Vec<_>) = RECORDING.with_borrow_mut(|tape| {
+        let (start, first_given, leaves): (_, _, Vec<_>) = recording(|tape| {
             (
                 tape.nodes.len(),
                 tape.given.len(),
@@ -91,7 +91,7 @@ impl Segment {
     fn find_edges(&mut self, first_given: usize) {
         type Copied = (Node, Option<Bend>);
         // A slope is recorded too, so the tape cannot stay borrowed.
-        let (nodes, given, needed): (Vec<Copied>, _, _) = RECORDING.with_borrow_mut(|tape| {
+        let (nodes, given, needed): (Vec<Copied>, _, _) = recording(|tape| {
             let (mut needed, own) = (Vec::new(), &tape.nodes[self.start..]);
             tape.mark_live(self.start, self.outputs.iter().copied(), &mut needed);
             for (i, node) in own.iter().enumerate().skip(self.inputs) {

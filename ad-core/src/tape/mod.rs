@@ -3,6 +3,7 @@
 //! Swept backwards it gives reverse mode. With more [`Detail`] it also gives second derivatives,
 //! derivatives that can be differentiated again, and sparsity patterns.
 
+mod call;
 mod curve;
 mod given;
 mod inner;
@@ -14,8 +15,11 @@ mod step;
 mod sweep;
 
 use std::cell::{Cell, RefCell};
+use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use self::call::Lodged;
+pub(crate) use self::call::{add_call, return_calls, take_calls, with_calls};
 pub use self::curve::Curve;
 use self::curve::{Bend, Term};
 use self::given::Given;
@@ -40,12 +44,19 @@ struct Node {
 
 impl Node {
     const LEAF: Self = Self { parents: [0; 2], weights: [0.0; 2] };
+
+    #[inline(always)]
+    fn sum(a: Slot, b: Slot) -> Self {
+        Self { parents: [a.node, b.node], weights: [a.factor, b.factor] }
+    }
 }
 
 /// What a recording keeps.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Detail {
-    /// Only what a sweep needs.
+    /// Only what a reverse sweep needs, so that a call of a compiled function can be one step.
+    Steps,
+    /// Only what a sweep in either direction needs.
     Slopes,
     /// Also a path of nodes from each argument of a hand-written rule to each of its outputs.
     Structure,
@@ -69,6 +80,9 @@ pub(crate) struct LinearTape {
     spent: usize,
     /// The numbers in the steps' matrices.
     dense: usize,
+    calls: Lodged,
+    /// The bytes that those have recorded.
+    compiled: usize,
     /// Tells this recording from every other, once that has been asked for.
     identity: Option<u64>,
     detail: Detail,
@@ -76,16 +90,28 @@ pub(crate) struct LinearTape {
 }
 
 thread_local! {
-    static RECORDING: RefCell<LinearTape> = const { RefCell::new(LinearTape::new(usize::MAX)) };
+    /// Between evaluations it owns nothing. With no destructor, it is reached with no check.
+    static RECORDING: RefCell<ManuallyDrop<LinearTape>> =
+        const { RefCell::new(ManuallyDrop::new(LinearTape::new(usize::MAX))) };
     /// Whether that one's order is above 1, so that an operation that is not linear needs a node.
     static CURVED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Visits the tape that is being recorded.
+#[inline(always)]
+fn recording<R>(visit: impl FnOnce(&mut LinearTape) -> R) -> R {
+    RECORDING.with_borrow_mut(|tape| visit(tape))
+}
+
+#[cold]
+fn too_many_nodes() -> ! {
+    fail("the tape has more than 2^32 nodes".to_owned())
 }
 
 /// A number that no other recording in the process has.
 pub(crate) fn recording_identity() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);
-    RECORDING
-        .with_borrow_mut(|tape| *tape.identity.get_or_insert_with(|| NEXT.fetch_add(1, Relaxed)))
+    recording(|tape| *tape.identity.get_or_insert_with(|| NEXT.fetch_add(1, Relaxed)))
 }
 
 impl LinearTape {
@@ -103,6 +129,8 @@ impl LinearTape {
             inner: Vec::new(),
             identity: None,
             dense: 0,
+            calls: Lodged::new(),
+            compiled: 0,
             detail: Detail::Slopes,
             limit,
         }
@@ -128,6 +156,10 @@ impl LinearTape {
         self.given.clear();
         self.terms.clear();
         (self.inputs, self.dense, self.detail, self.identity) = (inputs, 0, detail, None);
+        self.compiled = 0;
+        if detail == Detail::Steps {
+            self.calls.get().get_or_insert_default().start(self.limit);
+        }
         memory::resize(&mut self.nodes, 1 + inputs, Node::LEAF, "the tape")?;
         self.swap_with_recording();
         let swapped = Swapped(self);
@@ -138,7 +170,7 @@ impl LinearTape {
 
     fn swap_with_recording(&mut self) {
         CURVED.set(self.order() > 1);
-        RECORDING.with_borrow_mut(|tape| std::mem::swap(tape, self));
+        recording(|tape| std::mem::swap(tape, self));
     }
 
     /// The first node after the inputs.
@@ -154,7 +186,8 @@ impl LinearTape {
             + size_of_val(&self.bends[..])
             + size_of_val(&self.given[..])
             + size_of_val(&self.terms[..])
-            + self.dense * size_of::<f64>();
+            + self.dense * size_of::<f64>()
+            + self.compiled;
         self.limit.checked_sub(used).ok_or(Error::TapeLimit(self.limit))
     }
 
@@ -168,6 +201,16 @@ impl LinearTape {
         buffer(self).push(entry);
     }
 
+    /// One of the buffers, with room for `more` entries.
+    fn reserve<T>(
+        &mut self,
+        buffer: impl Fn(&mut Self) -> &mut Vec<T>,
+        more: usize,
+    ) -> &mut Vec<T> {
+        memory::grow(buffer(self), more, "the tape").unwrap_or_else(|error| abort(error));
+        buffer(self)
+    }
+
     #[cold]
     #[inline(never)]
     fn grow<T>(&mut self, buffer: &impl Fn(&mut Self) -> &mut Vec<T>) {
@@ -179,11 +222,8 @@ impl LinearTape {
     /// A new node for the sum of two slots.
     #[inline(always)]
     fn join(&mut self, a: Slot, b: Slot) -> Slot {
-        let Ok(node) = u32::try_from(self.nodes.len()) else {
-            fail("the tape has more than 2^32 nodes".to_owned())
-        };
-        let sum = Node { parents: [a.node, b.node], weights: [a.factor, b.factor] };
-        self.append(|tape| &mut tape.nodes, sum);
+        let Ok(node) = u32::try_from(self.nodes.len()) else { too_many_nodes() };
+        self.append(|tape| &mut tape.nodes, Node::sum(a, b));
         Slot { node, factor: 1.0 }
     }
 

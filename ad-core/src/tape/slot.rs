@@ -1,6 +1,6 @@
 //! The mode that records on the tape.
 
-use super::{CURVED, RECORDING};
+use super::{CURVED, Node, RECORDING, recording};
 use crate::general::{Erased, Float, Mode, listed_as, product_or_zero};
 use crate::rules::Slopes;
 
@@ -37,16 +37,30 @@ impl Slot {
         M::recover::<f64>(Erased::Taped(Float(self))).0
     }
 
-    // Inlined into another crate, it would reach the thread's tape through two calls.
-    #[inline(never)]
+    /// With no call on the usual way, the caller's floats stay in their registers.
+    #[inline]
     fn record_sum(self, other: Self) -> Self {
-        RECORDING.with_borrow_mut(move |tape| tape.join(self, other))
+        let node = RECORDING.try_with(|tape| {
+            let nodes = &mut tape.try_borrow_mut().ok()?.nodes;
+            let node = u32::try_from(nodes.len()).ok()?;
+            (nodes.len() < nodes.capacity()).then(|| nodes.push(Node::sum(self, other)))?;
+            Some(node)
+        });
+        let node = node.ok().flatten().unwrap_or_else(|| self.grow_and_record_sum(other));
+        Self { node, factor: 1.0 }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_and_record_sum(self, other: Self) -> u32 {
+        recording(move |tape| tape.join(self, other).node)
     }
 }
 
 impl Mode for Slot {
     const ZERO: Self = Self { node: 0, factor: 0.0 };
     const ZERO_REF: &'static Float<Self> = &Float(Self::ZERO);
+    const IS_TAPED: bool = true;
 
     listed_as!(Taped);
     #[inline(always)]

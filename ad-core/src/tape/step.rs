@@ -1,26 +1,29 @@
-//! A call that a hand-written rule answers, which the tape takes as a whole.
+//! A call that the tape takes as a whole: a hand-written rule or a compiled function answers it.
 
 use std::ops::Range;
 
-use super::{Detail, LinearTape, RECORDING, Slot};
+use super::{Detail, LinearTape, Slot, recording};
 use crate::custom::TapeStep;
 use crate::evaluation::{abort, fail};
 use crate::general::{Mode, product_or_zero};
 use crate::memory;
+use crate::mixed::CallId;
 
 pub(crate) enum Action {
     Pullback(TapeStep),
     /// The Jacobian, row by row.
     Matrix(Vec<f64>),
+    /// The reverse half of a compiled function. Only [`Detail::Steps`] has these.
+    Compiled(CallId),
 }
 
 pub(super) struct Step {
     pub(super) name: &'static str,
     /// Among the tape's `arguments`.
-    inputs: Range<usize>,
+    pub(super) inputs: Range<usize>,
     /// Among its `nodes`. Their own weights are zero.
     pub(super) outputs: Range<usize>,
-    action: Action,
+    pub(super) action: Action,
 }
 
 impl Slot {
@@ -31,7 +34,7 @@ impl Slot {
         count: usize,
         action: Action,
     ) -> impl Iterator<Item = Self> {
-        let outputs = RECORDING.with_borrow_mut(|tape| {
+        let outputs = recording(|tape| {
             let (first_input, mut hub) = (tape.arguments.len(), Self::ZERO);
             for input in inputs {
                 tape.append(|tape| &mut tape.arguments, input);
@@ -80,6 +83,11 @@ impl Step {
             cotangents.clear();
             match &self.action {
                 Action::Pullback(step) => step.pull(seeds, cotangents, start),
+                Action::Compiled(_) if seeds.iter().all(|&seed| seed == 0.0) => {}
+                &Action::Compiled(call) => {
+                    cotangents.resize(self.inputs.len(), 0.0);
+                    tape.calls.pull(call, seeds, cotangents);
+                }
                 Action::Matrix(entries) => {
                     cotangents.resize(self.inputs.len(), 0.0);
                     for (row, &seed) in entries.chunks(self.inputs.len().max(1)).zip(&*seeds) {

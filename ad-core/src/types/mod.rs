@@ -164,6 +164,23 @@ pub trait Differentiable {
     {
         None
     }
+    /// Whether `__again` gives one.
+    #[doc(hidden)]
+    fn __is_unique() -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
+    /// The address of the target's shadow, if this is a `&`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __lent_at<M: Mode>(_shadow: &Self::Shadow<M>) -> Option<usize>
+    where
+        Self: Sized,
+    {
+        None
+    }
     /// If this is a `&mut`, makes the shadow of its target anew, in place.
     #[doc(hidden)]
     fn __reseed<M: Mode>(&self, _shadow: &mut Self::Shadow<M>, _seeds: &mut impl Seeds<M>)
@@ -343,6 +360,8 @@ pub(crate) enum Sought {
     Unique,
     /// A closure or a trait object, whose derivative its tangent does not show.
     Code,
+    /// Numbers that cannot be cheaply listed as the value's own, as those behind an `Rc` cannot.
+    Unlisted,
 }
 
 /// A search of a type's parts.
@@ -357,6 +376,12 @@ impl Search {
     pub(crate) const UNIQUE: Self = Self { sought: Sought::Unique, depth: 6 };
     pub(crate) const SHARED: Self = Self { sought: Sought::Shared, ..Self::UNIQUE };
     pub(crate) const CODE: Self = Self { sought: Sought::Code, ..Self::UNIQUE };
+    pub(crate) const UNLISTED: Self = Self { sought: Sought::Unlisted, ..Self::UNIQUE };
+
+    /// The answer for a type whose numbers a step of the tape must not list.
+    pub fn is_for_unlisted(self) -> bool {
+        self.sought == Sought::Unlisted
+    }
 
     /// The answer for a closure or a trait object.
     pub fn is_for_code(self) -> bool {

@@ -7,7 +7,7 @@ use crate::custom::Again;
 use crate::evaluation::{self, fail};
 use crate::general::{Mode, Seeds, out_of_step};
 use crate::types::{Halt, Search, Sought, Writer, write};
-use crate::{Differentiable, Mismatch, Pointee};
+use crate::{Differentiable, Mismatch, Pointee, Tangent};
 
 /// The methods that a pointer takes from its target.
 macro_rules! like_the_target {
@@ -68,9 +68,15 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a T {
     }
     fn __holds(search: Search) -> bool {
         match search.sought {
-            Sought::Code => search.depth > 0 && T::pointee_holds(search.deeper()),
+            Sought::Code | Sought::Unlisted => {
+                search.depth > 0 && T::pointee_holds(search.deeper())
+            }
             sought => sought == Sought::Shared,
         }
+    }
+    #[inline(always)]
+    fn __lent_at<M: Mode>(shadow: &Self::Shadow<M>) -> Option<usize> {
+        Some(std::ptr::from_ref(*shadow).addr())
     }
 }
 
@@ -100,8 +106,12 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a mut T {
     }
     #[inline(always)]
     fn __again(&mut self) -> Option<Again<Self>> {
+        Self::__is_unique().then(|| Again::new(self))
+    }
+    #[inline(always)]
+    fn __is_unique() -> bool {
         // A `&mut` inside the target could not be followed.
-        (!T::pointee_holds(Search::UNIQUE)).then(|| Again::new(self))
+        !T::pointee_holds(Search::UNIQUE)
     }
     fn __reseed<M: Mode>(&self, shadow: &mut Self::Shadow<M>, seeds: &mut impl Seeds<M>) {
         T::pointee_reseed::<M>(self, shadow, seeds);
@@ -152,7 +162,8 @@ macro_rules! owner {
                 T::pointee_len(self)
             }
             fn __holds(search: Search) -> bool {
-                search.depth > 0 && T::pointee_holds(search.deeper())
+                $shared && search.is_for_unlisted() && T::Tangent::NUMBERS
+                    || search.depth > 0 && T::pointee_holds(search.deeper())
             }
         }
     )*};

@@ -109,7 +109,11 @@ impl<T: Differentiable> Differentiable for Vec<T> {
         self[..].pointee_zero_tangent()
     }
     fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M> {
-        self[..].pointee_shadow(seeds).into_vec()
+        let shadow = self[..].pointee_shadow(seeds).into_vec();
+        if M::IS_TAPED && seeds.all_zero() {
+            evaluation::note_entries(&shadow);
+        }
+        shadow
     }
     fn __clone_shadow<M: Mode>(&self, shadow: &Self::Shadow<M>) -> Self::Shadow<M> {
         self[..].pointee_clone_shadow(shadow).into_vec()

@@ -39,14 +39,20 @@ impl Function {
         let parts = emit::compiled(body, plan, Returns::InSome);
         let items = [halves.saved(), halves.body(parts), halves.entries(), halves.reverse()];
         let (saved, site) = (&halves.instance.saved, self.site("from its body"));
+        let offers_step = self.signature.offers_step(body);
         let survey = match halves.instance.is_settled_by_impl {
+            true if offers_step => {
+                code!(<#saved as __ad::Reverse>::survey::<__ad::NoTangent, ()>(__survey);)
+            }
+            false if offers_step => code!(__survey.may_offer_step(#site);),
             true => {
                 let arguments = &halves.instance.arguments;
                 code!(__survey_body::<#(#arguments,)* __ad::AnyMode>(__survey);)
             }
             false => code!(__survey.leaf(#site);),
         };
-        Compiled { items: items.into_iter().collect(), forward: halves.forward(saved), survey }
+        let (items, forward) = (items.into_iter().collect(), halves.forward(saved));
+        Compiled { items, forward, survey, offers_step }
     }
 }
 
@@ -294,6 +300,7 @@ impl Halves<'_> {
         });
         let (parameters, _, clause) = saved_generics.split_for_impl();
         let lent = self.function.signature.survey_of_lent();
+        let step = self.function.signature.survey_of_step(self.body);
         let locate =
             self.getter.as_ref().map_or(code!(__ad::unlocated!();), |_| self.locate(&places[0]));
         code! {
@@ -318,6 +325,7 @@ impl Halves<'_> {
 
                 fn survey<__S: __ad::Tangent, __A: __ad::Arguments>(__survey: &mut __ad::Survey) {
                     __survey_body::<#(#arguments,)* #mode>(__survey);
+                    #step
                     #(#fits)*
                     #lent
                 }

@@ -78,6 +78,7 @@ impl Function {
         let (consts, saved, site) =
             (bare_parameters(consts), self.saved_type(), self.site("inactive"));
         let compiled = Compiled {
+            offers_step: false,
             items: code! {
                 #[derive(Clone, Copy, Default)]
                 pub struct __Saved<#(#consts),*>;

@@ -24,6 +24,7 @@ mod ruled;
 mod signature;
 mod spelling;
 mod std_traits;
+mod step;
 mod test_rule;
 mod tier;
 mod trait_block;

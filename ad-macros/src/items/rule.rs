@@ -119,6 +119,8 @@ pub struct Compiled {
     pub forward: TokenStream,
     /// The body of `Outcome::survey`.
     pub survey: TokenStream,
+    /// Whether the general tier may run `forward` as one step of its tape.
+    pub offers_step: bool,
 }
 
 impl Function {
@@ -190,11 +192,20 @@ impl Function {
             });
         }
         let body = analysed(&self.signature, &self.block, &self.context);
-        let (pattern, block) = general_parts(&self.signature, &body);
-        let general = self.general_with(&pattern, &block, |ty| self.type_checked(ty));
         let mut compiled = self.compiled(body.as_ref().ok());
+        let general = self.general_of(&body, &compiled);
         compiled.items.extend(self.type_check());
         self.assemble(&general, compiled, registration)
+    }
+
+    /// The general tier's method for a body, beside which the rule has `compiled`.
+    pub fn general_of(&self, body: &syn::Result<Body>, compiled: &Compiled) -> TokenStream {
+        let mut parts = general_parts(&self.signature, body);
+        if compiled.offers_step {
+            let own = self.signature.own_arguments();
+            parts = self.signature.or_step(&code!(self.forward::<#(#own),*>), parts);
+        }
+        self.general_with(&parts.0, &parts.1, |ty| self.type_checked(ty))
     }
 
     pub fn general(&self, pattern: &TokenStream, block: &TokenStream) -> TokenStream {
@@ -232,7 +243,7 @@ impl Function {
         compiled: Compiled,
         registration: &TokenStream,
     ) -> TokenStream {
-        let Compiled { items, forward, survey } = compiled;
+        let Compiled { items, forward, survey, .. } = compiled;
         let (allow, imports, rule) =
             (allow_lints(), imports(&self.options.krate), self.rule_type());
         let generics = self.impl_generics();

@@ -6,7 +6,7 @@ use syn::GenericParam;
 use syn::spanned::Spanned;
 
 use super::instance::Instance;
-use super::rule::{Compiled, Function, analysed, general_parts};
+use super::rule::{Compiled, Function, analysed};
 use super::signature::{bare_parameters, markers, parameter_names};
 use crate::custom::{Adapter, Kind, lifetimes, listed};
 use crate::emit::{code, with_inferred_lifetimes};
@@ -75,7 +75,8 @@ impl Function {
         let survey = code! {
             if <#summary as __ad::Ruled>::choose(__survey, true) == __ad::Choice::Body { #survey }
         };
-        let compiled = Compiled { items, forward: self.switch(&adapter, has_body), survey };
+        let forward = self.switch(&adapter, has_body);
+        let compiled = Compiled { items, forward, survey, offers_step: false };
         let general = self.general(&code!(__pairs), &self.dispatch(&adapter, has_body));
         Ok(self.assemble(&general, compiled, registration))
     }
@@ -98,8 +99,7 @@ impl Function {
             Some(_) => self.uncompiled(body.as_ref().ok(), &unused),
             None => self.compiled(body.as_ref().ok()),
         };
-        let (pattern, block) = general_parts(&self.signature, body);
-        let general = self.general_with(&pattern, &block, |ty| self.type_checked(ty));
+        let general = self.general_of(body, &compiled);
         let (generics, forward) = (self.impl_generics(), &compiled.forward);
         let (parameters, _, clause) = generics.split_for_impl();
         let (declared, markers, names) = (
@@ -116,8 +116,7 @@ impl Function {
 
     /// A method of `__Body`, with its generic arguments.
     fn of_body(&self, method: &TokenStream) -> TokenStream {
-        let own = self.signature.generics.params.iter();
-        let own = parameter_names(own.filter(|own| !matches!(own, GenericParam::Lifetime(_))));
+        let own = self.signature.own_arguments();
         let names = parameter_names(&self.outer.params);
         code!(__Body::<#(#names,)* __M>(__ad::Key::NEW).#method::<#(#own),*>)
     }

@@ -211,6 +211,12 @@ impl Signature {
         self.parameters.iter().filter_map(|parameter| parameter.ty.as_ref())
     }
 
+    /// The names of its type and const parameters.
+    pub fn own_arguments(&self) -> Vec<TokenStream> {
+        let own = self.generics.params.iter();
+        parameter_names(own.filter(|own| !matches!(own, GenericParam::Lifetime(_))))
+    }
+
     pub fn shadows(&self, ad: &TokenStream) -> Shadows {
         let is_callable = |bounds: &Vec<TypeParamBound>| {
             types::call_bound(bounds).or(types::iterator_bound(bounds)).is_some()

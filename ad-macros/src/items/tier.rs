@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
-use syn::{GenericParam, Type};
+use syn::Type;
 
 use super::instance::Instance;
 use super::rule::{Compiled, Function, report};
@@ -153,6 +153,7 @@ impl Function {
             items,
             forward: self.typed_stub(&saved),
             survey: code!(__survey.function::<Self>(#site, |__survey| { #report #walk });),
+            offers_step: false,
         }
     }
 
@@ -184,8 +185,7 @@ impl Function {
     }
 
     pub fn plain_call(&self, values: &[Ident]) -> TokenStream {
-        let own = self.signature.generics.params.iter();
-        let own = parameter_names(own.filter(|own| !matches!(own, GenericParam::Lifetime(_))));
+        let own = self.signature.own_arguments();
         // The names that stand for `impl Trait` are not the function's own.
         let (path, own) =
             (&self.path, own.into_iter().filter(|name| !name.to_string().starts_with("__T")));

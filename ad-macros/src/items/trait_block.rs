@@ -44,10 +44,10 @@ pub fn private(options: &Options) -> TokenStream {
     code!(#krate::__private)
 }
 
-/// The twin of a method. `first` starts its body and gives the type of its arguments, and `extra`
+/// The twin of a method of the trait `owner`. `first` starts its body and gives the type of its arguments, and `extra`
 /// is added to its bounds.
 fn twin(
-    method: &syn::Signature,
+    (method, owner): (&syn::Signature, &impl quote::ToTokens),
     body: Option<&syn::Block>,
     (outer, context, options): (&Generics, &Context, &Options),
     (first, checked): (&TokenStream, TokenStream),
@@ -64,7 +64,15 @@ fn twin(
             let mut block = block.clone();
             RenameReceiver.visit_block_mut(&mut block);
             QualifyParameters(types::parameters_of(outer)).visit_block_mut(&mut block);
-            general_parts(&signature, &analysed(&signature, &block, context))
+            let body = analysed(&signature, &block, context);
+            let parts = general_parts(&signature, &body);
+            let is_offered = options.treatment != Treatment::General
+                && body.is_ok_and(|body| signature.offers_step(&body));
+            let (twin, own) = (trait_halves::twin_name(name), signature.own_arguments());
+            match is_offered {
+                true => signature.or_step(&code!(<Self as #owner>::#twin::<#(#own,)* __M>), parts),
+                false => parts,
+            }
         }
         // An `impl Trait` needs a type to stand for, even in code that is never run.
         None if signature.returns_iterator() => {
@@ -164,7 +172,7 @@ pub fn rules(block: &mut ItemTrait, options: &Options) -> syn::Result<TokenStrea
         let mut inherited = if method.default.is_some() { inherited.clone() } else { Vec::new() };
         let extra = code!(#extra #(#inherited,)*);
         let twin = twin(
-            &method.sig,
+            (&method.sig, &path),
             method.default.as_ref(),
             (&outer, &context, &options),
             (&first, code!(_)),
@@ -240,13 +248,7 @@ fn dispatch(function: &Function, path: &TokenStream, registration: &TokenStream)
     if function.options.treatment == Treatment::Inactive {
         return function.rule(registration);
     }
-    let own = function
-        .signature
-        .generics
-        .params
-        .iter()
-        .filter(|parameter| !matches!(parameter, GenericParam::Lifetime(_)));
-    let (own, twin) = (parameter_names(own), twin_name(&function.name));
+    let (own, twin) = (function.signature.own_arguments(), twin_name(&function.name));
     let general = function
         .general(&code!(__pairs), &code!({ <__Self as #path>::#twin::<#(#own,)* __M>(__pairs) }));
     function.assemble(&general, trait_halves::dispatch(function, path), registration)
@@ -277,7 +279,13 @@ pub fn implementation(block: &mut ItemImpl, options: &Options) -> syn::Result<To
         let check = function.type_check().filter(|_| has_body);
         let checked = check.as_ref().map_or(code!(_), |_| function.type_checked(code!(_)));
         let (surroundings, first) = ((&outer, &context, &options), code!(#in_scope #check));
-        let twin = twin(&method.sig, Some(&method.block), surroundings, (&first, checked), &rules)?;
+        let twin = twin(
+            (&method.sig, &owner),
+            Some(&method.block),
+            surroundings,
+            (&first, checked),
+            &rules,
+        )?;
         twins.push(ImplItem::Verbatim(code!(#conditions #twin)));
         let twin = trait_halves::twin(&method.sig, (&function, has_body), &in_scope, &rules)?;
         twins.push(ImplItem::Verbatim(code!(#conditions #twin)));

@@ -3,21 +3,21 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
+use syn::Ident;
 use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
-use syn::{GenericParam, Ident};
 
 use super::instance::Instance;
 use super::receiver::{QualifyParameters, ReplaceSelf};
 use super::rule::{Compiled, Function, analysed, report};
-use super::signature::{Signature, parameter_names, with_mode};
+use super::signature::{Signature, with_mode};
 use super::trait_block::private;
 use crate::emit::types::parameters_of;
 use crate::emit::{allow_lints, code, imports};
 use crate::options::Treatment;
 use crate::transform::Obstacle;
 
-fn twin_name(method: &Ident) -> Ident {
+pub fn twin_name(method: &Ident) -> Ident {
     format_ident!("__compiled_{method}", span = method.span().resolved_at(Span::mixed_site()))
 }
 
@@ -30,12 +30,6 @@ fn values(signature: &Signature) -> Vec<Ident> {
 /// An `impl Trait` result would capture a reference's lifetime. Its method does not use the stack.
 fn stack_borrow(signature: &Signature) -> TokenStream {
     if signature.returns_opaque() { code!(*mut) } else { code!(&mut) }
-}
-
-fn own_arguments(signature: &Signature) -> Vec<TokenStream> {
-    parameter_names(
-        signature.generics.params.iter().filter(|own| !matches!(own, GenericParam::Lifetime(_))),
-    )
 }
 
 /// Whether the method names a type through `Self` that cannot be named outside its impl.
@@ -76,7 +70,8 @@ pub fn twin(
     let body = match halves(function, has_body, &values) {
         Ok(body) => body,
         Err(obstacle) => {
-            let own = own_arguments(&signature)
+            let own = signature
+                .own_arguments()
                 .into_iter()
                 .filter(|name| !name.to_string().starts_with("__T"));
             let (site, report) = (function.site("from its body"), report(&obstacle));
@@ -162,7 +157,7 @@ pub fn dispatch(function: &Function, path: &TokenStream) -> Compiled {
         (&function.signature, twin_name(&function.name), function.site("from its impl"));
     let generics = signature.bounded_generics(&code!(__ad));
     let (own, types, output, clause) =
-        (own_arguments(signature), signature.types(), &signature.output, &generics.where_clause);
+        (signature.own_arguments(), signature.types(), &signature.output, &generics.where_clause);
     let stack = stack_borrow(signature);
     let forward = code! {
         #[inline(always)]
@@ -172,5 +167,9 @@ pub fn dispatch(function: &Function, path: &TokenStream) -> Compiled {
             <__Self as #path>::#twin::<#(#own,)* __M>(__stack, __flags, __values)
         }
     };
-    Compiled { items: TokenStream::new(), forward, survey: code!(__survey.leaf(#site);) }
+    let survey = match signature.fits_step() {
+        true => code!(__survey.may_offer_step(#site);),
+        false => code!(__survey.leaf(#site);),
+    };
+    Compiled { items: TokenStream::new(), forward, survey, offers_step: false }
 }

@@ -1,4 +1,4 @@
-//! Random programs, in the compiled tier, on the tape, in forward mode and by finite differences.
+//! Random programs, in each tier and in both, in forward mode and by finite differences.
 //!
 //! `SEED=1000 PROGRAMS=5000 cargo test --test random -- --nocapture` runs more of them. Program `n`
 //! depends only on `n`. Failures are kept in `target/tmp/random/failures`, each with its message:

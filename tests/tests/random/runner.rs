@@ -16,6 +16,8 @@ const BATCH: usize = 25;
 pub struct Tally {
     pub right: usize,
     pub compiled: usize,
+    /// The programs with a copy in the general tier that has a compiled function as a step.
+    pub mixed: usize,
     pub points: usize,
     /// The points that finite differences could judge. The modes must agree at every point.
     pub smooth_points: usize,
@@ -25,11 +27,12 @@ pub struct Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { right, compiled, points, smooth_points, never_smooth, failures } = self;
+        let Self { right, compiled, mixed, points, smooth_points, never_smooth, failures } = self;
         write!(
             f,
-            "{right} right ({compiled} in the compiled tier), {} failed; finite differences judged \
-             {smooth_points} of {points} points, and no point of {never_smooth} programs",
+            "{right} right ({compiled} in the compiled tier, {mixed} also as steps), {} failed; \
+             finite differences judged {smooth_points} of {points} points, and no point of \
+             {never_smooth} programs",
             failures.len()
         )
     }
@@ -55,7 +58,7 @@ impl Runner {
         }
         for batch in seeds.collect::<Vec<_>>().chunks(BATCH) {
             for &seed in batch {
-                fs::write(runner.build.join(file(seed)), generate::program(seed)).unwrap();
+                fs::write(runner.build.join(file(seed)), program(seed)).unwrap();
             }
             runner.batch(batch);
             println!("to seed {}: {}", batch[batch.len() - 1], runner.tally);
@@ -94,10 +97,14 @@ impl Runner {
         for seed in seeds {
             let function = format!("seed_{seed}::objective");
             modules += &format!("mod seed_{seed};\n");
-            arms += &format!("\"{seed}\" => report({function}, &ad::diff!({function})),\n");
+            arms += &format!("\"{seed}\" => {{ report({function}, &ad::diff!({function}));\n");
+            if program(*seed).contains(GENERAL) {
+                arms += &format!("report_mixed({function}, &ad::diff!(seed_{seed}::general));");
+            }
+            arms += "}\n";
         }
         let source = format!(
-            "use support::verdict::report;\n{modules}fn main() {{\n\
+            "use support::verdict::*;\n{modules}fn main() {{\n\
              match &*std::env::args().nth(1).unwrap() {{\n{arms}_ => unreachable!(),\n}}\n}}\n"
         );
         let main = self.build.join("batch.rs");
@@ -123,6 +130,7 @@ impl Runner {
                 let smooth: usize = words[1].parse().unwrap();
                 self.tally.right += 1;
                 self.tally.compiled += usize::from(words[0] == "true");
+                self.tally.mixed += usize::from(words.get(3) == Some(&"true"));
                 self.tally.smooth_points += smooth;
                 self.tally.never_smooth += usize::from(smooth == 0);
                 self.tally.points += words[2].parse::<usize>().unwrap();
@@ -145,10 +153,19 @@ impl Runner {
         let path = self.failures.join(format!("{kind}_{seed}.rs"));
         // At the end, so that the line numbers in it hold.
         let comment: String = message.lines().map(|line| format!("// {line}\n")).collect();
-        fs::write(&path, format!("{}\n{comment}", generate::program(seed))).unwrap();
+        fs::write(&path, format!("{}\n{comment}", program(seed))).unwrap();
         println!("{}", path.display());
         self.tally.failures.push(path);
     }
+}
+
+const GENERAL: &str = "#[differentiable(general)]\npub fn general(";
+
+/// A program that has a callee also gets a copy of its objective that stays in the general tier.
+fn program(seed: u64) -> String {
+    let source = generate::program(seed);
+    let (above, rest) = source.split_once("#[differentiable]\npub fn objective(").unwrap();
+    if above.contains("fn callee(") { format!("{source}\n{GENERAL}{rest}") } else { source }
 }
 
 fn file(seed: u64) -> String {

@@ -23,17 +23,37 @@ type Outcome = Result<(f64, Vec<f64>), ad::Error>;
 pub fn report(plain: Plain, f: &ad::Function<[f64], f64, impl ad::Program<[f64], f64>>) {
     exit_if_stuck();
     let mut prepared = f.prepare(&POINTS[0][..]).unwrap();
+    // A pullback runs the `diff!` in the general tier, so the program itself can be a step.
+    let mut pulled = |x: &[f64]| {
+        let (value, mut pullback) = f.value_and_pullback(x)?;
+        pullback.pull(&-3.0)?;
+        Ok((value, pullback.pull(&1.0)?.clone()))
+    };
     let smooth = compare(
         plain,
         &mut [
             ("the tape", &mut |x| f.value_and_gradient_taped(x)),
             ("reverse mode", &mut |x| f.value_and_gradient(x)),
             ("prepared", &mut |x| prepared.value_and_gradient(x).map(|(y, g)| (y, g.clone()))),
+            ("a pullback", &mut pulled),
             ("forward mode, all axes", &mut |x| f.value_and_jvps(x, &axes())),
             ("forward mode", &mut |x| axis_by_axis(&|axis| f.value_and_jvp(x, axis))),
         ],
     );
     println!("{} {smooth} {}", f.explain().is_compiled(), POINTS.len());
+}
+
+/// Checks a copy of a program that is kept in the general tier, and prints whether it has steps.
+pub fn report_mixed(plain: Plain, f: &ad::Function<[f64], f64, impl ad::Program<[f64], f64>>) {
+    let mut prepared = f.prepare(&POINTS[0][..]).unwrap();
+    compare(
+        plain,
+        &mut [
+            ("the tape", &mut |x| f.value_and_gradient_taped(x)),
+            ("steps", &mut |x| prepared.value_and_gradient(x).map(|(y, g)| (y, g.clone()))),
+        ],
+    );
+    println!("{}", f.explain().to_string().contains("one step of its caller's tape"));
 }
 
 fn exit_if_stuck() {
