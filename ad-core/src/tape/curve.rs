@@ -97,17 +97,15 @@ fn record<R: Slopes<N>, const N: usize>(inputs: &[f64], output: f64, slots: &[Sl
     Slot { node, factor: 1.0 }
 }
 
-// These two are apart from the generic code, so that their arguments stay in registers.
-
 /// A new node, and whether the tape keeps terms and bends.
-#[inline(never)]
+#[inline]
 fn join(a: Slot, b: Slot) -> (u32, bool, bool) {
     recording(|tape| {
         (tape.join(a, b).node, tape.detail == Detail::Curvature, !tape.inner.is_empty())
     })
 }
 
-#[inline(never)]
+#[inline]
 pub(super) fn add_term(node: u32, a: Slot, b: Slot, entry: f64) {
     let weight = product_or_zero(product_or_zero(a.factor, entry), b.factor);
     let term = Term { node, pair: [a.node, b.node], weight };

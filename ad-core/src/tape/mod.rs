@@ -100,7 +100,9 @@ thread_local! {
 /// Visits the tape that is being recorded.
 #[inline(always)]
 fn recording<R>(visit: impl FnOnce(&mut LinearTape) -> R) -> R {
-    RECORDING.with_borrow_mut(|tape| visit(tape))
+    // Unlike `with`, this is inlined in every unit of code generation.
+    let visited = RECORDING.try_with(|tape| visit(&mut tape.borrow_mut()));
+    visited.expect("it has no destructor")
 }
 
 #[cold]
