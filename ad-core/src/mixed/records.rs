@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::Tangent;
-use crate::compiled::{Reverse, Stack, phase};
+use crate::compiled::{Arguments, Reverse, Stack, has_wide_vectors, phase, sweep};
 use crate::custom::{Positions, Tangents};
 use crate::general::out_of_step;
 use crate::tangent::take;
@@ -106,24 +106,42 @@ impl<S: Reverse, A: Tangents, Y: Tangent> AnyRecords for Records<S, A, Y> {
     unsafe fn pull(&mut self, step: usize, stack: &mut Stack, from: &[f64], to: &mut [f64]) {
         let Record { saved, height, active, unique, before, after } = self.steps[step];
         let (before, after) = (self.before.get(before), &mut self.after.all[after].1);
-        for is_guarded in [false, true] {
+        for is_guarded in [!has_wide_vectors(), true] {
             let seed = after.seeded(from, unique);
             let places = after.places.places(active.or(unique));
             stack.set_height(height);
             // SAFETY: the caller's promise, and the stack is as the forward half left it.
             unsafe {
                 match is_guarded {
-                    false => saved.reverse::<{ phase::REVERSE }>(stack, [0.0; 2], seed, places),
-                    true => saved.reverse::<{ phase::GUARDED }>(stack, [0.0; 2], seed, places),
+                    false => undo::<{ phase::REVERSE }>(saved, stack, seed, places),
+                    true => undo::<{ phase::GUARDED }>(saved, stack, seed, places),
                 }
             }
             list(&mut after.places, before, active, to);
             // A product in which zero should have won leaves a NaN.
-            if !to.iter().fold(false, |has_nan, number| has_nan | number.is_nan()) {
+            if is_guarded || !to.iter().fold(false, |has_nan, number| has_nan | number.is_nan()) {
                 break;
             }
         }
     }
+}
+
+/// Runs a reverse half, with the instructions of its phase.
+///
+/// # Safety
+/// As for [`Reverse::reverse`].
+#[inline(always)]
+unsafe fn undo<const PHASE: u8>(
+    saved: impl Reverse,
+    stack: &mut Stack,
+    seed: impl Tangent,
+    places: impl Arguments,
+) {
+    sweep::<PHASE, _>(
+        #[inline(always)]
+        // SAFETY: the caller's promise.
+        move || unsafe { saved.reverse::<PHASE>(stack, [0.0; 2], seed, places) },
+    );
 }
 
 fn has_shape<T: Tangent>(tangent: &T, zero: &T) -> bool {

@@ -5,7 +5,9 @@ use proc_macro2::{Ident, TokenStream};
 use super::statement::{rule_path, rule_trait};
 use super::{Emitter, Returns, Target, code, name};
 use crate::ir::*;
-use crate::transform::{Cell, CellId, FrameId, Getter, KeyId, Lean, Site, SlotId, Stable, Tap, Trips};
+use crate::transform::{
+    Cell, CellId, FrameId, Getter, KeyId, Lean, Site, SlotId, Stable, Tap, Trips,
+};
 
 pub(super) fn key_name(key: KeyId) -> Ident {
     name("k", key.0)

@@ -65,7 +65,8 @@ impl Printer<'_> {
 
     fn segments(&mut self, frame: &Frame, index: usize, strips: Option<&Strips>) -> TokenStream {
         let segment = &frame.segments[index];
-        let is_read = |id| strips.is_some_and(|strips| strips.reads.iter().any(|read| read.0 == id));
+        let is_read =
+            |id| strips.is_some_and(|strips| strips.reads.iter().any(|read| read.0 == id));
         let mut tokens: TokenStream =
             segment.values.iter().map(|&value| self.value(value, is_read(value))).collect();
         if let Some(progress) = frame.progress.filter(|_| index + 1 < frame.segments.len()) {

@@ -132,7 +132,8 @@ impl Printer<'_> {
             let (slots, key) = (record(&self.plan.frames[body.0].slots), record_key(body, None));
             code!(let #slots = __ad::blank(#key);)
         });
-        let (first, trip) = (strips.conditions.iter().map(condition), self.frame(body, Some(strips)));
+        let (first, trip) =
+            (strips.conditions.iter().map(condition), self.frame(body, Some(strips)));
         code! {
             if const { __PHASE == __ad::phase::REVERSE } {
                 #locators

@@ -105,7 +105,13 @@ impl Plan<'_> {
             match index {
                 Some(index) if index.values.iter().any(|id| self.values[id.0].frame == body) => {
                     let walk = Some(Walk { index: affine(&index)?, width: 1 });
-                    return Some(Access { place, walk, is_slice: false, rest: rest.into(), locators });
+                    return Some(Access {
+                        place,
+                        walk,
+                        is_slice: false,
+                        rest: rest.into(),
+                        locators,
+                    });
                 }
                 index => place.steps.extend(index.map(PathStep::Index)),
             }
@@ -122,7 +128,8 @@ impl Plan<'_> {
 
     /// The same for a load: the steps to a sequence, and the entry that each trip reads.
     pub(super) fn strided(&self, body: FrameId, load: &Load) -> Option<(Load, Affine)> {
-        let moves = |step: &LoadStep| step.inputs().iter().any(|id| self.values[id.0].frame == body);
+        let moves =
+            |step: &LoadStep| step.inputs().iter().any(|id| self.values[id.0].frame == body);
         let (common, rest) = load.steps.split_at(load.steps.iter().position(moves)?);
         let (mut index, mut is_entry) = (Affine::default(), false);
         for step in rest {

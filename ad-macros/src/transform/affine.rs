@@ -114,8 +114,9 @@ impl Plan<'_> {
                 })
             }
             Recipe::Position(Position { from: None, skipped, reversed, scale }) => {
-                let mut position =
-                    skipped.iter().try_fold(Affine::trip(), |sum, count| Some(sum.plus(of(count)?)))?;
+                let mut position = skipped
+                    .iter()
+                    .try_fold(Affine::trip(), |sum, count| Some(sum.plus(of(count)?)))?;
                 if let Some(len) = reversed {
                     position = of(len)?.minus(&position.plus(1.into()));
                 }

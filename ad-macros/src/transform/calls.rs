@@ -121,12 +121,13 @@ impl<'a> Builder<'a> {
         };
         let values = [0, 1].map(|i| needed[i].then(|| self.numbering.need(operands[i].1)));
         // An operator's `&self` borrows a variable of the caller's, which does not last.
-        let given = arguments.into_iter().zip(operands).enumerate().map(|(i, (argument, operand))| {
-            match is_update && i == 0 {
-                true => (argument, Stable::No, Changed::Maybe),
-                false => (argument, self.stability(operand.0, false), self.passed(operand.0)),
-            }
-        });
+        let given =
+            arguments.into_iter().zip(operands).enumerate().map(|(i, (argument, operand))| {
+                match is_update && i == 0 {
+                    true => (argument, Stable::No, Changed::Maybe),
+                    false => (argument, self.stability(operand.0, false), self.passed(operand.0)),
+                }
+            });
         self.rule(statement, result, values, given.collect());
     }
 
@@ -190,7 +191,8 @@ impl<'a> Builder<'a> {
         let (lean, operands) = self.lean(statement, target, call).unzip();
         let saved = self.rule(statement, result, operands.unwrap_or_default(), given);
         if let Some([Some(base), _]) = operands {
-            self.plan.calls.get_mut(&std::ptr::from_ref(statement)).expect("it is a rule's").lean = lean;
+            self.plan.calls.get_mut(&std::ptr::from_ref(statement)).expect("it is a rule's").lean =
+                lean;
             self.number_power((statement, target), call, (base, saved));
         }
         places.iter().for_each(|path| self.check_cheap(path, Check::CheapArgument));

@@ -27,7 +27,8 @@ impl Builder<'_> {
         };
         // What a raw pointer leads to can change under another name.
         let first = usize::from(root.form.reference.is_some());
-        let is_own = root.form.numeric || !place.steps.iter().skip(first).any(|s| *s == Step::Deref);
+        let is_own =
+            root.form.numeric || !place.steps.iter().skip(first).any(|s| *s == Step::Deref);
         if is_outer && is_own && !((root.mutable || root.holds_mut) && self.changes(body, place)) {
             self.note_inputs(value, place.indices().map(|index| self.value(index)).collect());
         }
@@ -50,7 +51,8 @@ impl Builder<'_> {
             let is_used = || statement.uses().contains(&place.root);
             found |= match &statement.kind {
                 StatementKind::Let(target, Op::Use(Operand::Place(source))) => {
-                    let may_reborrow = source.steps.is_empty() || self.variable(*target).ty.is_some();
+                    let may_reborrow =
+                        source.steps.is_empty() || self.variable(*target).ty.is_some();
                     meets(&source) && may_reborrow && self.variable(place.root).holds_mut
                 }
                 StatementKind::Let(_, Op::Use(Operand::Borrow(false, _)) | Op::Observe(_)) => false,

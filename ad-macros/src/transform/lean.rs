@@ -14,7 +14,8 @@ impl Builder<'_> {
         target: VarId,
         call: &Call,
     ) -> Option<(Lean, [Option<ValueId>; 2])> {
-        let Callee::Method(Receiver { place, path: None, known: None, .. }, name, None) = &call.callee
+        let Callee::Method(Receiver { place, path: None, known: None, .. }, name, None) =
+            &call.callee
         else {
             return None;
         };

@@ -123,10 +123,15 @@ impl Printer<'_> {
                     sized.iter().map(|(root, _)| format!(", with {} sized", self.root(*root)));
                 let frame = &self.plan.frames[body.0];
                 let once = frame.invariants.iter().filter_map(|&id| self.value(id));
-                let strands = frame.strips.iter().flat_map(|strips| &strips.strands).map(|strand| {
-                    let width = strand.walk.as_ref().map_or(0, |walk| walk.width);
-                    format!("in strips: {} is {:?}, {width} wide", self.path(&strand.place), strand.role())
-                });
+                let strands =
+                    frame.strips.iter().flat_map(|strips| &strips.strands).map(|strand| {
+                        let width = strand.walk.as_ref().map_or(0, |walk| walk.width);
+                        format!(
+                            "in strips: {} is {:?}, {width} wide",
+                            self.path(&strand.place),
+                            strand.role()
+                        )
+                    });
                 let head = format!("each trip{}", sized.collect::<String>());
                 return once.chain(strands).chain(nested(head, self.frame(*body))).collect();
             }
