@@ -78,7 +78,7 @@ fn iterate_twice(x: f64, times: usize) -> f64 {
 
 #[test]
 fn what_steps_store_counts_against_the_limit() {
-    // A step stores a slope for each trip, and one of the last two alone would fit.
+    // A step stores a slope for each trip. Of 1,000 trips, one step fits and two do not.
     for (times, fits) in [(10, true), (10_000, false), (1000, false)] {
         let f = diff!(|x: f64| iterate_twice(x, times)).with_tape_limit(12_000);
         let expected = if fits { Ok((0.0, 1.0)) } else { Err(Error::TapeLimit(12_000)) };

@@ -3,6 +3,7 @@
 mod cost;
 mod declined;
 mod evaluation;
+mod signatures;
 mod values;
 
 use ad::{Error, Function, Program};
