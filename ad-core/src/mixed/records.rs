@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::Tangent;
-use crate::compiled::{Arguments, Reverse, Stack, has_wide_vectors, phase, sweep};
+use crate::compiled::{Arguments, Flags, Reverse, Stack, has_wide_vectors, phase, sweep};
 use crate::custom::{Positions, Tangents};
 use crate::general::out_of_step;
 use crate::tangent::take;
@@ -138,9 +138,10 @@ unsafe fn undo<const PHASE: u8>(
     places: impl Arguments,
 ) {
     sweep::<PHASE, _>(
+        stack,
         #[inline(always)]
         // SAFETY: the caller's promise.
-        move || unsafe { saved.reverse::<PHASE>(stack, [0.0; 2], seed, places) },
+        move |stack| unsafe { saved.reverse::<PHASE>(stack, Flags::NONE, [0.0; 2], seed, places) },
     );
 }
 
