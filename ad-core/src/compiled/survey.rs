@@ -147,8 +147,8 @@ impl Survey {
         }
     }
 
-    /// Says that the last function may be a step of the tape. `S` is its reverse half, `A` lists its
-    /// parameters and `Y` is its result.
+    /// Says that the last function may be a step of the tape. `S` is its reverse half, `A` lists
+    /// its parameters and `Y` is its result.
     pub fn offers_step<S: Reverse, A: List, Y: Differentiable>(&mut self) {
         self.reached[self.last].entrance = Entrance::Step(examine::<S, A, Y>);
     }

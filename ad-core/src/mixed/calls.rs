@@ -128,7 +128,7 @@ impl Calls {
     /// Sets the cotangents of a step's inputs, given those of its outputs.
     pub(crate) fn pull(&mut self, CallId(position, step): CallId, from: &[f64], to: &mut [f64]) {
         let records = self.entries[position].records.as_mut().expect("a step has a record");
-        // SAFETY: since `start`, which forgets the steps, the stack has only been added to and read.
+        // SAFETY: since `start`, which forgets the steps, the stack has only grown.
         unsafe { records.pull(step, &mut self.stack, from, to) }
     }
 }

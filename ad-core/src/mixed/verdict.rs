@@ -24,9 +24,8 @@ pub(crate) fn examine<S: Reverse, A: List, Y: Differentiable>(survey: &mut Surve
         true => type_name::<Y>().to_owned(),
         false => type_name::<Y>().replace("&str>", ""),
     };
-    if hides(Search::CODE) || hides(Search::UNLISTED) || !A::is_apart() {
-        return false;
-    } else if result.contains(['&', '\'']) || Y::__holds(Search::UNIQUE) {
+    let borrows = result.contains(['&', '\'']) || Y::__holds(Search::UNIQUE);
+    if hides(Search::CODE) || hides(Search::UNLISTED) || !A::is_apart() || borrows {
         return false;
     }
     let caller = Site { name: "", file: "", line: 0, rule: "", must_compile: false };

@@ -44,8 +44,8 @@ pub fn private(options: &Options) -> TokenStream {
     code!(#krate::__private)
 }
 
-/// The twin of a method of the trait `owner`. `first` starts its body and gives the type of its arguments, and `extra`
-/// is added to its bounds.
+/// The twin of a method of the trait `owner`. `first` starts its body and gives the type of its
+/// arguments, and `extra` is added to its bounds.
 fn twin(
     (method, owner): (&syn::Signature, &impl quote::ToTokens),
     body: Option<&syn::Block>,
