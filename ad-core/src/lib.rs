@@ -72,8 +72,8 @@ pub mod __private {
         pub use super::{
             BindingMode as _, Find as _, FindEager as _, FindEntries as _, FindInput as _,
             FindIterable as _, FindIterates as _, FindKind as _, FindLocator as _, FindRoot as _,
-            FindTrips as _, KeepPower as _, LookupPath as _, MakeLean as _, Resolve as _,
-            ResolveBinding as _, SetCallable as _, SetField as _, SetSkipped as _,
+            FindTrips as _, Gather as _, KeepPower as _, LookupPath as _, MakeLean as _,
+            Resolve as _, ResolveBinding as _, SetCallable as _, SetField as _, SetSkipped as _,
             TraitInScope as _, Unpeeled as _, UseKind as _,
         };
     }

@@ -181,16 +181,19 @@ pub fn set_aside<P: Cotangent + ?Sized>(place: Option<&mut P>) -> Option<P::Owne
     place.map(P::take)
 }
 
-/// The same for a slice, with a buffer that serves each trip of a loop.
+/// The same for a slice, with a buffer of zeros that serves each trip of a loop. What the call will
+/// only add to can stay where it is.
 #[inline(always)]
 pub fn set_entries_aside<'a, T: Tangent>(
     place: Option<&mut [T]>,
     buffer: &'a mut Vec<T>,
+    is_changed: bool,
 ) -> Option<&'a mut [T]> {
     let place = place?;
-    let len = place.len();
-    let aside = buffer.__elements(len);
-    aside.iter_mut().zip(place).for_each(|(aside, entry)| *aside = take(entry));
+    let aside = buffer.__elements(place.len());
+    if is_changed {
+        aside.swap_with_slice(place);
+    }
     Some(aside)
 }
 
@@ -198,7 +201,9 @@ pub fn set_entries_aside<'a, T: Tangent>(
 #[inline(always)]
 pub fn put_entries_back<T: Tangent>(aside: Option<&mut [T]>, place: Option<&mut [T]>) {
     if let (Some(aside), Some(place)) = (aside, place) {
-        place.iter_mut().zip(aside).for_each(|(entry, aside)| entry.__add(take(aside)));
+        for at in 0..aside.len().min(place.len()) {
+            place[at].__add(take(&mut aside[at]));
+        }
     }
 }
 
@@ -370,6 +375,8 @@ impl<T: Tangent> Parameter for [T] {
 
     #[inline(always)]
     fn lend<P: Cotangent + ?Sized>(place: &mut P, len: usize) -> Option<&mut [T]> {
+        // A slice has that length already, and the optimiser may know it there.
+        let len = if P::IS_WHOLE { len } else { place.entries() };
         erased::cast_slice(range(Some(place), 0, len)?)
     }
     fn lends<P: Cotangent + ?Sized>() -> bool {

@@ -8,6 +8,7 @@ use std::iter::Sum;
 
 use super::Iterates;
 use crate::erased::{convert, same};
+use crate::rules::Key;
 
 impl Iterates<true> {
     /// Gives the iterator the methods below.
@@ -97,5 +98,29 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> B> InlinedMap<I, F> {
             vector.set_len(filled);
             convert(vector)
         }
+    }
+}
+
+/// Gives `extend` something that it can copy at once, if it is given an [`InlinedMap`].
+pub trait Gather<T> {
+    /// That.
+    type Items;
+    /// Does so.
+    fn __gathered(&self, items: T) -> Self::Items;
+}
+
+impl<B, I: Iterator, F: FnMut(I::Item) -> B> Gather<InlinedMap<I, F>> for Key<InlinedMap<I, F>> {
+    type Items = std::vec::IntoIter<B>;
+    #[inline(always)]
+    fn __gathered(&self, items: InlinedMap<I, F>) -> Self::Items {
+        items.collect::<Vec<B>>().into_iter()
+    }
+}
+
+impl<T> Gather<T> for &Key<T> {
+    type Items = T;
+    #[inline(always)]
+    fn __gathered(&self, items: T) -> T {
+        items
     }
 }

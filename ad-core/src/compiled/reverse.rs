@@ -31,7 +31,7 @@ pub trait Reverse: Copy + Default {
     ///
     /// # Safety
     /// The last records of `stack` are those that the forward half pushed when it returned
-    /// `self`, and the promise of its [`Flags`] holds.
+    /// `self`, `flags` is as above, and their promise holds.
     unsafe fn reverse<const PHASE: u8>(
         self,
         stack: &mut Stack,

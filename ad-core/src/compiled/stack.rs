@@ -308,32 +308,23 @@ impl Flags {
 }
 
 /// A reference argument, kept for the reverse half if its target is stable.
-pub struct Handed<T: ?Sized>(Option<NonNull<T>>);
+pub struct Handed<T: ?Sized>(NonNull<T>);
 
 impl<T: ?Sized> Handed<T> {
-    /// Keeps `reference` if `stable`.
+    /// Keeps `reference`.
     #[inline(always)]
-    pub fn new(reference: &T, stable: bool) -> Self {
-        Self(stable.then(|| NonNull::from(reference)))
+    pub fn new(reference: &T) -> Self {
+        Self(NonNull::from(reference))
     }
 
-    /// The reference, if it was kept. The caller finds that out again, as the forward half did, so
-    /// that the optimiser can know it.
+    /// The reference.
     ///
     /// # Safety
-    /// If it was, its target is alive and unchanged throughout `'a`.
+    /// Its target is alive and unchanged throughout `'a`.
     #[inline(always)]
-    pub unsafe fn get<'a>(self, was_kept: bool) -> Option<&'a T> {
-        assert!(self.0.is_some() == was_kept, "the halves of a call were given different flags");
+    pub unsafe fn get<'a>(self) -> &'a T {
         // SAFETY: the caller's promise.
-        self.0.filter(|_| was_kept).map(|pointer| unsafe { pointer.as_ref() })
-    }
-}
-
-impl<T: ?Sized> Default for Handed<T> {
-    #[inline(always)]
-    fn default() -> Self {
-        Self(None)
+        unsafe { self.0.as_ref() }
     }
 }
 

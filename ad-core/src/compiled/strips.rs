@@ -99,7 +99,13 @@ pub fn fits_cell<P: Cotangent + ?Sized>(_: Option<&mut P>) -> bool {
     is_small::<P::Owned>()
 }
 
-/// The same for the place's entries.
+/// Whether the place can be set aside at no great cost.
+#[inline(always)]
+pub fn is_movable<P: Cotangent + ?Sized>(_: Option<&mut P>) -> bool {
+    P::IS_WHOLE && size_of::<P::Owned>() <= 64 * size_of::<f64>()
+}
+
+/// Whether cells can stand for the place's entries.
 #[inline(always)]
 pub fn entries_fit_cells<P: Cotangent + ?Sized>(_: Option<&mut P>) -> bool {
     is_small::<Element<P>>()

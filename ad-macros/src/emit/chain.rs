@@ -56,6 +56,7 @@ impl Emitter<'_> {
         wraps.into_iter().flatten().fold(items, |items, &wrap| {
             let wrapped = match wrap {
                 Wrap::Inline => code!(self.span=> __iterates().inlined(__items)),
+                Wrap::Gather => code!(self.span=> __gathered(__items)),
                 _ => {
                     let (method, argument) = self.wrapper(wrap);
                     code!(self.span=> __iterable().#method(__items, #argument))
@@ -73,7 +74,7 @@ impl Emitter<'_> {
                 let gauge = cell_name(gauge);
                 return (method, code!(#gauge));
             }
-            Wrap::Inline => unreachable!("it takes no argument"),
+            Wrap::Inline | Wrap::Gather => unreachable!("it takes no argument"),
             Wrap::Advance(gauge) => {
                 let gauge = cell_name(gauge);
                 code!(__ad::advance(#gauge);)

@@ -146,6 +146,11 @@ impl Emitter<'_> {
                     (handed_flag(*parameter), record_key(id, Some(*parameter)), record(slots));
                 tokens.extend(code!(if !#handed { __stack.push(#key, #record); }));
             }
+            for handed in plan.handed.iter().filter(|_| id == FrameId(0)) {
+                let (flag, key) = (handed_flag(handed.parameter), key_name(handed.record));
+                let slot = slot_name(handed.slot);
+                tokens.extend(code!(if #flag { __stack.push(#key, #slot); }));
+            }
             let (key, record) = (record_key(id, None), record(&frame.slots));
             tokens.extend(code!(__stack.push(#key, #record);));
             tokens.extend(frame.event.map(|event| code!(__stack.push(__ad::EVENT, #event);)));
@@ -283,7 +288,7 @@ impl Emitter<'_> {
                     &self.plan().expect("only the forward half has taps").handed[*position];
                 let (slot, flag) = (slot_name(handed.slot), handed_flag(handed.parameter));
                 let (value, is_kept) = (self.value(handed.parameter), is_kept(handed));
-                return code!(let #flag = #is_kept; #slot = __ad::Handed::new(#value, #flag););
+                return code!(let #flag = #is_kept; let #slot = __ad::Handed::new(#value););
             }
             _ => unreachable!("`taps` prints these together"),
         };

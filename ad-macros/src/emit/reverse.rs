@@ -41,10 +41,16 @@ impl Printer<'_> {
         let (key, slots) = (record_key(id, None), record(&frame.slots));
         let mut tokens = code!(let #slots = __stack.pop(#key););
         if id == FrameId(0) {
-            for handed in &self.plan.handed {
-                let (name, slot) = (handed_name(handed.parameter), slot_name(handed.slot));
+            for handed in self.plan.handed.iter().rev() {
+                let (name, key) = (handed_name(handed.parameter), key_name(handed.record));
                 let is_kept = is_kept(handed);
-                tokens.extend(code!(let #name = __ad::Handed::get(#slot, #is_kept);));
+                tokens.extend(code! {
+                    let #name = if #is_kept {
+                        ::core::option::Option::Some(__ad::Handed::get(__stack.pop(#key)))
+                    } else {
+                        ::core::option::Option::None
+                    };
+                });
             }
         }
         for (parameter, slots) in frame.loads.iter().rev() {
@@ -192,8 +198,8 @@ impl Printer<'_> {
                 let (returned, source) = (places.path(returned), places.path(source));
                 code!(__ad::rethrow(__ad::drain(#returned), #source);)
             }
-            Action::Call { undo, result, arguments, stable, .. } => {
-                self.call(undo, *result, (arguments, &stable_bits(stable)))
+            Action::Call { undo, result, arguments, changed, stable } => {
+                self.call(undo, *result, (arguments, changed), &stable_bits(stable))
             }
             Action::Unless(slot, action) => {
                 let (slot, action) = (slot_name(*slot), self.action(action));
@@ -274,12 +280,13 @@ impl Printer<'_> {
         &mut self,
         undo: &Undo,
         result: Option<Root>,
-        (arguments, stable): (&[Argument], &TokenStream),
+        (arguments, changed): (&[Argument], &[Changed]),
+        stable: &TokenStream,
     ) -> TokenStream {
         let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
         let (mut places, mut routines, mut callbacks) =
             (Vec::new(), Vec::new(), TokenStream::new());
-        for argument in arguments {
+        for (argument, &changed) in arguments.iter().zip(changed) {
             let local = self.local();
             let mut place = code!(::core::option::Option::Some(&mut #local));
             match argument {
@@ -287,8 +294,9 @@ impl Printer<'_> {
                 Argument::Place(path) => place = self.places.path(path),
                 Argument::Overlapping(path) if path.is_slice() => {
                     let (source, buffer) = (self.places.path(path), self.local());
+                    let is_changed = changed != Changed::No;
                     before.extend(code! {
-                        let mut #local = __ad::set_entries_aside(#source, &mut #buffer);
+                        let mut #local = __ad::set_entries_aside(#source, &mut #buffer, #is_changed);
                     });
                     after.extend(code!(__ad::put_entries_back(#local, #source);));
                     place = code!(::core::option::Option::as_deref_mut(&mut #local));

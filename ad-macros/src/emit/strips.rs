@@ -78,8 +78,27 @@ impl Stages {
         self.end.extend(code!(__ad::#end(#cells, #place);));
     }
 
-    /// Adds one that is some entries of it, which `course` finds.
-    fn add_entries(&mut self, position: usize, role: Role, course: &TokenStream) {
+    /// Borrows a sequence for the whole loop, and checks the bounds of each walk in it.
+    fn add_sequence(&mut self, sequence: &Sequence, mut place: TokenStream) {
+        let (shared, aside) = (name("o", sequence.strands[0]), name("i", sequence.strands[0]));
+        if sequence.is_set_aside {
+            self.conditions.extend(code!(&& __ad::is_movable(#place)));
+            self.courses.extend(code!(let mut #aside = __ad::set_aside(#place);));
+            self.end =
+                [code!(__ad::put_back(#aside, #place);), self.end.clone()].into_iter().collect();
+            place = code!(::core::option::Option::as_mut(&mut #aside));
+        }
+        let named = |prefix| sequence.strands.iter().map(move |&position| name(prefix, position));
+        let (ends, walks, courses) = (named("u"), named("u"), named("q"));
+        self.courses.extend(code! {
+            let #shared = __ad::share(#place, 0_usize #(.max(#ends.end()))*);
+            #(let #courses = #walks.over(#shared);)*
+        });
+    }
+
+    /// Adds a strand that is some entries of a place.
+    fn add_entries(&mut self, position: usize, role: Role, place: &TokenStream) {
+        let course = name("q", position);
         let (cells, own) = (root_name(Root::Cell(position)), name("u", position));
         let zeros = code!(let mut #cells = __ad::cells(););
         match role {
@@ -89,8 +108,10 @@ impl Stages {
             }
             Role::Summed => {
                 self.start.extend(zeros);
-                self.end
-                    .extend(code!(#course.scatter(__ad::fold_lanes(#cells), __ad::Strip::FIRST);));
+                self.end.extend(code! {
+                    #own.over(__ad::share(#place, #own.end()))
+                        .scatter(__ad::fold_lanes(#cells), __ad::Strip::FIRST);
+                });
             }
             Role::Stencil => {
                 let (held, filled) = (name("n", position), name("m", position));
@@ -124,18 +145,13 @@ impl Printer<'_> {
             let (own, made) = (name("u", position), walk(index, *width));
             stages.walks.extend(code!(let #own = #made;));
             stages.conditions.extend(code!(&& __ad::entries_fit_cells(#place)));
-            let mut course = code!(#own.over(__ad::share(#place, #own.end())));
-            if let Some(sharers) = strips.borrows.iter().find(|all| all.contains(&position)) {
-                let (shared, named) = (name("o", sharers[0]), name("q", position));
-                if position == sharers[0] {
-                    let others = sharers[1..].iter().map(|&other| name("u", other));
-                    let end = code!(#own.end() #(.max(#others.end()))*);
-                    stages.courses.extend(code!(let #shared = __ad::share(#place, #end);));
-                }
-                stages.courses.extend(code!(let #named = #own.over(#shared);));
-                course = code!(#named);
-            }
-            stages.add_entries(position, strand.role(), &course);
+            stages.add_entries(position, strand.role(), &place);
+        }
+        for sequence in &strips.sequences {
+            stages.add_sequence(
+                sequence,
+                self.places.path(&strips.strands[sequence.strands[0]].place),
+            );
         }
         stages
     }

@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use super::instance::Instance;
 use super::rule::{Compiled, Function};
 use crate::emit::{self, Parts, Returns, code, with_inferred_lifetimes};
-use crate::ir::{Body, Op, StatementKind};
+use crate::ir::{Body, Call, Callee, Op, StatementKind};
 use crate::names::{self, bare_type};
 use crate::transform::Plan;
 
@@ -208,11 +208,15 @@ impl Halves<'_> {
                 __stack, __flags, #none, #some(__seed), #some((#(#cotangents,)*)), #none, #unused
             );
         };
-        let mut inline = code!(#[inline(always)]);
-        if !is_small(self.body) {
-            inline = code!(#[inline]);
-            reverse = code!(__ad::sweep::<__PHASE, _>(__stack, #[inline(always)] move |__stack| { #reverse }));
-        }
+        let inline = match Size::of(self.body) {
+            Size::Tiny => code!(#[inline(always)]),
+            Size::Kernel => code!(#[cfg_attr(not(debug_assertions), inline(always))]),
+            Size::Large => {
+                let half = code!(#[inline(always)] move |__stack| { #reverse });
+                reverse = code!(__ad::sweep::<__PHASE, _>(__stack, #half));
+                code!(#[inline])
+            }
+        };
         let lengths = types
             .iter()
             .zip(values)
@@ -420,19 +424,32 @@ fn slice_entry(ty: &Type) -> Option<&Type> {
     }
 }
 
-/// Whether the halves are always inlined. They look far larger to the optimiser than they turn out
-/// to be, and a loop is much simpler once it is known which arguments are constant or stable.
-fn is_small(body: &Body) -> bool {
-    const LIMIT: usize = 40;
-    /// What a loop counts as, so that a function with two is not small.
-    const LOOP: usize = 24;
-    let mut size = 0;
-    body.block.walk(&mut |statement| {
-        size += match statement.kind {
-            StatementKind::Let(_, Op::Loop(_) | Op::For(..)) => LOOP,
-            StatementKind::Let(_, Op::Use(_)) => 0,
-            _ => usize::from(statement.active),
-        };
-    });
-    size <= LIMIT
+/// Says whether the halves are inlined. They look far larger to the optimiser than they turn out to
+/// be, and a loop is much simpler once it is known which arguments are constant or stable.
+enum Size {
+    Tiny,
+    /// It has a few loops, and calls little.
+    Kernel,
+    Large,
+}
+
+impl Size {
+    fn of(body: &Body) -> Self {
+        let (mut operations, mut loops, mut calls) = (0, 0, 0);
+        body.block.walk(&mut |statement| match &statement.kind {
+            StatementKind::Let(_, Op::Loop(_) | Op::For(..)) => loops += 1,
+            StatementKind::Let(_, Op::Use(_)) => {}
+            StatementKind::Let(_, Op::Call(Call { callee: Callee::Path(_), .. }))
+                if statement.active =>
+            {
+                (operations, calls) = (operations + 1, calls + 1);
+            }
+            _ => operations += usize::from(statement.active),
+        });
+        match (operations, loops, calls) {
+            (..=40, 0, _) => Self::Tiny,
+            (..=24, 1..=2, ..=1) => Self::Kernel,
+            _ => Self::Large,
+        }
+    }
 }

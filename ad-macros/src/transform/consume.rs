@@ -6,7 +6,7 @@ use super::build::{Builder, Planned, obstacle};
 use super::flow::success;
 use super::items::{Events, Item};
 use super::patterns::{Scope, Spot, View};
-use super::stream::{Link, Results, Stream, UNSUPPORTED};
+use super::stream::{Entries, Link, Results, Stream, UNSUPPORTED};
 use super::*;
 use crate::ir::*;
 use crate::names::is_one_of;
@@ -25,6 +25,18 @@ pub(super) fn is_consumer(name: &Ident) -> bool {
 
 fn has_exits(closure: &Closure) -> bool {
     closure.body.statements.iter().any(|statement| !statement.exits().is_empty())
+}
+
+/// What a `map` is given, its closure, and its statement.
+type LastMap<'s, 'a> = (&'s Stream<'a>, &'a Closure, &'a Statement);
+
+impl<'a> Stream<'a> {
+    /// The `map` that ends the chain, if it is its only frame and `holder` is its own result.
+    fn last_map(&self, holder: Option<VarId>) -> Option<LastMap<'_, 'a>> {
+        let Link::Map(source, closure, map, Results::Items) = &self.link else { return None };
+        let is_direct = map.definitions() == holder.as_slice() && closure.source.capture.is_none();
+        (is_direct && !source.has_events()).then_some((source, closure, map))
+    }
 }
 
 impl<'a> Builder<'a> {
@@ -151,7 +163,40 @@ impl<'a> Builder<'a> {
         };
         let len = self.length(place.clone(), site);
         self.act(Action::Shorten(path.clone(), len));
-        if stream.is_constant() { Ok(()) } else { self.fill(statement, &stream, path, len.into()) }
+        if stream.is_constant() {
+            return Ok(());
+        }
+        if let Some(Entries { source: Some((place, site)), path: Some(source), .. }) =
+            stream.whole().cloned()
+        {
+            let count = self.length(place, site);
+            let added = PathStep::Range(len.into(), Offset::from(len).and(count), None);
+            let all = PathStep::Range(Offset::default(), count.into(), None);
+            self.act(Action::Move(path.then(added), Sink::Place(source.then(all))));
+            return Ok(());
+        }
+        match stream.last_map(call.arguments[0].variable()) {
+            Some(map) => {
+                self.wrap((statement, 1), Wrap::Gather);
+                self.map_into(statement, map, path, len.into())
+            }
+            None => self.fill(statement, &stream, path, len.into()),
+        }
+    }
+
+    /// The same as [`Self::fill`], with the results of a `map` going straight to the entries.
+    fn map_into(
+        &mut self,
+        consumer: &'a Statement,
+        (source, closure, map): LastMap<'_, 'a>,
+        path: Path,
+        start: Offset,
+    ) -> Planned {
+        self.each_item(consumer, source, (map, &closure.body), true, |this, view| {
+            this.bind_parameter(closure, 0, view)?;
+            let entry = PathStep::Index(start.and(this.position(&Position::default())));
+            this.closure_body(closure, Some(path.then(entry)), None)
+        })
     }
 
     pub(super) fn consume(
@@ -232,18 +277,13 @@ impl<'a> Builder<'a> {
             }
             return Ok(());
         }
-        // A last `map` that is the only frame sends its results straight to the total.
-        if let Link::Map(source, closure, map, Results::Items) = &stream.link
-            && map.definitions() == statement.uses()
-            && closure.source.capture.is_none()
-            && !(source.has_events() || sums && has_exits(closure))
-        {
+        let last_map = stream.last_map(statement.uses().first().copied());
+        if let Some(map) = last_map.filter(|_| !sums) {
+            return self.map_into(statement, map, result.into(), Offset::default());
+        }
+        if let Some((source, closure, map)) = last_map.filter(|map| !has_exits(map.1)) {
             return self.each_item(statement, source, (map, &closure.body), true, |this, view| {
                 this.bind_parameter(closure, 0, view)?;
-                if !sums {
-                    let entry = PathStep::Index(this.position(&Position::default()).into());
-                    return this.closure_body(closure, Some(Path::from(result).then(entry)), None);
-                }
                 this.closure_statements(closure, None, None)?;
                 match this.sink(&closure.body.result, this.end_of(&closure.body))? {
                     Sink::Place(term) => this.act(Action::Spread(result, term)),

@@ -32,7 +32,7 @@ pub use access::Walk;
 pub use affine::{Affine, Polynomial};
 pub use build::{Interface, NESTS, nesting, plan, plan_function};
 pub use known::takes_closure;
-pub use strips::{Condition, Role, Strips};
+pub use strips::{Condition, Role, Sequence, Strips};
 
 use crate::ir::{Arithmetic, Block, Call, Counted, Operand, Place, Statement, VarId};
 
@@ -148,6 +148,8 @@ pub enum Wrap {
     Advance(CellId),
     /// Has the loop that uses it up be inlined.
     Inline,
+    /// Runs such a loop into a vector, for `extend`.
+    Gather,
 }
 
 /// A closure whose reverse half runs wherever a call of it is undone.
@@ -200,6 +202,8 @@ pub struct Handed {
     pub parameter: VarId,
     pub stable: Stable,
     pub slot: SlotId,
+    /// That of the record in which it is kept.
+    pub record: KeyId,
     pub key: KeyId,
     pub indices: Vec<[KeyId; 2]>,
     /// The keys of each [`Entry`] that has them.

@@ -415,10 +415,18 @@ impl Builder<'_> {
         }
         for &parameter in &self.body.parameters {
             if let Some(Assumed { indices, items }) = indices.remove(&parameter) {
-                let slot = self.slot_in(FrameId(0));
+                let (slot, record) = (self.new_slot(), self.new_key());
                 let (key, stable) = (self.key_of(parameter), self.stable_as(parameter));
                 self.tap(Site::Entry(&self.body.block), Tap::Hand(self.plan.handed.len()));
-                self.plan.handed.push(Handed { parameter, stable, slot, key, indices, items });
+                self.plan.handed.push(Handed {
+                    parameter,
+                    stable,
+                    slot,
+                    record,
+                    key,
+                    indices,
+                    items,
+                });
             }
         }
     }

@@ -16,15 +16,20 @@ const LONGEST: usize = 120;
 
 pub struct Strips {
     pub strands: Vec<Strand>,
-    /// The strands that keep their sequence borrowed throughout, grouped by sequence. Any other
-    /// finds its place again for each strip.
-    pub borrows: Vec<Vec<usize>>,
+    pub sequences: Vec<Sequence>,
     /// The body's, on the cells.
     pub actions: Vec<Action>,
     /// The loads that follow the trips: the way to each one's sequence, and its index.
     pub reads: Vec<(ValueId, Load, Affine)>,
     /// What must hold, or else the loop is undone a trip at a time.
     pub conditions: Vec<Condition>,
+}
+
+/// A place that some strands walk through.
+pub struct Sequence {
+    pub strands: Vec<usize>,
+    /// Whether another lies under the same root, so that the two cannot be borrowed at once.
+    pub is_set_aside: bool,
 }
 
 pub struct Strand {
@@ -163,23 +168,30 @@ impl Plan<'_> {
         });
         let reads: Vec<_> = reads.collect();
         conditions.extend(self.inputs_of_indices(body).map(Condition::Integer));
-        Some(Strips { borrows: self.borrows(body, &strands), strands, actions, reads, conditions })
+        Some(Strips {
+            sequences: self.sequences(body, &strands),
+            strands,
+            actions,
+            reads,
+            conditions,
+        })
     }
 
-    /// Two sequences under one root cannot be borrowed at once.
-    fn borrows(&self, body: FrameId, strands: &[Strand]) -> Vec<Vec<usize>> {
+    fn sequences(&self, body: FrameId, strands: &[Strand]) -> Vec<Sequence> {
         let moves = |&i: &usize| !matches!(strands[i].role(), Role::Summed | Role::Carried);
-        let mut groups: Vec<Vec<usize>> = Vec::new();
-        for i in (0..strands.len()).filter(moves) {
-            let root = strands[i].place.root;
-            match groups.iter_mut().find(|group| strands[group[0]].place.root == root) {
-                Some(group) => group.push(i),
-                None => groups.push(vec![i]),
+        let place = |i: usize| (strands[i].place.root, self.pieces(body, &strands[i].place));
+        let (moving, mut sequences): (Vec<_>, Vec<Sequence>) =
+            ((0..strands.len()).filter(moves).collect(), Vec::new());
+        for &i in &moving {
+            let own = place(i);
+            let is_set_aside =
+                moving.iter().any(|&other| place(other).0 == own.0 && place(other) != own);
+            match sequences.iter_mut().find(|sequence| place(sequence.strands[0]) == own) {
+                Some(sequence) => sequence.strands.push(i),
+                None => sequences.push(Sequence { strands: vec![i], is_set_aside }),
             }
         }
-        let pieces = |&i: &usize| self.pieces(body, &strands[i].place);
-        groups.retain(|group| group.iter().all(|i| pieces(i) == pieces(&group[0])));
-        groups
+        sequences
     }
 
     /// The values from outside that the body's affine indices are made of. Terms may cancel, so a
