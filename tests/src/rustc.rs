@@ -14,6 +14,7 @@ pub fn command(folder: &Path) -> Command {
     let dependencies = program.parent().expect("a program is in a folder");
     let mut command = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
     command.args(["--edition=2024", "--cap-lints=allow", "--error-format=short"]);
+    command.arg(format!("-Cdebug-assertions={}", cfg!(debug_assertions)));
     command.arg("--extern").arg(format!("ad={}", newest_ad(dependencies).display()));
     command.arg("-L").arg(dependencies).arg("-L").arg(folder).arg("--out-dir").arg(folder);
     command

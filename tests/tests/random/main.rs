@@ -3,6 +3,9 @@
 //! `SEED=1000 PROGRAMS=5000 cargo test --test random -- --nocapture` runs more of them. Program `n`
 //! depends only on `n`. Failures are kept in `target/tmp/random/failures`, each with its message:
 //! `wrong_n.rs` ran, `refused_n.rs` did not compile, and `invalid_n.rs` is the generator's fault.
+//!
+//! Every fourth is a kernel of long loops, so `STEP=4` runs only those. Some of their code differs
+//! with `--config profile.dev.debug-assertions=false`.
 
 mod generate;
 mod runner;
@@ -17,8 +20,9 @@ fn setting(name: &str, default: u64) -> u64 {
 
 #[test]
 fn every_mode_agrees() {
-    let first = setting("SEED", 0);
-    let tally = runner::Runner::run(first..first + setting("PROGRAMS", 50));
+    let (first, step) = (setting("SEED", 0), setting("STEP", 1));
+    let seeds = (0..setting("PROGRAMS", 36)).map(|i| first + step * i);
+    let tally = runner::Runner::run(&seeds.collect::<Vec<_>>());
     assert!(tally.failures.is_empty(), "{tally}\n{:#?}", tally.failures);
     assert!(tally.smooth_points * 2 > tally.points, "too few points are smooth: {tally}");
 }

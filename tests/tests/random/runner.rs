@@ -1,6 +1,5 @@
 //! Builds and runs programs in batches, and keeps the source of each failure.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fmt, fs};
@@ -45,7 +44,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn run(seeds: Range<u64>) -> Tally {
+    pub fn run(seeds: &[u64]) -> Tally {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("random");
         let build = root.join(format!("build-{}", std::process::id()));
         let mut runner = Self { build, failures: root.join("failures"), tally: Tally::default() };
@@ -56,7 +55,7 @@ impl Runner {
         if let Err(errors) = output(rustc::command(&runner.build).args(library)) {
             panic!("the helpers do not compile:\n{errors}");
         }
-        for batch in seeds.collect::<Vec<_>>().chunks(BATCH) {
+        for batch in seeds.chunks(BATCH) {
             for &seed in batch {
                 fs::write(runner.build.join(file(seed)), program(seed)).unwrap();
             }
@@ -97,6 +96,14 @@ impl Runner {
         for seed in seeds {
             let function = format!("seed_{seed}::objective");
             modules += &format!("mod seed_{seed};\n");
+            if generate::is_kernel(*seed) {
+                let is_single = program(*seed).contains("f32");
+                arms += &format!(
+                    "\"{seed}\" => report_kernel(|x| {function}(&lengthened(x)), \
+                     &ad::diff!({function}), {is_single}),\n"
+                );
+                continue;
+            }
             arms += &format!("\"{seed}\" => {{ report({function}, &ad::diff!({function}));\n");
             if program(*seed).contains(GENERAL) {
                 arms += &format!("report_mixed({function}, &ad::diff!(seed_{seed}::general));");
@@ -165,7 +172,8 @@ const GENERAL: &str = "#[differentiable(general)]\npub fn general(";
 fn program(seed: u64) -> String {
     let source = generate::program(seed);
     let (above, rest) = source.split_once("#[differentiable]\npub fn objective(").unwrap();
-    if above.contains("fn callee(") { format!("{source}\n{GENERAL}{rest}") } else { source }
+    let is_copied = above.contains("fn callee(") && !generate::is_kernel(seed);
+    if is_copied { format!("{source}\n{GENERAL}{rest}") } else { source }
 }
 
 fn file(seed: u64) -> String {

@@ -9,6 +9,7 @@ mod closure;
 mod control;
 mod dice;
 mod expression;
+mod kernel;
 mod place;
 mod scope;
 mod statement;
@@ -59,9 +60,17 @@ struct Generator {
     callee: Option<Returns>,
 }
 
+/// Whether the program is one of long loops, which takes a long input.
+pub fn is_kernel(seed: u64) -> bool {
+    seed.is_multiple_of(4)
+}
+
 /// The source of a module with `pub fn objective(x: &[f64]) -> f64`.
 pub fn program(seed: u64) -> String {
     use Feature::*;
+    if is_kernel(seed) {
+        return kernel::program(seed);
+    }
     let mut dice = Dice(seed);
     let all = [Control, Borrows, Structs, Getters, Sums, Generics, Closures, Chains, Callee];
     let mut features = vec![dice.pick(&[Control, Borrows, Closures, Chains])];

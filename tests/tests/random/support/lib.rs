@@ -1,4 +1,5 @@
 //! What every random program links to. The runner compiles it once.
 
 pub mod helpers;
+pub mod kernels;
 pub mod verdict;

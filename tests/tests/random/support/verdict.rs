@@ -5,6 +5,8 @@ use std::{process, thread};
 
 /// The entries of an input.
 pub const INPUTS: usize = 6;
+/// The entries of a kernel's input.
+const LONG: usize = 480;
 /// Several points take several paths, and show what a prepared function keeps between calls.
 const POINTS: [[f64; INPUTS]; 3] = [
     [0.7131, -1.2873, 1.0947, 0.4219, 1.5561, -0.9337],
@@ -13,6 +15,7 @@ const POINTS: [[f64; INPUTS]; 3] = [
 ];
 /// Tolerances, as shares of the gradient's largest entry or of 1.
 const BETWEEN_MODES: f64 = 1e-10;
+const BETWEEN_SINGLES: f64 = 1e-4;
 const BETWEEN_STEPS: f64 = 5e-8;
 const AGAINST_DIFFERENCES: f64 = 5e-7;
 
@@ -56,6 +59,48 @@ pub fn report_mixed(plain: Plain, f: &ad::Function<[f64], f64, impl ad::Program<
     println!("{}", f.explain().to_string().contains("one step of its caller's tape"));
 }
 
+/// How a kernel's input moves with one entry of a point.
+fn direction(axis: usize) -> Vec<f64> {
+    (0..LONG).map(|i| ((i * i + 7 * i) * (2 * axis + 3) % 101) as f64 / 2000.0 - 0.025).collect()
+}
+
+/// A kernel's input, whose entries lie between 0.5 and 0.9.
+pub fn lengthened(point: &[f64]) -> Vec<f64> {
+    let mut long = vec![0.7; LONG];
+    for (axis, x) in point.iter().enumerate() {
+        long.iter_mut().zip(direction(axis)).for_each(|(entry, slope)| *entry += slope * x);
+    }
+    long
+}
+
+/// Like [`report`], where `plain` is `f` of a [`lengthened`] point.
+pub fn report_kernel(
+    plain: Plain,
+    f: &ad::Function<[f64], f64, impl ad::Program<[f64], f64>>,
+    is_single: bool,
+) {
+    exit_if_stuck();
+    let directions: Vec<_> = (0..INPUTS).map(direction).collect();
+    let shortened = |(value, gradient): (f64, Vec<f64>)| {
+        let along = |own: &Vec<f64>| own.iter().zip(&gradient).map(|(a, b)| a * b).sum();
+        (value, directions.iter().map(along).collect())
+    };
+    let pulled = |x: &[f64]| {
+        let (value, mut pullback) = f.value_and_pullback(x)?;
+        Ok((value, pullback.pull(&1.0)?.clone()))
+    };
+    let smooth = compare_within(
+        if is_single { BETWEEN_SINGLES } else { BETWEEN_MODES },
+        plain,
+        &mut [
+            ("the tape", &mut |x| f.value_and_gradient_taped(lengthened(x)).map(shortened)),
+            ("reverse mode", &mut |x| f.value_and_gradient(lengthened(x)).map(shortened)),
+            ("a pullback", &mut |x| pulled(&lengthened(x)).map(shortened)),
+        ],
+    );
+    println!("{} {smooth} {}", f.explain().is_compiled(), POINTS.len());
+}
+
 fn exit_if_stuck() {
     thread::spawn(|| {
         thread::sleep(Duration::from_secs(60));
@@ -79,6 +124,10 @@ type Mode<'a> = (&'a str, &'a mut dyn FnMut(&[f64]) -> Outcome);
 
 /// Asserts that all is in agreement, and counts the points at which `plain` is smooth.
 pub fn compare(plain: Plain, modes: &mut [Mode<'_>]) -> usize {
+    compare_within(BETWEEN_MODES, plain, modes)
+}
+
+fn compare_within(between_modes: f64, plain: Plain, modes: &mut [Mode<'_>]) -> usize {
     let mut smooth = 0;
     for point in &POINTS {
         let want = plain(point);
@@ -99,7 +148,7 @@ pub fn compare(plain: Plain, modes: &mut [Mode<'_>]) -> usize {
             );
             let (other, gradient) = first.get_or_insert((*mode, got.clone()));
             assert!(
-                agree(&got, gradient, BETWEEN_MODES),
+                agree(&got, gradient, between_modes),
                 "{mode}: at {point:?} gives {got:?}, against {gradient:?} from {other}"
             );
         }
