@@ -34,6 +34,7 @@ impl Matrix {
     ///
     /// # Panics
     /// If there is no such row.
+    #[inline]
     pub fn row(&self, row: usize) -> &[f64] {
         assert!(row < self.rows, "row {row} of a matrix with {}", self.rows);
         &self.entries[row * self.columns..][..self.columns]
@@ -66,9 +67,12 @@ pub(crate) trait Dense {
 }
 
 impl Dense for Matrix {
+    #[inline]
     fn sized(&mut self, rows: usize, columns: usize) -> Result<&mut [f64], Error> {
-        memory::dense(&mut self.entries, rows, columns)?;
-        (self.rows, self.columns) = (rows, columns);
+        if (self.rows, self.columns) != (rows, columns) {
+            memory::dense(&mut self.entries, rows, columns)?;
+            (self.rows, self.columns) = (rows, columns);
+        }
         Ok(&mut self.entries)
     }
     fn fail(&mut self, columns: usize) {

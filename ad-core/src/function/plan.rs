@@ -75,6 +75,7 @@ impl Pinned {
         Fault::verdict(self.plan.faults.clone())
     }
 
+    #[inline]
     pub(super) fn lacks_rule(&self) -> bool {
         self.plan.faults.iter().any(|fault| fault.kind() == FaultKind::Missing)
     }

@@ -6,7 +6,7 @@
 use std::marker::PhantomData;
 
 use super::Function;
-use crate::compiled::{Stack, Survey, alone, has_nan, has_wide_vectors, phase, sweep};
+use crate::compiled::{Flags, Stack, Survey, alone, has_nan, has_wide_vectors, phase, sweep};
 use crate::general::{Lanes, Mode};
 use crate::rules::Key;
 use crate::tape::{Slot, Smooth, Traced};
@@ -244,8 +244,9 @@ impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y: Differentiable> Compiled<'a, C, 
                     let is_done = has_wide_vectors()
                         && sweep::<{ phase::REVERSE }, _>(
                             stack,
+                            Flags::NONE,
                             #[inline(always)]
-                            |stack| {
+                            |stack, _| {
                                 reverse(stack, seed.clone(), (Some(gradient),));
                                 debug_assert_eq!(stack.height(), 0);
                                 !has_nan(gradient)

@@ -139,9 +139,10 @@ unsafe fn undo<const PHASE: u8>(
 ) {
     sweep::<PHASE, _>(
         stack,
+        Flags::NONE,
         #[inline(always)]
         // SAFETY: the caller's promise.
-        move |stack| unsafe { saved.reverse::<PHASE>(stack, Flags::NONE, [0.0; 2], seed, places) },
+        move |stack, flags| unsafe { saved.reverse::<PHASE>(stack, flags, [0.0; 2], seed, places) },
     );
 }
 

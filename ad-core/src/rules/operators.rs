@@ -55,7 +55,7 @@ slopes! {
 fn divisor_slope(a: f64, b: f64) -> f64 {
     // The square of `b` may overflow, and a subnormal quotient has lost digits.
     let quotient = a / b;
-    let is_subnormal = quotient.abs() < f64::MIN_POSITIVE && a != 0.0 && b.abs() < 1.0;
+    let is_subnormal = (quotient.abs() < f64::MIN_POSITIVE) & (a != 0.0) & (b.abs() < 1.0);
     // Vector code would do a division in each branch.
     let (above, below) = if is_subnormal { (a, b * b) } else { (quotient, b) };
     -above / below

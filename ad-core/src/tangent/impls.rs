@@ -1,5 +1,7 @@
 //! Std's types as tangents.
-#![allow(unsafe_code)] // Only to uphold the trait's contract.
+#![allow(unsafe_code)] // To uphold the trait's contract, and to fill an array.
+
+use std::mem::MaybeUninit;
 
 use super::{Layout, NoTangent, Tangent, take};
 use crate::Mismatch;
@@ -154,7 +156,13 @@ unsafe impl<T: Tangent, const N: usize> Tangent for [T; N] {
     crate::__unboxed!();
     #[inline(always)]
     fn __zero() -> Self {
-        std::array::from_fn(|_| T::__zero())
+        // `array::from_fn` is often not inlined, which keeps the array out of registers.
+        let mut entries = [const { MaybeUninit::<T>::uninit() }; N];
+        for entry in &mut entries {
+            entry.write(T::__zero());
+        }
+        // SAFETY: each entry has been written, and none is dropped here.
+        unsafe { entries.as_ptr().cast::<Self>().read() }
     }
     #[inline(always)]
     fn __add(&mut self, mut other: Self) {

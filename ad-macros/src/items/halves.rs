@@ -208,14 +208,20 @@ impl Halves<'_> {
                 __stack, __flags, #none, #some(__seed), #some((#(#cotangents,)*)), #none, #unused
             );
         };
-        let inline = match Size::of(self.body) {
+        let size = Size::of(self.body);
+        let inline = match size {
             Size::Tiny => code!(#[inline(always)]),
             Size::Kernel => code!(#[cfg_attr(not(debug_assertions), inline(always))]),
             Size::Large => {
-                let half = code!(#[inline(always)] move |__stack| { #reverse });
-                reverse = code!(__ad::sweep::<__PHASE, _>(__stack, #half));
+                let half = code!(#[inline(always)] move |__stack, __flags| { #reverse });
+                reverse = code!(__ad::sweep::<__PHASE, _>(__stack, __flags, #half));
                 code!(#[inline])
             }
+        };
+        // A large one only calls `sweep`.
+        let inline_reverse = match size {
+            Size::Large => &code!(#[inline(always)]),
+            _ => &inline,
         };
         let lengths = types
             .iter()
@@ -236,7 +242,7 @@ impl Halves<'_> {
                 );
                 (__value.unwrap_or_else(|| __ad::never()), __saved)
             }
-            #inline
+            #inline_reverse
             fn __reverse<#(#parameters,)* const __PHASE: u8>(
                 __stack: &mut __ad::Stack,
                 __flags: __ad::Flags,
