@@ -126,6 +126,42 @@ fn the_plan_turns_a_chain_into_a_loop() {
 }
 
 #[test]
+fn the_plan_gives_each_strand_its_role() {
+    insta::assert_snapshot!(planned(quote! {
+        fn f(x: &[f64], y: &[f64], u: &mut [f64], k: f64, mut t: f64) -> f64 {
+            for i in 1..x.len() {
+                u[i] *= (x[i] - x[i - 1]) * y[2 * i];
+                t *= k;
+            }
+            t
+        }
+    }));
+}
+
+#[test]
+fn the_plan_has_no_strips_for_a_recurrence() {
+    insta::assert_snapshot!(planned(quote! {
+        fn f(u: &mut [f64]) {
+            for i in 1..u.len() {
+                u[i] *= u[i - 1];
+            }
+        }
+    }));
+}
+
+#[test]
+fn the_plan_stores_once_only_what_no_trip_changes() {
+    insta::assert_snapshot!(planned(quote! {
+        fn f(kept: Vec<f64>, mut changed: Vec<f64>, k: f64) -> f64 {
+            for _ in 0..9 {
+                changed[0] *= kept[0] / k;
+            }
+            changed[0]
+        }
+    }));
+}
+
+#[test]
 fn the_plan_names_its_obstacle() {
     let reason = planned(quote!(
         fn f(x: f64) -> f64 {

@@ -78,8 +78,22 @@ pub fn program(seed: u64) -> String {
 impl Kernel {
     fn any_loop(&mut self) -> String {
         const INDICES: [&str; 16] = [
-            "i", "i", "i", "i", "2 * i", "3 * i", "k * i", "i * k + r", "n - i", "n + i",
-            "460 - k * i", "400 - 2 * i", "i - i", "r", "i / 2", "(k + 1) * 100 - r + i / 9",
+            "i",
+            "i",
+            "i",
+            "i",
+            "2 * i",
+            "3 * i",
+            "k * i",
+            "i * k + r",
+            "n - i",
+            "n + i",
+            "460 - k * i",
+            "400 - 2 * i",
+            "i - i",
+            "r",
+            "i / 2",
+            "(k + 1) * 100 - r + i / 9",
         ];
         self.indices = vec![self.dice.pick(&INDICES), self.dice.pick(&INDICES)];
         let outer = self.names.clone();
@@ -138,7 +152,9 @@ impl Kernel {
         before
             + &match self.dice.below(5) {
                 0 => format!("let sum: Real = {chain}.sum();\ns += 0.1 * sum;\n"),
-                1 => format!("let all = {chain}.fold(c, |o, {name}| 0.9 * o + {last});\ns += all;\n"),
+                1 => {
+                    format!("let all = {chain}.fold(c, |o, {name}| 0.9 * o + {last});\ns += all;\n")
+                }
                 2 => format!("{chain}.for_each(|{name}| s += 0.1 * {name} * {last});\n"),
                 3 => format!("let all: Vec<Real> = {chain}.collect();\ns += weigh(&all);\n"),
                 _ => format!(
