@@ -75,9 +75,16 @@ fn compose(first: &ExprClosure, second: &ExprClosure) -> Option<ExprClosure> {
     if !exposed.is_disjoint(&words(second)) || others.iter().any(clashes) {
         return None;
     }
-    Some(
-        parse_quote_spanned!(second.span()=> |#(#others,)* #item| { let #mapped = #before; #after }),
-    )
+    // It would borrow a place of which the first closure gives a copy.
+    if words(mapped).contains("ref") {
+        return None;
+    }
+    let mut body: syn::ExprBlock = parse_quote_spanned!(second.span()=> { let #mapped = #before; });
+    // Parsed again as a statement, `if a { b } else { c } + d` would end early.
+    body.block.stmts.push(Stmt::Expr((**after).clone(), None));
+    let mut joined: ExprClosure = parse_quote_spanned!(second.span()=> |#(#others,)* #item| ());
+    *joined.body = Expr::Block(body);
+    Some(joined)
 }
 
 impl Lowering<'_> {

@@ -1,6 +1,7 @@
 //! The compiled tier's optimisations, and the programs to which each must not apply.
 
 mod fields;
+mod fusion;
 mod inlined;
 mod lean;
 mod records;
