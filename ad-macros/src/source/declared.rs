@@ -10,6 +10,7 @@ use quote::ToTokens;
 use syn::visit_mut::VisitMut;
 use syn::{Fields, Item, Type};
 
+use super::bounds::takes_any_closure;
 use super::{has_attribute, is_sign, is_word, items};
 use crate::emit::types::call_bound;
 use crate::items::bounds_of;
@@ -147,13 +148,10 @@ fn generic_parameters(head: &[TokenTree]) -> Option<(String, Vec<bool>)> {
     let head = &head[head.iter().position(|token| is_word(token, "fn"))?..];
     let (tokens, mut generic): (TokenStream, _) = (head.iter().cloned().collect(), Vec::new());
     if ["Fn", "FnMut", "FnOnce"].iter().any(|bound| count(tokens.clone(), bound) > 0) {
-        let syn::Signature { inputs, generics, .. } = syn::parse2(tokens).ok()?;
-        for input in inputs {
+        let signature: syn::Signature = syn::parse2(tokens).ok()?;
+        for input in &signature.inputs {
             if let syn::FnArg::Typed(typed) = input {
-                let names = names_in(typed.ty.to_token_stream());
-                let mut own = generics.type_params().map(|own| own.ident.to_string());
-                let is_generic = names.contains("impl") || own.any(|own| names.contains(&own));
-                generic.push(is_generic && !names.contains("fn") && !names.contains("dyn"));
+                generic.push(takes_any_closure(&signature, &typed.ty));
             }
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! The file may be missing, as in an editor. Then the code that needed it does not compile.
 
+mod bounds;
 mod declared;
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};

@@ -1,5 +1,6 @@
 //! The compiled tier's optimisations, and the programs to which each must not apply.
 
+mod closures;
 mod fields;
 mod fusion;
 mod inlined;
