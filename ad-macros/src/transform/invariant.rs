@@ -8,6 +8,7 @@ use super::effects::are_apart;
 use super::*;
 use crate::ir::*;
 use crate::lower::count;
+use crate::names;
 
 impl Builder<'_> {
     /// Notes that a value is the same in any two trips in which `inputs` are.
@@ -29,14 +30,20 @@ impl Builder<'_> {
         let first = usize::from(root.form.reference.is_some());
         let is_own =
             root.form.numeric || !place.steps.iter().skip(first).any(|s| *s == Step::Deref);
-        if is_outer && is_own && !((root.mutable || root.holds_mut) && self.changes(body, place)) {
+        // Any other type may hold a `&mut` that the syntax does not show.
+        let is_frozen = root.form.reference == Some(false) || root.form.numeric;
+        let may_change = root.mutable || root.holds_mut || !is_frozen;
+        if is_outer && is_own && !(may_change && self.changes(body, place)) {
             self.note_inputs(value, place.indices().map(|index| self.value(index)).collect());
         }
     }
 
     /// Whether the block does anything with the place but read it.
     fn changes(&self, block: &Block, place: &Place) -> bool {
-        let meets = |other: &&Place| other.root == place.root && !are_apart(place, other);
+        // Only a survey can tell that neither field lies inside the other, behind a `Deref`.
+        let is_surveyed = self.variable(place.root).active;
+        let meets =
+            |other: &&Place| other.root == place.root && !(is_surveyed && are_apart(place, other));
         let is_named = |tokens: &TokenStream| match &self.variable(place.root).origin {
             Origin::Named(name) | Origin::Capture(name) => {
                 count(tokens.clone(), &name.to_string()) > 0
@@ -66,13 +73,25 @@ impl Builder<'_> {
     }
 
     /// Moves such values of a loop's `body` to the current frame.
-    pub(super) fn hoist(&mut self, body: FrameId) {
+    pub(super) fn hoist(&mut self, body: FrameId, block: &Block) {
+        // Plain code may change a `Cell` that a user's operator or index reads.
+        let (has_plain_code, variables) = (has_plain_code(block), &self.body.variables);
+        let may_see_cell = |value: &Value| {
+            let may_run_code = match &value.recipe {
+                Recipe::Load(load) => {
+                    !load.indices.is_empty() && !variables[load.parameter].form.numeric
+                }
+                recipe => matches!(recipe, Recipe::Arithmetic(Some(_), _) | Recipe::Store),
+            };
+            has_plain_code && may_run_code && !variables[value.place.root].active
+        };
         let Plan { frames, values, .. } = &mut self.plan;
         let Frame { segments, invariants, .. } = &mut frames[body.0];
         // Only the first segment is sure to have run.
         segments[0].values.retain(|&id| {
             let is_outer = |input: &ValueId| values[input.0].frame != body;
-            let stays = !values[id.0].inputs.as_ref().is_some_and(|all| all.iter().all(is_outer));
+            let stays = may_see_cell(&values[id.0])
+                || !values[id.0].inputs.as_ref().is_some_and(|all| all.iter().all(is_outer));
             if !stays {
                 (values[id.0].frame, values[id.0].depth) = (self.frame, self.depth);
                 invariants.push(id);
@@ -80,4 +99,20 @@ impl Builder<'_> {
             stays
         });
     }
+}
+
+fn has_plain_code(block: &Block) -> bool {
+    let mut found = false;
+    block.walk(&mut |statement| {
+        found |= match &statement.kind {
+            StatementKind::Let(_, Op::Call(call)) => {
+                let observes = matches!(&call.callee, Callee::Method(_, name, _)
+                    if names::is_observer(name, call.arguments.len()));
+                !statement.active && !observes
+            }
+            StatementKind::Let(_, Op::Plain(..) | Op::Opaque(..)) => true,
+            kind => matches!(kind, StatementKind::Verbatim(..)),
+        };
+    });
+    found
 }

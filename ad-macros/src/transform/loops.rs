@@ -49,7 +49,7 @@ impl<'a> Builder<'a> {
         let outer_body = self.loop_body.replace((FrameId(self.plan.frames.len()), body));
         let frame = self.repeated(|this| this.frame(body, build))?;
         self.loop_body = outer_body;
-        self.hoist(frame);
+        self.hoist(frame, body);
         self.sized.truncate(outer);
         self.act(Action::Loop { trips, body: frame, sized });
         Ok(trips)

@@ -4,6 +4,7 @@ mod closures;
 mod fields;
 mod fusion;
 mod inlined;
+mod invariants;
 mod lean;
 mod records;
 
