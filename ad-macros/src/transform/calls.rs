@@ -30,7 +30,18 @@ impl<'a> Builder<'a> {
     /// Whether the variable may be or hold a `&mut`.
     pub(super) fn may_be_unique(&self, id: VarId) -> bool {
         let variable = self.variable(id);
-        variable.holds_mut && variable.form.reference != Some(false) && !self.shared.contains(&id)
+        // An alias or a type parameter does not show one.
+        let may_hide = |id: VarId| {
+            let own = self.variable(id);
+            own.ty.is_some()
+                && !own.is_temporary()
+                && own.form.reference.is_none()
+                && !own.form.numeric
+        };
+        let is_lent = |root: &Root| matches!(*root, Root::Lent(owner) if may_hide(owner));
+        (variable.holds_mut || may_hide(id) || self.roots_of(id).iter().any(is_lent))
+            && variable.form.reference != Some(false)
+            && !self.shared.contains(&id)
     }
 
     /// Whether a call may write through a place that it is given by value.
@@ -40,12 +51,13 @@ impl<'a> Builder<'a> {
 
     /// The same for a receiver, which it may also borrow.
     fn received(&mut self, receiver: &Receiver, call: &Call, site: Site) -> Changed {
-        let root = receiver.place.root;
+        let (root, is_whole) = (receiver.place.root, receiver.place.steps.is_empty());
         if !(self.variable(root).mutable || self.may_be_unique(root))
             || receiver.known == Some(Access::Shared)
         {
             Changed::No
-        } else if call.is_float_method() {
+        } else if call.is_float_method() && !(is_whole && self.may_be_unique(root)) {
+            // For a `&mut`, a trait's method that takes `&mut self` comes before the float's.
             Changed::UnlessFloat(self.key(&receiver.place, site))
         } else {
             Changed::Maybe

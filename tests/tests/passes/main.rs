@@ -7,6 +7,7 @@ mod inlined;
 mod invariants;
 mod lean;
 mod records;
+mod strips;
 
 use ad::Function;
 use ad_host_tests::check::assert_right;
