@@ -4,6 +4,8 @@
 //! stand for it. Additions commute, so they can always wait. Any other change can only if nothing
 //! else in the loop reaches the same entries.
 
+use std::cmp::Reverse;
+
 use super::access::{Access, Walk};
 use super::affine::Affine;
 use super::*;
@@ -191,6 +193,8 @@ impl Plan<'_> {
                 None => sequences.push(Sequence { strands: vec![i], is_set_aside }),
             }
         }
+        // One that lies inside another must be set aside first, or it would go with that.
+        sequences.sort_by_key(|sequence| Reverse(place(sequence.strands[0]).1.len()));
         sequences
     }
 

@@ -8,7 +8,7 @@ use crate::{size, weigh};
 
 crate::cases! {
     is_right, compiled: true;
-    strides, stencils, updates, recurrences, two_rows, overlapping_slices,
+    strides, stencils, updates, recurrences, two_rows, row_inside_a_walk, overlapping_slices,
     aliased_unique_reference, writer_with_a_floats_name, users_index_and_arithmetic, rerun_after_nan
 }
 
@@ -69,6 +69,21 @@ fn two_rows(x: &[f64]) -> f64 {
     scale_row(&mut rows, 0, 1, size(x.len()));
     scale_row(&mut rows, 1, 1, size(x.len()));
     weigh(&rows[0]) + weigh(&rows[1])
+}
+
+#[differentiable]
+fn scale_last_row(rows: &mut Vec<[f64; 3]>) {
+    for i in 0..3 {
+        let square = rows[i][0] * rows[i][0];
+        rows[3][i] *= square;
+    }
+}
+
+#[differentiable]
+fn row_inside_a_walk(x: &[f64]) -> f64 {
+    let mut rows: Vec<_> = (0..4).map(|i| [x[i], x[i + 4], x[i + 8]]).collect();
+    scale_last_row(&mut rows);
+    weigh(&rows[3])
 }
 
 #[differentiable]
