@@ -175,7 +175,10 @@ impl<'a> Builder<'a> {
             self.act(Action::Move(path.then(added), Sink::Place(source.then(all))));
             return Ok(());
         }
-        match stream.last_map(call.arguments[0].variable()) {
+        // An index may be the user's, which needs the stack after the closure has borrowed it.
+        let may_locate = place.indices().next().is_some()
+            && path.steps.iter().any(|step| matches!(step, PathStep::Located(..)));
+        match stream.last_map(call.arguments[0].variable()).filter(|_| !may_locate) {
             Some(map) => {
                 self.wrap((statement, 1), Wrap::Gather);
                 self.map_into(statement, map, path, len.into())

@@ -6,7 +6,7 @@ use ad::prelude::*;
 
 use crate::{size, weigh};
 
-crate::cases! { is_right, compiled: true; consumers, extensions, constant_collections }
+crate::cases! { is_right, compiled: true; consumers, extensions, extended_row, constant_collections }
 
 #[differentiable]
 fn consumers(x: &[f64]) -> f64 {
@@ -23,7 +23,22 @@ fn extensions(x: &[f64]) -> f64 {
     all.extend(&own);
     all.extend((0..3).map(|i| x[i] * x[4]));
     all.extend(own);
+    let array = [x[3], x[4] * x[4]];
+    all.extend(array);
+    all.extend(x[2..5].iter().copied());
     weigh(&all)
+}
+
+#[derive(Differentiable)]
+struct Table {
+    rows: Vec<Vec<f64>>,
+}
+
+#[differentiable]
+fn extended_row(x: &[f64]) -> f64 {
+    let mut table = Table { rows: vec![vec![x[0]], vec![x[1]]] };
+    table.rows[1].extend(x.iter().map(|a| a * a));
+    weigh(&table.rows[1])
 }
 
 #[differentiable]
