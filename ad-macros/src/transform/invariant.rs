@@ -31,7 +31,9 @@ impl Builder<'_> {
         let is_own =
             root.form.numeric || !place.steps.iter().skip(first).any(|s| *s == Step::Deref);
         // Any other type may hold a `&mut` that the syntax does not show.
-        let is_frozen = root.form.reference == Some(false) || root.form.numeric;
+        let is_frozen = root.form.reference == Some(false)
+            || root.form.numeric
+            || self.shared.contains(&place.root);
         let may_change = root.mutable || root.holds_mut || !is_frozen;
         if is_outer && is_own && !(may_change && self.changes(body, place)) {
             self.note_inputs(value, place.indices().map(|index| self.value(index)).collect());
