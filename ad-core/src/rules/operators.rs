@@ -112,8 +112,7 @@ macro_rules! binary {
             fn general(((a, da), (b, db)): (Pair<A, M>, Pair<B, M>)) -> Pair<A::Output, M> {
                 let y = a.$op(b);
                 let shadows = [A::carried(da), B::carried(db)];
-                let chain = || M::chain::<$Slopes, 2>([a.widen(), b.widen()], y.widen(), shadows);
-                (y, A::Output::carry(chain))
+                (y, A::Output::chained::<M, $Slopes, 2>([a.widen(), b.widen()], y.widen(), shadows))
             }
             #[inline(always)]
             fn forward(_: &mut Stack, _: Flags, (a, b): (A, B)) -> (A::Output, Self::Saved) {
@@ -151,7 +150,7 @@ macro_rules! binary {
                 let inputs = [a.widen(), b.widen()];
                 a.$assign(b);
                 let shadows = [A::carried_by(da), B::carried(db)];
-                *da = A::carry(|| M::chain::<$Slopes, 2>(inputs, a.widen(), shadows));
+                *da = A::chained::<M, $Slopes, 2>(inputs, a.widen(), shadows);
                 ((), ())
             }
             #[inline(always)]

@@ -37,6 +37,18 @@ pub trait Number: Differentiable + Copy {
 pub trait OwnedNumber: Number {
     /// The shadow with this derivative, which an integer does not compute.
     fn carry<M: Mode>(derivative: impl FnOnce() -> M) -> Self::Shadow<M>;
+    /// The shadow of the result of the function whose rule is `R`.
+    #[inline(always)]
+    fn chained<M: Mode, R: Slopes<N>, const N: usize>(
+        inputs: [f64; N],
+        output: f64,
+        shadows: [M; N],
+    ) -> Self::Shadow<M> {
+        Self::carry(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            || M::chain::<R, N>(inputs, output, shadows),
+        )
+    }
     /// The derivative in a borrowed shadow.
     fn carried_by<M: Mode>(shadow: &Self::Shadow<M>) -> M;
 }
@@ -110,7 +122,7 @@ macro_rules! arity {
                 let inputs = [$(pairs.$index.0.widen()),*];
                 let output = S::apply(($(pairs.$index.0,)*));
                 let shadows = [$($A::carried(pairs.$index.1)),*];
-                (output, F::carry(|| M::chain::<S, $N>(inputs, output.widen(), shadows)))
+                (output, F::chained::<M, S, $N>(inputs, output.widen(), shadows))
             }
 
             /// See [`Rule`]. The slopes are found beside the value, with which they share work.

@@ -92,13 +92,17 @@ impl Mode for Slot {
         if !R::is_linear(|i| !slots[i].is_zero()) && CURVED.get() {
             return (R::curve().record)(&{ inputs }, output, &{ slots });
         }
-        let term = |i: usize| {
-            if R::CHEAP || !slots[i].is_zero() {
-                slots[i].times(R::slope(i, inputs, output))
-            } else {
-                Self::ZERO
+        // With a closure or a fold here, this is often left as a call.
+        let mut sum = Self::ZERO;
+        #[allow(clippy::needless_range_loop, reason = "so is an adaptor")]
+        for i in 0..N {
+            let slot = &slots[i];
+            if R::UNIT {
+                sum = sum.plus(Self { factor: slot.factor * R::slope(i, inputs, output), ..*slot });
+            } else if R::CHEAP || !slot.is_zero() {
+                sum = sum.plus(slot.times(R::slope(i, inputs, output)));
             }
-        };
-        (1..N).fold(term(0), |sum, i| sum.plus(term(i)))
+        }
+        sum
     }
 }
