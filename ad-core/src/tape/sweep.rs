@@ -12,12 +12,27 @@ pub(crate) struct Sweep {
     for_steps: (Vec<f64>, Vec<f64>),
 }
 
+/// [`product_or_zero`]. One lane waits for each product, so it branches where several select.
+#[inline(always)]
+fn times<const N: usize>(a: f64, b: f64) -> f64 {
+    #[cold]
+    #[inline(never)]
+    fn rarely(a: f64, b: f64) -> f64 {
+        product_or_zero(a, b)
+    }
+    match a * b {
+        _ if N > 1 => product_or_zero(a, b),
+        product if product.is_nan() => rarely(a, b),
+        product => product,
+    }
+}
+
 impl Slot {
     /// Its tangent, from those of the nodes.
     #[inline(always)]
     pub(crate) fn tangent<const N: usize>(self, tangents: &[[f64; N]]) -> [f64; N] {
         let mut lanes = tangents[self.node as usize];
-        lanes.iter_mut().for_each(|lane| *lane = product_or_zero(*lane, self.factor));
+        lanes.iter_mut().for_each(|lane| *lane = times::<N>(*lane, self.factor));
         lanes
     }
 
@@ -108,8 +123,11 @@ impl LinearTape {
         for (i, node) in range.clone().zip(&self.nodes[range]).rev() {
             let adjoint = adjoints[i];
             for (parent, weight) in node.parents.into_iter().zip(node.weights) {
-                let sums = adjoints[parent as usize].iter_mut().zip(adjoint);
-                sums.for_each(|(sum, adjoint)| *sum += product_or_zero(adjoint, weight));
+                // Each addition to the constants' node would wait for the last.
+                if parent != 0 {
+                    let sums = adjoints[parent as usize].iter_mut().zip(adjoint);
+                    sums.for_each(|(sum, adjoint)| *sum += times::<N>(adjoint, weight));
+                }
             }
         }
     }
