@@ -2,9 +2,9 @@
 
 pub use ad_core::arithmetic as tangent;
 pub use ad_core::{
-    Boxed, Buffer, Differentiable, Error, Explanation, Function, FunctionReport, Input, Matrix,
+    Block, Boxed, Buffer, Differentiable, Error, Explanation, Function, FunctionReport, Input, Matrix,
     Mismatch, NoTangent, NotScalar, PlanCounts, Pointee, Prepared, Program, Pullback, Real, Scalar,
-    SparseHessian, SparseJacobian, SparseMatrix, Tangent, Tier, rules,
+    SparseHessian, SparseJacobian, SparseMatrix, Tangent, Tier, block_type, rules,
 };
 pub use ad_macros::{Differentiable, differentiable, frule, inactive, rrule};
 pub use ad_rules_std::{

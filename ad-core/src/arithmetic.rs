@@ -3,8 +3,9 @@
 //! The numbers of a tangent, and the floats of a value, have one order: fields as they are
 //! declared, and entries as they come. `value.zero_tangent()` is the zero.
 
+use crate::block::{Walk, tally};
 use crate::error::place;
-use crate::{Error, Pointee, Tangent};
+use crate::{Error, Mismatch, Pointee, Tangent};
 
 /// Visits each number.
 #[inline]
@@ -15,9 +16,22 @@ fn each<T: Tangent>(tangent: &T, mut visit: impl FnMut(f64)) {
 /// The count of a tangent's numbers.
 #[inline]
 pub fn count<T: Tangent>(tangent: &T) -> usize {
-    let mut count = 0;
-    each(tangent, |_| count += 1);
-    count
+    let tally = tally(tangent);
+    tally.outside_blocks + tally.in_blocks
+}
+
+/// Checks that two tangents have one shape.
+#[inline]
+pub(crate) fn same_shape<T: Tangent>(a: &T, b: &T) -> Result<(), Mismatch> {
+    let _walk = Walk::Marks { in_gradient: false }.enter();
+    a.__zip(b, &mut |_, _| {})
+}
+
+/// Copies the numbers of a tangent to another of its shape.
+#[inline]
+pub(crate) fn assign<T: Tangent>(target: &mut T, source: &T) {
+    let _walk = Walk::Combine([0.0, 1.0]).enter();
+    target.__zip_mut(source, &mut |own, number| *own = number);
 }
 
 /// Copies the numbers to a slice that has room for them.
@@ -47,6 +61,7 @@ pub(crate) fn set_all<T: Tangent>(tangent: &mut T, number: f64) {
 
 /// Sets each number to zero, and keeps the shape.
 pub fn set_zero<T: Tangent>(tangent: &mut T) {
+    let _walk = Walk::Combine([0.0; 2]).enter();
     set_all(tangent, 0.0);
 }
 
@@ -61,13 +76,15 @@ pub fn add<T: Tangent>(sum: &mut T, addend: T) {
 /// # Errors
 /// If their shapes differ. `sum` is then left as it was.
 pub fn add_scaled<T: Tangent>(sum: &mut T, addend: &T, factor: f64) -> Result<(), Error> {
-    sum.__zip(addend, &mut |_, _| {}).map_err(Error::TangentShape)?;
+    same_shape(sum, addend).map_err(Error::TangentShape)?;
+    let _walk = Walk::Combine([1.0, factor]).enter();
     sum.__zip_mut(addend, &mut |own, number| *own += factor * number);
     Ok(())
 }
 
 /// Multiplies each number by `factor`.
 pub fn scale<T: Tangent>(tangent: &mut T, factor: f64) {
+    let _walk = Walk::Combine([factor, 0.0]).enter();
     tangent.__each(&mut |number| *number *= factor);
 }
 
@@ -76,14 +93,14 @@ pub fn scale<T: Tangent>(tangent: &mut T, factor: f64) {
 /// # Errors
 /// If the shapes differ.
 pub fn dot<T: Tangent>(a: &T, b: &T) -> Result<f64, Error> {
-    let mut sum = 0.0;
+    let (_walk, mut sum) = (Walk::Numbers.enter(), 0.0);
     a.__zip(b, &mut |a, b| sum += a * b).map_err(Error::TangentShape)?;
     Ok(sum)
 }
 
 /// The Euclidean norm, with no overflow or underflow on the way.
 pub fn norm<T: Tangent>(tangent: &T) -> f64 {
-    let mut squares = 0.0;
+    let (_walk, mut squares) = (Walk::Numbers.enter(), 0.0);
     each(tangent, |number| squares += number * number);
     if squares.is_finite() && squares > f64::MIN_POSITIVE / f64::EPSILON || squares.is_nan() {
         return squares.sqrt();
@@ -95,7 +112,7 @@ pub fn norm<T: Tangent>(tangent: &T) -> f64 {
 
 /// The numbers of a tangent.
 pub fn to_flat<T: Tangent>(tangent: &T) -> Vec<f64> {
-    let mut numbers = Vec::new();
+    let (_walk, mut numbers) = (Walk::Numbers.enter(), Vec::new());
     each(tangent, |number| numbers.push(number));
     numbers
 }
@@ -109,6 +126,7 @@ fn check_length(needed: usize, given: usize) -> Result<(), Error> {
 /// # Errors
 /// If that has another length. It is then left as it was.
 pub fn copy_to_flat<T: Tangent>(tangent: &T, numbers: &mut [f64]) -> Result<(), Error> {
+    let _walk = Walk::Numbers.enter();
     check_length(count(tangent), numbers.len()).map(|()| read(tangent, numbers))
 }
 
@@ -118,7 +136,7 @@ pub fn copy_to_flat<T: Tangent>(tangent: &T, numbers: &mut [f64]) -> Result<(), 
 /// If it has another count of numbers. It is then left as it was.
 pub fn copy_from_flat<T: Tangent>(tangent: &mut T, numbers: &[f64]) -> Result<(), Error> {
     check_length(count(tangent), numbers.len())?;
-    let mut numbers = numbers.iter();
+    let (_walk, mut numbers) = (Walk::Numbers.enter(), numbers.iter());
     tangent.__each(&mut |number| *number = *numbers.next().expect("they were counted"));
     Ok(())
 }
@@ -137,6 +155,7 @@ pub fn floats<T: Pointee + ?Sized>(value: &T) -> Result<Vec<f64>, Error> {
 /// If it has another count of floats, or one cannot be changed: see [`step`].
 pub fn set_floats<T: Pointee + ?Sized>(value: &mut T, floats: &[f64]) -> Result<(), Error> {
     check_length(count(&value.pointee_zero_tangent()), floats.len())?;
+    let _walk = Walk::Numbers.enter();
     check_writable(value, floats.len())?;
     write_floats(value, &mut |i, float| *float = floats[i]);
     Ok(())
@@ -155,8 +174,10 @@ pub fn step<T: Pointee + ?Sized>(
     size: f64,
 ) -> Result<(), Error> {
     value.pointee_reset(&mut direction.clone()).map_err(Error::DirectionShape)?;
-    let slopes = to_flat(direction);
-    check_writable(value, slopes.len())?;
+    let (tally, _walk) = (tally(direction), Walk::Marks { in_gradient: false }.enter());
+    check_writable(value, tally.outside_blocks + tally.blocks)?;
+    let (_walk, mut slopes) = (Walk::Step { size, done: 0 }.enter(), Vec::new());
+    each(direction, |slope| slopes.push(slope));
     write_floats(value, &mut |i, float| {
         if slopes[i] != 0.0 && size != 0.0 {
             *float += size * slopes[i];

@@ -1,6 +1,7 @@
 //! Tangent types, rule traits, tapes and operators of `ad-host`. Depend on that crate instead.
 
 pub mod arithmetic;
+mod block;
 mod compiled;
 mod custom;
 mod derived;
@@ -18,6 +19,7 @@ mod tape;
 pub mod testing;
 mod types;
 
+pub use block::Block;
 pub use error::{Error, Mismatch};
 pub use evaluation::refuse;
 pub use function::{
@@ -58,6 +60,11 @@ pub mod __private {
     pub use inventory;
     #[cfg(not(target_family = "wasm"))]
     pub use linkme;
+
+    /// What `block_type!` expands to.
+    pub mod block {
+        pub use crate::block::*;
+    }
 
     /// What `test_rule!` expands to.
     pub mod rule_test {

@@ -6,7 +6,8 @@ use std::marker::PhantomData;
 use super::plan::Pinned;
 use super::program::{Compiled, General, Narrow, Request, Seeded, Seeder, Task, WIDTH};
 use super::{Function, Program, Tier, nested, sweeps};
-use crate::arithmetic::{count, fill, read};
+use crate::arithmetic::{fill, read};
+use crate::block::{Tally, Walk, tally};
 use crate::compiled::Stack;
 use crate::custom::EmptyShelf;
 use crate::evaluation::{self, Store};
@@ -18,6 +19,7 @@ pub(super) const ANSWERED: &str = "a program answers each request";
 
 /// The floats of a value as an evaluation sees them, each with the position that it is seeded from.
 pub(crate) fn seeded_floats<T: Pointee + ?Sized>(value: &T) -> Result<Vec<(f64, usize)>, Error> {
+    let _walk = Walk::Numbers.enter();
     let read = || {
         let (mut positions, mut floats) = (0_usize.., Vec::new());
         let mut seeds = || Lanes([positions.next().unwrap_or_default() as f64]);
@@ -95,6 +97,9 @@ pub(crate) struct Engine<X: ?Sized, Y, P> {
     pub(super) function: Function<X, Y, P>,
     /// The count of the input's floats.
     pub(crate) inputs: usize,
+    pub(super) tally: Tally,
+    /// What blocks show to the next run.
+    walk: Walk,
     /// For forward and for reverse mode.
     plans: [Option<Pinned>; 2],
     /// Reverse mode must use the tape.
@@ -120,8 +125,11 @@ fn current<'p, X: Pointee + ?Sized, Y: Differentiable>(
 impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Engine<X, Y, P> {
     /// `shape` is a tangent of the input.
     pub(crate) fn new(function: Function<X, Y, P>, shape: &X::Tangent) -> Self {
+        let tally = tally(shape);
         Self {
-            inputs: count(shape),
+            inputs: tally.outside_blocks + tally.in_blocks,
+            tally,
+            walk: Walk::Numbers,
             plans: [None, None],
             is_taped: false,
             stack: Stack::default(),
@@ -138,6 +146,25 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Engine<X, Y, P> {
             self.plans = [None, None];
         }
         self.function.shared = function.shared;
+    }
+
+    /// Has the next run move each block as one. Its caller must not need single numbers of them.
+    #[inline]
+    pub(super) fn keep_blocks_whole(&mut self) {
+        self.walk = Walk::Handles;
+    }
+
+    #[inline]
+    fn take_walk(&mut self) -> Walk {
+        std::mem::replace(&mut self.walk, Walk::Numbers)
+    }
+
+    /// The count of the input's floats, as this walk sees them.
+    pub(super) fn positions(&self, walk: Walk) -> usize {
+        match walk {
+            Walk::Numbers => self.inputs,
+            _ => self.tally.outside_blocks + self.tally.blocks,
+        }
     }
 
     pub(crate) fn plan(&mut self, mode: RuleKind) -> &Pinned {
@@ -157,12 +184,14 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Engine<X, Y, P> {
         (mode, detail): (RuleKind, Detail),
         then: impl FnOnce(Y, &mut Recording) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        let Self { function, plans, shelf, recording, inputs, .. } = self;
+        let walk = self.take_walk();
+        let (_walk, inputs) = (walk.enter(), self.positions(walk));
+        let Self { function, plans, shelf, recording, .. } = self;
         let plan = current(plans, function, mode);
         plan.verdict()?;
         plan.run(Tier::General, shelf, || {
             let call = (function.program(), input);
-            let value = recording.record(call, (*inputs, detail), || numbered(input))?;
+            let value = recording.record(call, (inputs, detail), || numbered(input))?;
             evaluation::catch(|| then(value, recording))?
         })
     }
@@ -175,11 +204,15 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Engine<X, Y, P> {
         gradient: &mut X::Tangent,
         seeder: Seeder<'_, X, Y>,
     ) -> Result<Y, Error> {
-        let Self { function, plans, shelf, stack, is_taped, .. } = self;
+        let walk = self.take_walk();
+        let Self { function, plans, shelf, stack, is_taped, tally, .. } = self;
         let plan = current(plans, function, RuleKind::Reverse);
         if *is_taped || plan.tier()? == Tier::General {
+            self.walk = walk;
             return self.taped(input, gradient, seeder);
         }
+        let marks = Walk::Marks { in_gradient: tally.blocks > 0 };
+        let _walk = if matches!(walk, Walk::Numbers) { walk } else { marks }.enter();
         stack.start(function.tape_limit);
         plan.run(Tier::Compiled, shelf, || {
             let mut output = None;
@@ -221,7 +254,9 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Engine<X, Y, P> {
         mut seed: impl FnMut(usize, &mut [f64]),
         mut take: impl FnMut(&Y, usize, &[f64]) -> Result<(), Error>,
     ) -> Result<Y, Error> {
+        let walk = self.take_walk();
         if !self.plan(RuleKind::Forward).nests() {
+            self.walk = walk;
             let passes = match count {
                 0 | 1 => self
                     .passes::<1>(input, count, (&mut seed, &mut take), |job| Request::Narrow(job)),
@@ -265,9 +300,10 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Engine<X, Y, P> {
     where
         Lanes<N>: Mode,
     {
-        let Self { function, plans, shelf, recording, inputs, numbers: [seeds, slopes], .. } = self;
-        let (plan, inputs, mut floats) =
-            (current(plans, function, RuleKind::Forward), *inputs, Vec::new());
+        let walk = self.take_walk();
+        let (_walk, inputs) = (walk.enter(), self.positions(walk));
+        let Self { function, plans, shelf, recording, numbers: [seeds, slopes], .. } = self;
+        let (plan, mut floats) = (current(plans, function, RuleKind::Forward), Vec::new());
         seeds.resize(N * inputs, 0.0);
         let mut pass = |first: usize| {
             let lanes = N.min(count - first);

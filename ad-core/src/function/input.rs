@@ -1,6 +1,7 @@
 //! What an entry point accepts.
 
-use crate::{Error, Pointee, Tangent};
+use crate::arithmetic::same_shape;
+use crate::{Error, Pointee};
 
 /// Something that can be given where the input is an `X`: an `X`, a reference to one, or, for a
 /// slice, a vector or an array.
@@ -61,7 +62,7 @@ pub(super) fn check_direction<X: Pointee + ?Sized>(
     shape: &X::Tangent,
     direction: &X::Tangent,
 ) -> Result<(), Error> {
-    shape.__zip(direction, &mut |_, _| {}).map_err(|mismatch| {
+    same_shape(shape, direction).map_err(|mismatch| {
         // The input knows its own names for the place, as for an entry of a map.
         Error::DirectionShape(input.pointee_reset(&mut direction.clone()).err().unwrap_or(mismatch))
     })

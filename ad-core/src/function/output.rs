@@ -1,7 +1,7 @@
 //! What an operator asks of a function's result, and where it can write a derivative.
 
 use super::input::check_direction;
-use crate::arithmetic::{count, read, set_all};
+use crate::arithmetic::{assign, copy_to_flat, count, read, same_shape, set_all};
 use crate::{Differentiable, Error, Mismatch, Pointee, Tangent};
 
 /// The result of a function that has a gradient: `f32`, `f64`, or a `Result` of one.
@@ -86,6 +86,8 @@ pub(super) fn fits_seed<Y: Differentiable>(value: &Y, seed: &Y::Tangent) -> Resu
 )]
 pub trait Buffer<T: Tangent>: sealed::Buffer<T> {
     #[doc(hidden)]
+    const __IS_FLAT: bool = true;
+    #[doc(hidden)]
     fn __set(&mut self, derivative: &T) -> Result<(), Error>;
     #[doc(hidden)]
     fn __spoil(&mut self);
@@ -108,9 +110,10 @@ pub trait Buffer<T: Tangent>: sealed::Buffer<T> {
 
 impl<T: Tangent> sealed::Buffer<T> for T {}
 impl<T: Tangent> Buffer<T> for T {
+    const __IS_FLAT: bool = false;
     fn __set(&mut self, derivative: &T) -> Result<(), Error> {
-        derivative.__zip(self, &mut |_, _| {}).map_err(Error::BufferShape)?;
-        self.__zip_mut(derivative, &mut |own, number| *own = number);
+        same_shape(derivative, self).map_err(Error::BufferShape)?;
+        assign(self, derivative);
         Ok(())
     }
     fn __spoil(&mut self) {
@@ -132,8 +135,7 @@ impl<T: Tangent> Buffer<T> for [f64] {
         if needed != given {
             return Err(Error::BufferLength { needed, given });
         }
-        read(derivative, self);
-        Ok(())
+        copy_to_flat(derivative, self)
     }
     fn __spoil(&mut self) {
         self.fill(f64::NAN);

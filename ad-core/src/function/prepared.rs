@@ -61,6 +61,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
     #[inline]
     pub(super) fn pull(&mut self, input: &X, seed: &Y::Tangent) -> Result<Y, Error> {
         let mut seed = Some(seed);
+        self.engine.keep_blocks_whole();
         self.engine.reverse(input, &mut self.gradient, &mut |value, gradient| {
             let seed = seed.take()?;
             if fits_seed(value, seed).unwrap_or_else(|error| abort(error)) {
@@ -83,6 +84,9 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
             .try_for_each(|direction| Borrow::<D>::borrow(direction).__check(input, gradient))?;
         slopes.truncate(directions.len());
         let seed = |i, numbers: &mut [f64]| Borrow::<D>::borrow(&directions[i]).__numbers(numbers);
+        if !D::__IS_FLAT || engine.tally.blocks == 0 {
+            engine.keep_blocks_whole();
+        }
         engine.forward(input, directions.len(), seed, |value, i, numbers| {
             if i == slopes.len() {
                 slopes.push(value.zero_tangent());

@@ -239,6 +239,10 @@ impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y: Differentiable> Compiled<'a, C, 
                 while let Some(seed) = seeder(value, gradient) {
                     super::sweeps::note(|sweeps| sweeps.reverse += 1);
                     stack.set_height(height);
+                    if crate::block::hides_numbers() {
+                        guarded(stack, seed, (Some(gradient),));
+                        continue;
+                    }
                     reverse(stack, seed.clone(), (Some(gradient),));
                     debug_assert_eq!(stack.height(), 0);
                     // A product in which zero should have won leaves a NaN, which reaches the

@@ -4,6 +4,7 @@ use super::engine::numbered;
 use super::plan::Pinned;
 use super::{Buffer, Engine, Program, Recording, sweeps};
 use crate::arithmetic::{fill, read, set_all};
+use crate::block::Walk;
 use crate::custom::Shelf;
 use crate::tape::Detail;
 use crate::{Differentiable, Error, Pointee, RuleKind, Tangent, evaluation};
@@ -33,7 +34,8 @@ impl<X: Pointee + ?Sized, Y: Differentiable> Pullback<X, Y> {
         let (plan, shelf) = (engine.plan(RuleKind::Reverse).clone(), Shelf::default());
         plan.verdict()?;
         let mut recording = Recording::new(engine.function.tape_limit);
-        let (call, size) = ((engine.function.program(), input), (engine.inputs, Detail::Slopes));
+        let (_walk, inputs) = (Walk::Handles.enter(), engine.positions(Walk::Handles));
+        let (call, size) = ((engine.function.program(), input), (inputs, Detail::Slopes));
         let value = plan.run_on(&shelf, || recording.record(call, size, || numbered(input)))?;
         let (shape, is_failure) = (value.zero_tangent(), value.__is_failure());
         let seeds = vec![0.0; recording.outputs.len()];
@@ -46,6 +48,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable> Pullback<X, Y> {
     /// If `seed` has another shape than the result, or a hand-written pullback refuses.
     pub fn pull(&mut self, seed: &Y::Tangent) -> Result<&X::Tangent, Error> {
         let Self { recording, shelf, plan, shape, is_failure, seeds, gradient } = self;
+        let _walk = Walk::Handles.enter();
         match shape.__zip(seed, &mut |_, _| {}) {
             Ok(()) => read(seed, seeds),
             Err(mismatch) if !*is_failure => return Err(Error::SeedShape(mismatch)),

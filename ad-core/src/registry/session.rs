@@ -55,7 +55,7 @@ pub(crate) fn with<R>(visit: impl FnOnce(&Session<'_>) -> R) -> R {
 
 /// Visits its rule set, if there is such an evaluation.
 #[inline]
-pub(super) fn with_view<R>(visit: impl FnOnce(&View) -> R) -> Option<R> {
+pub(crate) fn with_view<R>(visit: impl FnOnce(&View) -> R) -> Option<R> {
     RUNNING.get().is_some().then(|| with(|session| visit(session.view)))
 }
 

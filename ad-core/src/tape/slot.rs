@@ -12,7 +12,25 @@ pub struct Slot {
     pub(super) factor: f64,
 }
 
+/// The factor of a block's slot. It is a NaN, so a handle that is taken for a number is noticed.
+const BLOCK: u64 = f64::NAN.to_bits() | 0xb10c;
+
 impl Slot {
+    /// The same node, as that of a block, whose adjoint is a handle.
+    pub(crate) fn for_block(self) -> Self {
+        if self.is_zero() { self } else { Self { factor: f64::from_bits(BLOCK), ..self } }
+    }
+
+    /// Adds what a cotangent of this slot gives to the adjoint of its node.
+    #[inline(always)]
+    pub(super) fn accumulate(self, adjoint: &mut f64, cotangent: f64) {
+        if self.factor.to_bits() == BLOCK {
+            crate::block::add_handles(adjoint, cotangent);
+        } else {
+            *adjoint += product_or_zero(cotangent, self.factor);
+        }
+    }
+
     /// Gives the slots of a recording's inputs, in order.
     pub(crate) fn inputs() -> impl FnMut() -> Self {
         let mut node = 0;

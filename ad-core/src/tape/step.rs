@@ -89,7 +89,7 @@ impl Step {
                 }
             }
             for (slot, &cotangent) in tape.arguments[self.inputs.clone()].iter().zip(&*cotangents) {
-                adjoints[slot.node as usize][lane] += product_or_zero(cotangent, slot.factor);
+                slot.accumulate(&mut adjoints[slot.node as usize][lane], cotangent);
             }
         }
     }

@@ -24,7 +24,7 @@ impl Slot {
     /// Adds to one lane of its adjoint.
     #[inline(always)]
     pub(crate) fn seed<const N: usize>(self, adjoints: &mut [[f64; N]], lane: usize, seed: f64) {
-        adjoints[self.node as usize][lane] += product_or_zero(seed, self.factor);
+        self.accumulate(&mut adjoints[self.node as usize][lane], seed);
     }
 }
 
