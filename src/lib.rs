@@ -6,7 +6,7 @@ pub use ad_core::{
     Mismatch, NoTangent, NotScalar, PlanCounts, Pointee, Prepared, Program, Pullback, Real, Scalar,
     SparseHessian, SparseJacobian, SparseMatrix, Tangent, Tier, block_type, rules,
 };
-pub use ad_macros::{Differentiable, differentiable, frule, inactive, rrule};
+pub use ad_macros::{Differentiable, differentiable, frule, inactive, kernel, rrule};
 pub use ad_rules_std::{
     checkpointed_loop, implicit_fixed_point, implicit_root, special, stop_gradient,
 };
@@ -37,6 +37,17 @@ pub mod rules {
     pub use ad_core::{Fault, FaultKind, Listing, Place, Rule, RuleKind, RuleSet, check, refuse};
     pub use ad_macros::scalar_rule;
     pub use ad_macros::{forward_rule, inactive_mark as inactive, inactive_rule, reverse_rule};
+}
+
+/// Scalar functions as constant data, from which an extension prints code for another target.
+///
+/// The attribute [`macro@kernel`] makes the data. It has Rust's meaning, and only the types that
+/// the source spells out. rustc has checked the function, so the rest can be inferred.
+pub mod kernel {
+    pub use ad_core::__private::kernel::{
+        Expression, Function, Kernel, Parameter, Statement, Type,
+    };
+    pub use ad_rules_std::slopes_of;
 }
 
 /// Tools for tests: of a rule, of a tangent type and of a gradient.

@@ -10,6 +10,7 @@ mod error;
 mod evaluation;
 mod function;
 mod general;
+mod kernel;
 mod memory;
 mod registry;
 mod rules;
@@ -64,6 +65,11 @@ pub mod __private {
     /// What `block_type!` expands to.
     pub mod block {
         pub use crate::block::*;
+    }
+
+    /// What `#[kernel]` expands to.
+    pub mod kernel {
+        pub use crate::kernel::*;
     }
 
     /// What `test_rule!` expands to.

@@ -10,6 +10,7 @@ mod derive;
 mod emit;
 mod ir;
 mod items;
+mod kernel;
 mod lower;
 mod names;
 mod options;
@@ -54,6 +55,20 @@ pub fn differentiable(arguments: TokenStream, item: TokenStream) -> TokenStream 
 #[proc_macro_attribute]
 pub fn inactive(arguments: TokenStream, item: TokenStream) -> TokenStream {
     items::attribute(Treatment::Inactive, arguments.into(), item.into()).into()
+}
+
+/// Makes a scalar function differentiable, and also describes it as constant data, so that an
+/// extension can run it and its derivative on another target.
+///
+/// It may use `f32`, `i32`, `u32`, `usize` and `bool`; tuples, and arrays of up to 256 entries;
+/// operators, casts, constants and the methods of floats; `if`, `match` and `for`; `stop_gradient`;
+/// and other kernels, with no recursion. Anything else is a compile error.
+///
+/// The option `name = value` makes the `f32` parameter `name` a named one, with that default.
+/// `crate = path` gives the path of `ad-host`, if it is not `ad`.
+#[proc_macro_attribute]
+pub fn kernel(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    kernel::attribute(arguments.into(), item.into()).into()
 }
 
 /// Implements `Differentiable` for a struct or an enum `Name`, and declares its tangent type,
@@ -159,6 +174,12 @@ pub fn diff(input: TokenStream) -> TokenStream {
 pub fn test_rule(input: TokenStream) -> TokenStream {
     let expanded = items::test_rule(input.into());
     expanded.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn slope(arguments: TokenStream, function: TokenStream) -> TokenStream {
+    kernel::slope(&arguments.into(), &parse_macro_input!(function)).into()
 }
 
 #[doc(hidden)]

@@ -39,6 +39,7 @@ mod value;
 mod vec;
 
 pub use checkpoint::checkpointed_loop;
+pub use float::described::slopes_of;
 pub use implicit::{implicit_fixed_point, implicit_root};
 
 /// Returns its argument as a constant: no derivative flows through the result.

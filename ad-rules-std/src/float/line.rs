@@ -1,16 +1,38 @@
 //! Turns one line into the rule of a method of `f32` and `f64`.
 
+/// The name of each method of a group, with its slopes as data.
+pub(super) type Lines = &'static [(&'static str, &'static ad_core::__private::kernel::Function)];
+
 /// States the derivatives of methods of `f32` and `f64`, one line for each.
 ///
 /// A line is `name(arguments) => slopes;`, with one slope for each argument, `self` first.
 /// `-> y` after the arguments names the result. An argument with a type is an integer. In a slope
 /// every name is an `f64`. Every mode, every order and both tiers come from that line: for higher
 /// orders it is read again, with numbers that carry derivatives and with `smooth` for `slopes`.
+/// Kernels read it too, with `described`, from the list that has the group's name.
 macro_rules! float_methods {
-    ($(
+    ($group:ident: $(
         $name:ident($($argument:ident $(: $type:ty)?),+) $(-> $output:ident)?
             => $($slope:expr),+;
-    )*) => {$(
+    )*) => {
+        const $group: Lines = &[$({
+            #[allow(unused_imports, reason = "not every slope has a helper")]
+            use $crate::float::described as slopes;
+
+            const N: usize = [$(stringify!($argument)),+].len();
+            #[ad_macros::slope(only)]
+            fn line($($argument: f64,)+ output: f64) -> [f64; N] {
+                $(let $output = output;)?
+                [$($slope),+]
+            }
+            (stringify!($name), <line as ad_core::__private::kernel::Kernel>::FUNCTION)
+        }),*];
+        $(float_methods!(@rule $name($($argument $(: $type)?),+) $(-> $output)? => $($slope),+);)*
+    };
+    (
+        @rule $name:ident($($argument:ident $(: $type:ty)?),+) $(-> $output:ident)?
+            => $($slope:expr),+
+    ) => {
         /// The rule of the method with this name.
         #[allow(non_camel_case_types, reason = "it has the method's name")]
         pub struct $name;
@@ -52,7 +74,7 @@ macro_rules! float_methods {
             float_methods!(@method f32, $name, $($argument $(: $type)?),+);
             float_methods!(@method f64, $name, $($argument $(: $type)?),+);
         };
-    )*};
+    };
     (@method $float:ty, $name:ident, $($argument:ident $(: $type:ty)?),+) => {
         impl ad::ScalarMethod<$float, ($(float_methods!(@type $float $(, $type)?),)+)>
             for Line

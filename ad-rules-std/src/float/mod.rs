@@ -13,6 +13,7 @@
 //! - `atan2` at the origin has slope NaN.
 //! - Outside a method's domain the value is NaN and the slope is unspecified.
 
+pub(crate) mod described;
 #[cfg(feature = "libm")]
 mod elementary;
 mod line;
@@ -21,10 +22,13 @@ mod smooth;
 
 use std::f64::consts::{LOG2_E, LOG10_E, PI};
 
-use self::line::float_methods;
+use self::line::{Lines, float_methods};
+
+const LINES: [Lines; 5] = [ROUNDING, SIGNS, POWERS, LOGARITHMS, ANGLES];
 
 // Rounding and remainders.
 float_methods! {
+    ROUNDING:
     floor(x) => 0.0;
     ceil(x) => 0.0;
     round(x) => 0.0;
@@ -40,6 +44,7 @@ float_methods! {
 
 // Signs and selection.
 float_methods! {
+    SIGNS:
     abs(x) => slopes::abs(x);
     signum(x) => 0.0;
     copysign(x, sign) => slopes::abs(x) * slopes::sign(sign), 0.0;
@@ -54,6 +59,7 @@ float_methods! {
 
 // Arithmetic, powers and roots.
 float_methods! {
+    POWERS:
     mul_add(x, a, b) => a, x, 1.0;
     midpoint(x, other) => 0.5, 0.5;
     to_degrees(x) => 180.0 / PI;
@@ -68,6 +74,7 @@ float_methods! {
 
 // Exponentials and logarithms.
 float_methods! {
+    LOGARITHMS:
     exp(x) -> y => y;
     exp2(x) -> y => slopes::exp2(x, y);
     exp_m1(x) -> y => slopes::exp_m1(x, y);
@@ -81,6 +88,7 @@ float_methods! {
 
 // Circular and hyperbolic functions. Near 1, `(1 - x) * (1 + x)` keeps what `1 - x * x` cancels.
 float_methods! {
+    ANGLES:
     sin(x) => x.cos();
     cos(x) => -x.sin();
     tan(x) -> y => 1.0 + y * y;

@@ -1,9 +1,11 @@
 //! Slopes whose textbook formula overflows, underflows or cancels somewhere.
 //!
 //! `y` is the method's result, which may have been rounded to `f32`. The common case is inline,
-//! and the ends of the range are left to cold functions.
+//! and the ends of the range are left to cold functions. `#[slope]` also gives kernels a function.
 
 use std::f64::consts::LN_2;
+
+use ad_macros::slope;
 
 /// Below this a square is finite, and above it 1 is negligible beside the square.
 const HUGE: f64 = 1e150;
@@ -14,32 +16,38 @@ fn is_ordinary(y: f64) -> bool {
     (f64::from(f32::MIN_POSITIVE)..=f64::from(f32::MAX)).contains(&y.abs())
 }
 
+#[slope]
 #[inline]
 pub(super) fn one_if(condition: bool) -> f64 {
     if condition { 1.0 } else { 0.0 }
 }
 
 /// Turns -0 into +0: a domain that starts at zero is only approached from the right.
+#[slope]
 #[inline]
 pub(super) fn unsign_zero(x: f64) -> f64 {
     x + 0.0
 }
 
+#[slope]
 #[inline]
 pub(super) fn abs(x: f64) -> f64 {
     if x == 0.0 { 0.0 } else { x.signum() }
 }
 
+#[slope]
 #[inline]
 pub(super) fn sign(x: f64) -> f64 {
     1.0_f64.copysign(x)
 }
 
+#[slope]
 #[inline]
 pub(super) fn max_first(x: f64, other: f64) -> f64 {
     one_if(x >= other || other.is_nan())
 }
 
+#[slope]
 #[inline]
 pub(super) fn min_first(x: f64, other: f64) -> f64 {
     one_if(x <= other || other.is_nan())
@@ -133,18 +141,21 @@ fn scaled_power(factor: f64, x: f64, n: f64) -> f64 {
     }
 }
 
+#[slope]
 #[inline]
 pub(super) fn exp2(x: f64, y: f64) -> f64 {
     // As ln 2 < 1, the slope overflows later than the value.
     if y.is_finite() { LN_2 * y } else { 2.0 * LN_2 * (x - 1.0).exp2() }
 }
 
+#[slope]
 #[inline]
 pub(super) fn exp_m1(x: f64, y: f64) -> f64 {
     // `y + 1` cancels as `y` nears -1.
     if y > -0.5 { y + 1.0 } else { x.exp() }
 }
 
+#[slope]
 #[inline]
 pub(super) fn atan(x: f64) -> f64 {
     if x.abs() < HUGE { 1.0 / (1.0 + x * x) } else { 1.0 / x / x }
@@ -173,6 +184,7 @@ fn atan2_first_extreme(x: f64, other: f64, squares: f64) -> f64 {
     other / (x * x + other * other) * scale
 }
 
+#[slope]
 #[inline]
 pub(super) fn tanh(x: f64, y: f64) -> f64 {
     // Beyond this, `1 - y * y` magnifies the rounding error of `y`.
@@ -184,11 +196,13 @@ pub(super) fn tanh(x: f64, y: f64) -> f64 {
     }
 }
 
+#[slope]
 #[inline]
 pub(super) fn asinh(x: f64) -> f64 {
     if x.abs() < HUGE { 1.0 / (1.0 + x * x).sqrt() } else { 1.0 / x.abs() }
 }
 
+#[slope]
 #[inline]
 pub(super) fn acosh(x: f64) -> f64 {
     if x < HUGE { 1.0 / ((x - 1.0) * (x + 1.0)).sqrt() } else { 1.0 / x }

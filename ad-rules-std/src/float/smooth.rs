@@ -48,13 +48,9 @@ macro_rules! formulas {
 }
 formulas! {
     unsign_zero(x) => x + 0.0;
-    hypot_first(x, _other, y) => x / y;
-    powf_base(x, n, _y) => n * power(x, n - 1.0);
-    powf_exponent(x, _n, y) => y * x.ln();
     exp2(_x, y) => LN_2 * y;
     exp_m1(_x, y) => y + 1.0;
     atan(x) => 1.0 / (1.0 + x * x);
-    atan2_first(x, other) => other / (x * x + other * other);
     tanh(_x, y) => 1.0 - y * y;
     asinh(x) => 1.0 / (1.0 + x * x).sqrt();
     acosh(x) => 1.0 / ((x - 1.0) * (x + 1.0)).sqrt();
@@ -65,4 +61,30 @@ formulas! {
         i32::MIN => n * power(x, n - 1.0),
         whole => n * Smooth::result::<super::powi, 2>(x.value.powi(whole - 1), [x, n - 1.0]),
     };
+}
+
+/// Formulas that kernels use too. After the comma is where the careful form is 0 and they are not.
+macro_rules! shared_formulas {
+    ($($name:ident($($x:ident),+) => $formula:expr, $is_zero:expr;)*) => {
+        formulas!($($name($($x),+) => $formula;)*);
+
+        pub(super) mod described {
+            #[ad_macros::slope(only)]
+            fn power(x: f64, n: f64) -> f64 {
+                x.powf(n)
+            }
+            $(
+                #[ad_macros::slope(only)]
+                pub(in crate::float) fn $name($($x: f64),+) -> f64 {
+                    if $is_zero { 0.0 } else { $formula }
+                }
+            )*
+        }
+    };
+}
+shared_formulas! {
+    hypot_first(x, _other, y) => x / y, x == 0.0;
+    powf_base(x, n, _y) => n * power(x, n - 1.0), n == 0.0;
+    powf_exponent(x, _n, y) => y * x.ln(), x == 0.0 && _n >= 0.0;
+    atan2_first(x, other) => other / (x * x + other * other), false;
 }
