@@ -47,16 +47,9 @@ pub fn attribute(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
         let describer = Describer { k: code!(#krate::__private::kernel), is_slope: false };
         describer.function(&function, &defaults)
     });
-    match data {
-        Ok(data) => {
-            let item = items::attribute(Treatment::Automatic, code!(crate = #krate), tokens);
-            code!(#item #data)
-        }
-        Err(error) => {
-            let error = error.into_compile_error();
-            quote::quote!(#tokens #error)
-        }
-    }
+    let data = data.unwrap_or_else(syn::Error::into_compile_error);
+    let item = items::attribute(Treatment::Automatic, code!(crate = #krate), tokens);
+    code!(#item #data)
 }
 
 /// Describes a slope, and keeps the function unless the argument is `only`.
@@ -94,6 +87,8 @@ impl Describer {
         let (result, ids) = (self.ty(result)?, body.parameters.iter().map(|id| id.0));
         let (variables, statements) = self.body(&body)?;
         let (name, text, allow) = (&signature.ident, signature.ident.to_string(), allow_lints());
+        // A kernel that runs only on another target is not dead code.
+        let used = (!self.is_slope).then(|| code!(let _ = #name;));
         Ok(code! {
             #allow
             const _: () = {
@@ -112,6 +107,7 @@ impl Describer {
                 }
                 // Evaluating it shows recursion, as a cycle, and an array that is too long.
                 let _ = <#name as #k::Kernel>::FUNCTION;
+                #used
             };
         })
     }

@@ -60,6 +60,17 @@ impl Writer<'_> {
                     }
                 }
             }
+            // Lowering has made an arm of each alternative that binds a name.
+            Pat::Or(either) => {
+                let mut any = code!(__E::Bool(false));
+                for case in &either.cases {
+                    let mut all = Vec::new();
+                    self.tests(case, value, &mut all)?;
+                    let all = all.iter().fold(code!(__E::Bool(true)), |a, b| binary("&", &a, b));
+                    any = binary("|", &any, &all);
+                }
+                out.push(any);
+            }
             Pat::Tuple(tuple) => {
                 let mut parts = tuple.elems.iter().enumerate();
                 parts.try_for_each(|(i, part)| self.tests(part, &field(value, i), out))?;
