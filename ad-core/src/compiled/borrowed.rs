@@ -4,8 +4,8 @@
 #![allow(unsafe_code)]
 
 use super::{
-    Arguments, Cotangent, Element, Parameter, Reverse, Stack, Survey, add, drain, entry, lend,
-    optional, range,
+    Arguments, Cotangent, Element, Flags, Parameter, Reverse, Stack, Survey, add, drain, entry,
+    lend, optional, range,
 };
 use crate::rules::Key;
 use crate::{Tangent, erased};
@@ -14,11 +14,13 @@ use crate::{Tangent, erased};
 macro_rules! getter {
     () => {
         const LOCATES: bool = true;
+        const PUSHES: bool = false;
 
         #[inline(always)]
         unsafe fn reverse<const PHASE: u8>(
             self,
             _: &mut Stack,
+            _: Flags,
             _: [f64; 2],
             seed: impl Tangent,
             mut arguments: impl Arguments,
@@ -108,21 +110,7 @@ impl<I> Picked<I> {
     }
 }
 
-impl<I> Clone for Picked<I> {
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<I> Copy for Picked<I> {}
-
-impl<I> Default for Picked<I> {
-    #[inline(always)]
-    fn default() -> Self {
-        Self(None, Key::NEW)
-    }
-}
+super::phantom_record!([I] Picked<I> = Self(None, Key::NEW));
 
 impl<I> Reverse for Picked<I> {
     type Part<T: Tangent> = [T::Element];
@@ -171,6 +159,7 @@ impl Reverse for Concatenated {
     unsafe fn reverse<const PHASE: u8>(
         self,
         stack: &mut Stack,
+        _: Flags,
         _: [f64; 2],
         mut seed: impl Tangent,
         mut arguments: impl Arguments,

@@ -1,7 +1,9 @@
 //! The reverse half of a rule.
 #![allow(unsafe_code)]
 
-use super::{Arguments, Cotangent, Lite, Stack, Survey, add, add_number, drain, number, phase};
+use super::{
+    Arguments, Cotangent, Flags, Lite, Stack, Survey, add, add_number, drain, number, phase,
+};
 use crate::Tangent;
 use crate::general::product_or_zero;
 use crate::rules::{Key, Outcome, Slopes};
@@ -10,6 +12,9 @@ use crate::rules::{Key, Outcome, Slopes};
 pub trait Reverse: Copy + Default {
     /// Whether the result borrows a part of the first argument that `locate` can find.
     const LOCATES: bool = false;
+
+    /// Whether the forward half may use the stack.
+    const PUSHES: bool = true;
 
     /// The place of the result's cotangent, whose own type is `T`.
     type Part<T: Tangent>: Cotangent + ?Sized;
@@ -22,14 +27,15 @@ pub trait Reverse: Copy + Default {
     ) -> Option<&'a mut Self::Part<T>>;
 
     /// Adds to the arguments' cotangents, given the result's. `operands` are those of an operator
-    /// on numbers, which the caller stores or replays.
+    /// on numbers, which the caller stores or replays. `flags` has the forward half's stable bits.
     ///
     /// # Safety
     /// The last records of `stack` are those that the forward half pushed when it returned
-    /// `self`, and the promise of its [`Flags`](super::Flags) holds.
+    /// `self`, and the promise of its [`Flags`] holds.
     unsafe fn reverse<const PHASE: u8>(
         self,
         stack: &mut Stack,
+        flags: Flags,
         operands: [f64; 2],
         seed: impl Tangent,
         arguments: impl Arguments,
@@ -72,12 +78,15 @@ macro_rules! __unlocated {
 }
 
 impl<P: Pullback> Reverse for P {
+    const PUSHES: bool = false;
+
     __unlocated!();
 
     #[inline(always)]
     unsafe fn reverse<const PHASE: u8>(
         self,
         _: &mut Stack,
+        _: Flags,
         operands: [f64; 2],
         seed: impl Tangent,
         arguments: impl Arguments,
@@ -149,21 +158,7 @@ impl<const N: usize> Pullback for Partials<N> {
 /// An operator on numbers whose slopes are `S`, or its compound assignment.
 pub struct Arithmetic<S, const ASSIGN: bool>(Key<S>);
 
-impl<S, const ASSIGN: bool> Default for Arithmetic<S, ASSIGN> {
-    #[inline(always)]
-    fn default() -> Self {
-        Self(Key::NEW)
-    }
-}
-
-impl<S, const ASSIGN: bool> Clone for Arithmetic<S, ASSIGN> {
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<S, const ASSIGN: bool> Copy for Arithmetic<S, ASSIGN> {}
+super::phantom_record!([S, const ASSIGN: bool] Arithmetic<S, ASSIGN> = Self(Key::NEW));
 
 impl<S: Slopes<2>, const ASSIGN: bool> Pullback for Arithmetic<S, ASSIGN> {
     #[inline(always)]
@@ -186,19 +181,7 @@ impl<S: Slopes<2>, const ASSIGN: bool> Pullback for Arithmetic<S, ASSIGN> {
 /// `R` which function that is.
 pub struct NotCompiled<R, Unused = ()>(Key<(R, Unused)>);
 
-impl<R, U> Default for NotCompiled<R, U> {
-    fn default() -> Self {
-        Self(Key::NEW)
-    }
-}
-
-impl<R, U> Clone for NotCompiled<R, U> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<R, U> Copy for NotCompiled<R, U> {}
+super::phantom_record!([R, U] NotCompiled<R, U> = Self(Key::NEW));
 
 impl<R: Outcome, U> Pullback for NotCompiled<R, U> {
     fn pull<const PHASE: u8>(self, _: [f64; 2], _: impl Tangent, _: impl Arguments) {
@@ -224,12 +207,12 @@ pub fn keep<V, S>(slot: &mut S, (value, saved): (V, S)) -> V {
 pub unsafe fn undo<const PHASE: u8>(
     saved: impl Reverse,
     stack: &mut Stack,
-    (x, y): (impl Lite, impl Lite),
+    (stable, x, y): (u32, impl Lite, impl Lite),
     result: &mut impl Tangent,
     first: Option<&mut (impl Cotangent + ?Sized)>,
     second: Option<&mut (impl Cotangent + ?Sized)>,
 ) {
     let (operands, places) = ([x.to_float(), y.to_float()], (first, (second, ())));
     // SAFETY: the caller's promise.
-    unsafe { saved.reverse::<PHASE>(stack, operands, result.take(), places) }
+    unsafe { saved.reverse::<PHASE>(stack, Flags::new(0, stable), operands, result.take(), places) }
 }

@@ -3,10 +3,10 @@
 
 use std::cell::Cell;
 use std::marker::PhantomData;
-use std::mem::MaybeUninit;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr::NonNull;
 
-use crate::evaluation::abort;
+use crate::evaluation::{abort, fail};
 use crate::rules::Key;
 use crate::types::no_derivative_of_function;
 use crate::{Error, memory};
@@ -21,6 +21,8 @@ pub struct Stack {
     top: usize,
     /// The most bytes that it may hold.
     limit: usize,
+    /// Whether it is a [`Room`]'s view of the buffer, and so must not grow.
+    is_room: bool,
 }
 
 const fn words<T>() -> usize {
@@ -40,11 +42,47 @@ fn grown(mut words: Vec<Word>, needed: usize, limit: usize) -> Vec<Word> {
     words
 }
 
+#[cold]
+pub(super) fn overrun() -> ! {
+    fail("an iterator gave more items than its `size_hint` allows".to_owned())
+}
+
 impl Stack {
     /// Empties it. The limit is set each time, since a panic can leave a default stack here.
     #[inline]
     pub(crate) fn start(&mut self, limit: usize) {
         (self.top, self.limit) = (0, limit);
+    }
+
+    /// Makes the buffer at least this long.
+    #[inline(always)]
+    fn reach(&mut self, end: usize) {
+        if end > self.words.len() {
+            if self.is_room {
+                overrun();
+            }
+            // By value, so that `self` does not escape and its fields can stay in registers.
+            let top = std::mem::take(&mut self.top);
+            self.words = grown(std::mem::take(&mut self.words), end, self.limit);
+            self.top = top;
+        }
+    }
+
+    /// Makes room for this many words, if the number is known.
+    ///
+    /// # Safety
+    /// Until the room is [closed](Room::close), the stack is used only through it, and only to
+    /// push or to pop.
+    #[inline(always)]
+    pub unsafe fn room(&mut self, words: Option<usize>) -> Room {
+        if let Some(words @ 1..) = words {
+            self.reach(self.top.saturating_add(words));
+        }
+        // SAFETY: the copy is neither dropped nor grown, and by the caller's promise it is used
+        // only while the buffer stays where it is.
+        let copy = unsafe { std::ptr::read(&raw const self.words) };
+        let view = ManuallyDrop::new(Self { words: copy, is_room: true, ..*self });
+        Room { view, is_made: words.is_some() }
     }
 
     /// Adds a record.
@@ -54,11 +92,7 @@ impl Stack {
             return;
         }
         let (start, end) = (self.top, self.top + words::<T>());
-        if end > self.words.len() {
-            // By value, so that `self` does not escape and its fields can stay in registers.
-            self.top = 0;
-            self.words = grown(std::mem::take(&mut self.words), end, self.limit);
-        }
+        self.reach(end);
         // SAFETY: `start..end` lies in the buffer, and has room for a `T`.
         unsafe { self.words.as_mut_ptr().add(start).cast::<T>().write_unaligned(record) }
         self.top = end;
@@ -76,16 +110,53 @@ impl Stack {
         unsafe { self.words.as_ptr().add(self.top).cast::<T>().read_unaligned() }
     }
 
+    /// Points to the record that ends this many words below the top.
+    #[inline(always)]
+    pub(super) fn record<T>(&self, depth: usize) -> *const T {
+        self.words.as_ptr().wrapping_add(self.top - depth - words::<T>()).cast()
+    }
+
     /// The number of words in use.
+    #[inline(always)]
     pub(crate) fn height(&self) -> usize {
         self.top
     }
 
     /// Goes back to an earlier height. Popped records are still there.
+    #[inline(always)]
     pub(crate) fn set_height(&mut self, height: usize) {
         assert!(height <= self.words.len());
         self.top = height;
     }
+}
+
+/// A view of the stack for one loop, which is local and so stays in registers.
+pub struct Room {
+    view: ManuallyDrop<Stack>,
+    /// An `Option` would hide this in the capacity, where the optimiser loses sight of it.
+    is_made: bool,
+}
+
+impl Room {
+    /// What the loop pushes to: the view if room was made, or else the stack that it was asked of.
+    #[inline(always)]
+    pub fn or<'a>(&'a mut self, stack: &'a mut Stack) -> &'a mut Stack {
+        if self.is_made { &mut self.view } else { stack }
+    }
+
+    /// Tells that stack what has been pushed.
+    #[inline(always)]
+    pub fn close(self, stack: &mut Stack) {
+        if self.is_made {
+            stack.set_height(self.view.top);
+        }
+    }
+}
+
+/// The words that a record takes.
+#[inline(always)]
+pub fn words_of<T>(_: Key<T>) -> usize {
+    words::<T>()
 }
 
 /// Lets the closures of one iterator chain, and the loop over it, take turns with the stack.
@@ -210,6 +281,9 @@ pub struct Flags {
 }
 
 impl Flags {
+    /// Nothing is active or stable.
+    pub const NONE: Self = Self::new(0, 0);
+
     /// Bit `i` of `active` says that argument `i` may have a cotangent. Bit `i` of `stable` says
     /// that if it is a shared reference, its target stays as it is until the reverse sweep ends.
     #[inline(always)]
@@ -243,14 +317,16 @@ impl<T: ?Sized> Handed<T> {
         Self(stable.then(|| NonNull::from(reference)))
     }
 
-    /// The reference, if it was kept.
+    /// The reference, if it was kept. The caller finds that out again, as the forward half did, so
+    /// that the optimiser can know it.
     ///
     /// # Safety
     /// If it was, its target is alive and unchanged throughout `'a`.
     #[inline(always)]
-    pub unsafe fn get<'a>(self) -> Option<&'a T> {
+    pub unsafe fn get<'a>(self, was_kept: bool) -> Option<&'a T> {
+        assert!(self.0.is_some() == was_kept, "the halves of a call were given different flags");
         // SAFETY: the caller's promise.
-        self.0.map(|pointer| unsafe { pointer.as_ref() })
+        self.0.filter(|_| was_kept).map(|pointer| unsafe { pointer.as_ref() })
     }
 }
 

@@ -6,7 +6,7 @@
 use std::marker::PhantomData;
 
 use super::Function;
-use crate::compiled::{Stack, Survey};
+use crate::compiled::{Stack, Survey, alone, has_nan, has_wide_vectors, phase, sweep};
 use crate::general::{Lanes, Mode};
 use crate::rules::Key;
 use crate::tape::{Slot, Smooth, Traced};
@@ -234,22 +234,25 @@ impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y: Differentiable> Compiled<'a, C, 
         match self.0 {
             Task::Survey(walk) => survey(walk, Key::NEW, (Key::NEW,)),
             Task::Gradient { input, stack, seeder, gradient, output } => {
-                let value = output.insert(forward(stack, (C::value(input),)));
+                let value = output.insert(alone(stack, |stack| forward(stack, (C::value(input),))));
                 let height = stack.height();
                 while let Some(seed) = seeder(value, gradient) {
                     super::sweeps::note(|sweeps| sweeps.reverse += 1);
                     stack.set_height(height);
-                    if crate::block::hides_numbers() {
-                        guarded(stack, seed, (Some(gradient),));
-                        continue;
-                    }
-                    reverse(stack, seed.clone(), (Some(gradient),));
-                    debug_assert_eq!(stack.height(), 0);
                     // A product in which zero should have won leaves a NaN, which reaches the
                     // gradient if it matters. So the guards are paid for only then.
-                    let mut has_nan = false;
-                    gradient.__each(&mut |number| has_nan |= number.is_nan());
-                    if has_nan {
+                    let is_done = has_wide_vectors()
+                        && !crate::block::hides_numbers()
+                        && sweep::<{ phase::REVERSE }, _>(
+                            stack,
+                            #[inline(always)]
+                            |stack| {
+                                reverse(stack, seed.clone(), (Some(gradient),));
+                                debug_assert_eq!(stack.height(), 0);
+                                !has_nan(gradient)
+                            },
+                        );
+                    if !is_done {
                         gradient.__each(&mut |number| *number = 0.0);
                         stack.set_height(height);
                         guarded(stack, seed, (Some(gradient),));

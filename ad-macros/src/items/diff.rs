@@ -141,10 +141,13 @@ fn program(closure: &ExprClosure, is_open: bool) -> syn::Result<TokenStream> {
         __ad::Request::Compiled(__job) => {
             type __M = __ad::AnyMode;
             #keys
-            let __flags = __ad::Flags::new(1, 1);
+            const __flags: __ad::Flags = __ad::Flags::new(1, 1);
             __job.run(
                 |__stack, #arguments| #forward,
-                #(|__stack, __seed, #lent| { const __PHASE: u8 = __ad::phase::#phases; #reverse },)*
+                #(#[inline(always)] |__stack, __seed, #lent| {
+                    const __PHASE: u8 = __ad::phase::#phases;
+                    #reverse
+                },)*
                 |__survey, __seed, #lent|
                     __survey.function::<()>(#site, |__survey| { #obstacle #survey }),
             )

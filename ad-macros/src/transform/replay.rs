@@ -19,7 +19,7 @@ enum Identity {
     Value(ValueId),
     Arithmetic(Option<Arithmetic>, Box<[Identity; 2]>),
     /// A place, with values for its indices, and the number of writes before it is read.
-    Load(VarId, Vec<(Option<Step>, Option<ValueId>)>, usize),
+    Load(VarId, Vec<(Option<Step>, Option<Identity>)>, usize),
 }
 
 #[derive(Default)]
@@ -71,6 +71,13 @@ impl Numbering {
 impl Builder<'_> {
     pub(super) fn new_value(&mut self, recipe: Recipe, site: Site, place: Place) -> ValueId {
         let id = ValueId(self.plan.values.len());
+        let inputs = match &recipe {
+            Recipe::Literal(_) | Recipe::Constant(_) => Some(Vec::new()),
+            Recipe::Arithmetic(_, operands) => Some(operands.map(|operand| operand.1).into()),
+            Recipe::Power { base, .. } => Some(vec![*base]),
+            Recipe::Load(load) => Some(load.steps.iter().flat_map(LoadStep::inputs).collect()),
+            _ => None,
+        };
         self.plan.values.push(Value {
             recipe,
             source: Source::Unneeded,
@@ -78,6 +85,7 @@ impl Builder<'_> {
             place,
             frame: self.frame,
             depth: self.depth,
+            inputs,
         });
         self.segment().values.push(id);
         id
@@ -205,10 +213,28 @@ impl Builder<'_> {
                 if matches!(op, Op::Call(_) | Op::Plain(..) | Op::Opaque(..)) && !reads {
                     self.numbering.note_write();
                 }
-                self.new_value(Recipe::Store, site, target.into())
+                let value = self.new_value(Recipe::Store, site, target.into());
+                match op {
+                    Op::Binary(..) | Op::Negate(_) => {
+                        let operands = statement.uses().into_iter().map(|id| self.value(id));
+                        self.note_inputs(value, operands.collect());
+                    }
+                    Op::Observe(Observation { kind: Observed::Len, places }) => {
+                        self.note_read(value, &places[0]);
+                    }
+                    _ => {}
+                }
+                value
             }
         };
         self.numbering.of_variable.insert(target, value);
+    }
+
+    fn identity(&self, value: ValueId) -> Identity {
+        match &self.plan.values[value.0].recipe {
+            Recipe::Literal(literal) => Identity::Literal(literal.to_token_stream().to_string()),
+            _ => Identity::Value(value),
+        }
     }
 
     fn arithmetic(
@@ -219,10 +245,7 @@ impl Builder<'_> {
         target: VarId,
     ) -> ValueId {
         let operands = operands.map(|operand| (operand, self.value(operand)));
-        let identities = operands.map(|(_, value)| match &self.plan.values[value.0].recipe {
-            Recipe::Literal(literal) => Identity::Literal(literal.to_token_stream().to_string()),
-            _ => Identity::Value(value),
-        });
+        let identities = operands.map(|(_, value)| self.identity(value));
         let make =
             |this: &mut Self| this.new_value(Recipe::Arithmetic(op, operands), site, target.into());
         // Equal literals may have different types, which only another operand settles.
@@ -248,14 +271,19 @@ impl Builder<'_> {
         }
         let is_stable = self.numbering.borrows.contains_key(&place.root);
         let step = |step: &Step| match step {
-            Step::Index(index) => (None, Some(self.value(*index))),
+            Step::Index(index) => (None, Some(self.identity(self.value(*index)))),
             step => (Some(step.clone()), None),
         };
         let writes = if is_stable { 0 } else { self.numbering.writes };
         let identity = Identity::Load(place.root, place.steps.iter().map(step).collect(), writes);
         self.shared_value(identity, |this| {
             let recipe = this.reload(place, site).map_or(Recipe::Store, Recipe::Load);
-            this.new_value(recipe, site, holder)
+            let is_stored = matches!(recipe, Recipe::Store);
+            let value = this.new_value(recipe, site, holder);
+            if is_stored {
+                this.note_read(value, place);
+            }
+            value
         })
     }
 
@@ -321,7 +349,7 @@ impl Builder<'_> {
         match self.numbering.borrows.get(&place.root) {
             _ if matches!(root.origin, Origin::Capture(_)) => Stable::Yes,
             _ if borrowed && is_variable => Stable::No,
-            Some(&(parameter, _)) => Stable::As(parameter),
+            Some(&(parameter, _)) => self.stable_as(parameter),
             // The input of a `diff!`, which has no declared type, is passed on as it came.
             None if self.interface.is_root
                 && is_variable
@@ -332,6 +360,11 @@ impl Builder<'_> {
             }
             None => Stable::No,
         }
+    }
+
+    fn stable_as(&self, parameter: VarId) -> Stable {
+        let position = self.body.parameters.iter().position(|&id| id == parameter);
+        Stable::As(position.expect("it is a parameter") as u32)
     }
 
     /// The same for a receiver, which is borrowed unless it is a reference.
@@ -345,12 +378,12 @@ impl Builder<'_> {
         match &entry.recipe {
             _ if entry.depth < depth => true,
             Recipe::Store | Recipe::Length | Recipe::Gauge(_) => false,
-            Recipe::Arithmetic(_, operands) => {
-                let is_free = |&(_, operand): &(VarId, ValueId)| {
-                    self.numbering.needed.contains(&operand)
-                        || self.is_free(operand, depth, reach - 1)
+            Recipe::Arithmetic(..) | Recipe::Power { .. } => {
+                let is_free = |operand: &ValueId| {
+                    self.numbering.needed.contains(operand)
+                        || self.is_free(*operand, depth, reach - 1)
                 };
-                reach > 0 && operands.iter().all(is_free)
+                reach > 0 && entry.inputs.iter().flatten().all(is_free)
             }
             _ => true,
         }
@@ -368,8 +401,9 @@ impl Builder<'_> {
         for &parameter in &self.body.parameters {
             if let Some(indices) = indices.remove(&parameter) {
                 let slot = self.slot_in(FrameId(0));
-                self.plan.handed.push((parameter, slot));
-                self.tap(Site::Entry(&self.body.block), Tap::Hand(slot, parameter, indices));
+                let (key, stable) = (self.key_of(parameter), self.stable_as(parameter));
+                self.tap(Site::Entry(&self.body.block), Tap::Hand(self.plan.handed.len()));
+                self.plan.handed.push(Handed { parameter, stable, slot, key, indices });
             }
         }
     }
@@ -392,6 +426,11 @@ impl Builder<'_> {
                     (self.slot_in(frame), operands.map(|operand| self.key_of(operand.0)));
                 self.tap(site, Tap::Leftover(slot, place.root, keys));
                 (operands.map(|operand| operand.1).into(), Some(slot))
+            }
+            &Recipe::Power { base, saved, .. } => {
+                let slot = self.slot_in(frame);
+                self.tap(site, Tap::Power(slot, place.root, saved));
+                (vec![base], Some(slot))
             }
             Recipe::Load(load) => {
                 let (load, slot) = (load.clone(), self.new_slot());
@@ -432,7 +471,7 @@ impl Builder<'_> {
 }
 
 impl LoadStep {
-    fn inputs(&self) -> Vec<ValueId> {
+    pub(super) fn inputs(&self) -> Vec<ValueId> {
         match self {
             LoadStep::Index(_, value) => vec![*value],
             LoadStep::Entry(position, width) => width.iter().chain([position]).copied().collect(),
