@@ -2,9 +2,9 @@
 
 pub use ad_core::arithmetic as tangent;
 pub use ad_core::{
-    Block, Boxed, Buffer, Differentiable, Error, Explanation, Function, FunctionReport, Input, Matrix,
-    Mismatch, NoTangent, NotScalar, PlanCounts, Pointee, Prepared, Program, Pullback, Real, Scalar,
-    SparseHessian, SparseJacobian, SparseMatrix, Tangent, Tier, block_type, rules,
+    Block, Boxed, Buffer, Differentiable, Error, Explanation, Function, FunctionReport, Input,
+    Matrix, Mismatch, NoTangent, NotScalar, PlanCounts, Pointee, Prepared, Program, Pullback, Real,
+    Scalar, SparseHessian, SparseJacobian, SparseMatrix, Tangent, Tier, block_type, rules,
 };
 pub use ad_macros::{Differentiable, differentiable, frule, inactive, kernel, rrule};
 pub use ad_rules_std::{

@@ -37,7 +37,10 @@ impl Array {
         let size = shape.iter().try_fold(1_usize, |size, &len| size.checked_mul(len.max(1)));
         let most = gpu.max_len();
         if size.is_none_or(|size| size > most && !shape.contains(&0)) {
-            fail!(Limit, "the shape {shape:?} is past the device's limit of {most} numbers an array");
+            fail!(
+                Limit,
+                "the shape {shape:?} is past the device's limit of {most} numbers an array"
+            );
         }
         let (data, checks) = (Data::Filled(number), Checks::default());
         Ok(Self { gpu: gpu.clone(), shape: shape.to_vec(), data, checks })
@@ -76,7 +79,9 @@ impl Array {
     pub(crate) fn download(&self) -> Result<Vec<f32>> {
         self.gpu.alive()?;
         match &self.data {
-            Data::Filled(number) => self.gpu.verify(&self.checks).map(|()| vec![*number; self.len()]),
+            Data::Filled(number) => {
+                self.gpu.verify(&self.checks).map(|()| vec![*number; self.len()])
+            }
             Data::Stored(storage) => self.gpu.read(storage, self.len(), &self.checks),
         }
     }

@@ -29,7 +29,9 @@ pub(crate) fn strides(shape: &[usize], rank: usize) -> Vec<usize> {
 
 /// The sizes before an axis, along it and after it.
 pub(crate) fn around(shape: &[usize], axis: usize) -> Result<[usize; 3]> {
-    let Some(&len) = shape.get(axis) else { fail!(Index, "the shape {shape:?} has no axis {axis}") };
+    let Some(&len) = shape.get(axis) else {
+        fail!(Index, "the shape {shape:?} has no axis {axis}")
+    };
     Ok([shape[..axis].iter().product(), len, shape[axis + 1..].iter().product()])
 }
 

@@ -177,7 +177,8 @@ pub fn write<B: Block>(block: &mut B, visit: &mut Writer<'_>) -> Result<(), Halt
     match Walk::current() {
         Walk::Numbers => change_numbers(block, |numbers| {
             let mut numbers = numbers.iter_mut().enumerate();
-            numbers.try_for_each(|(i, own)| visit(own).map_err(|halt| halt.under(&format!("[{i}]"))))
+            numbers
+                .try_for_each(|(i, own)| visit(own).map_err(|halt| halt.under(&format!("[{i}]"))))
         }),
         Walk::Step { size, done } => {
             let direction = held_at::<B>(done);

@@ -43,7 +43,10 @@ impl IntoBranch for Method {
 
 impl<T: IntoBranch> IntoBranch for Vec<T> {
     fn into_branch(self) -> Branch {
-        Branch { kind: Kind::List(self.into_iter().map(T::into_branch).collect()), probability: None }
+        Branch {
+            kind: Kind::List(self.into_iter().map(T::into_branch).collect()),
+            probability: None,
+        }
     }
 }
 

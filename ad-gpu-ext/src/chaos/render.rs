@@ -66,9 +66,14 @@ struct Render {
 }
 
 fn rendered(parameters: &Array, tree: &Tree, view: &View) -> Result<Linear> {
-    let (View { width, height, x, y, particles, steps, .. }, count) = (view, tree.parameter_count());
+    let (View { width, height, x, y, particles, steps, .. }, count) =
+        (view, tree.parameter_count());
     if parameters.shape != [count] {
-        fail!(Shape, "the tree has {count} parameters, but is given the shape {:?}", parameters.shape);
+        fail!(
+            Shape,
+            "the tree has {count} parameters, but is given the shape {:?}",
+            parameters.shape
+        );
     }
     if [x, y].iter().any(|range| !(range.end - range.start).is_normal()) {
         fail!(Shape, "the view's ranges, {x:?} and {y:?}, must be finite and not empty");
@@ -136,11 +141,13 @@ impl Render {
 
     fn pull(&self, seed: &Array) -> Result<Array> {
         let (gpu, count) = (&self.parameters.gpu, self.parameters.len());
-        let (states, all) = (5 * (WARM_UP + self.view.steps) as usize, self.view.particles as usize);
+        let (states, all) =
+            (5 * (WARM_UP + self.view.steps) as usize, self.view.particles as usize);
         let (batch, mut sum) = ((SCRATCH / states.max(count)).max(1), self.parameters.zeros());
         for start in (0..all).step_by(batch) {
             let len = batch.min(all - start);
-            let mut outputs = [Array::cleared(gpu, &[count, len])?, Array::new(gpu, &[states, len])?];
+            let mut outputs =
+                [Array::cleared(gpu, &[count, len])?, Array::new(gpu, &[states, len])?];
             self.run((Mode::Reverse, start..start + len), Some(seed), &mut outputs)?;
             let part = outputs[0].sum_to(&[count, 1])?.with_shape(&[count]);
             sum = sum.weighted_sum(&part, [1.0, self.weight])?;

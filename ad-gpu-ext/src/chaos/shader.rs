@@ -24,8 +24,12 @@ impl Program {
         };
         let mut source = Source::new([include_str!("game.wgsl"), own[0], own[1]].concat());
         source.has_long_loop = true;
-        let (mut text, root) = (format!("alias State = array<{float}, 5>;\n"), self.nodes.len() - 1);
-        _ = writeln!(text, "fn advance(s: State, key: u32) -> State {{ return node{root}(s, key); }}");
+        let (mut text, root) =
+            (format!("alias State = array<{float}, 5>;\n"), self.nodes.len() - 1);
+        _ = writeln!(
+            text,
+            "fn advance(s: State, key: u32) -> State {{ return node{root}(s, key); }}"
+        );
         for (id, node) in self.nodes.iter().enumerate() {
             let body = forward(&mut source, (id, node), mode == Mode::Forward)?;
             let header = format!("fn node{id}(old: State, key: u32) -> State");
@@ -36,7 +40,10 @@ impl Program {
             _ = writeln!(text, "fn retreat{signature} {{ return back{root}(s0, after, key, i); }}");
             for (id, node) in self.nodes.iter().enumerate() {
                 let body = reverse(&mut source, (id, node))?;
-                _ = writeln!(text, "fn back{id}{signature} {{\nvar d = after;\n{body}return d;\n}}");
+                _ = writeln!(
+                    text,
+                    "fn back{id}{signature} {{\nvar d = after;\n{body}return d;\n}}"
+                );
             }
         }
         source.text += &text;
@@ -69,7 +76,8 @@ fn forward(source: &mut Source, (id, node): (usize, &Node), is_dual: bool) -> Re
             };
             let call = source.call((function, is_dual), arguments.iter().map(float))?;
             let results = changed.clone().zip(Ty::of(function.result)?.scalars());
-            let stores: String = results.map(|(k, (path, _))| format!("s[{k}] = y{path};\n")).collect();
+            let stores: String =
+                results.map(|(k, (path, _))| format!("s[{k}] = y{path};\n")).collect();
             format!("let y = {call};\n{stores}")
         }
     })

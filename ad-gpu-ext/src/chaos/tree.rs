@@ -90,19 +90,20 @@ impl Tree {
     /// # Errors
     /// If nothing has the name, or two methods do.
     pub fn position(&self, name: &str) -> std::result::Result<usize, Error> {
-        let is_input = |own: &Name| {
-            matches!(&self.values[own.position], Value::Shared(input) if input.name() == name)
-        };
+        let is_input = |own: &Name| matches!(&self.values[own.position], Value::Shared(input) if input.name() == name);
         let is_meant = |own: &&Name| {
             own.parameter == name
                 || name.rsplit_once('.') == Some((&own.label, own.parameter))
                 || is_input(own)
         };
         let mut found = self.names.iter().filter(is_meant);
-        let Some(first) = found.next() else { fail!(Name, "no parameter or input is named `{name}`") };
+        let Some(first) = found.next() else {
+            fail!(Name, "no parameter or input is named `{name}`")
+        };
         let is_same = |own: &Name| is_input(first) && own.position == first.position;
         if let Some(second) = found.find(|own| !is_same(own)) {
-            let [a, b] = [first, second].map(|own| format!("`{}` (method {})", own.label, own.method));
+            let [a, b] =
+                [first, second].map(|own| format!("`{}` (method {})", own.label, own.method));
             fail!(
                 Name,
                 "both {a} and {b} have `{name}`; write `label.{}`, and if two labels are the same, \
@@ -135,7 +136,8 @@ impl Builder {
     }
 
     fn list(&mut self, members: Vec<Branch>) -> Result<usize> {
-        let probabilities: Vec<_> = members.iter().filter_map(|member| member.probability).collect();
+        let probabilities: Vec<_> =
+            members.iter().filter_map(|member| member.probability).collect();
         let mut add = |member: Branch| match member.kind {
             Kind::Method(method) => self.method(method),
             Kind::List(members) => self.list(members),
@@ -144,9 +146,13 @@ impl Builder {
         if probabilities.is_empty() {
             return Ok(self.add(Node::Sequence(children)));
         }
-        let (given, all, total) = (probabilities.len(), children.len(), probabilities.iter().sum::<f64>());
+        let (given, all, total) =
+            (probabilities.len(), children.len(), probabilities.iter().sum::<f64>());
         if given != all {
-            fail!(Probability, "{given} of a list's {all} members have a probability; give all one, or none");
+            fail!(
+                Probability,
+                "{given} of a list's {all} members have a probability; give all one, or none"
+            );
         }
         if let Some(bad) = probabilities.iter().find(|own| !(0.0..=1.0).contains(*own)) {
             fail!(Probability, "the probability {bad} is not between 0 and 1");
@@ -155,7 +161,9 @@ impl Builder {
             fail!(Probability, "the probabilities {probabilities:?} sum to {total}, not to 1");
         }
         let (mut cases, mut before) = (Vec::new(), 0.0);
-        for (child, probability) in children.into_iter().zip(probabilities).filter(|own| own.1 > 0.0) {
+        for (child, probability) in
+            children.into_iter().zip(probabilities).filter(|own| own.1 > 0.0)
+        {
             cases.push((child, (before / total * 2_f64.powi(32)) as u32));
             before += probability;
         }
@@ -178,7 +186,12 @@ impl Builder {
                 self.values.push(value);
                 self.values.len() - 1
             });
-            self.names.push(Name { label: label.clone(), method: self.methods, parameter, position });
+            self.names.push(Name {
+                label: label.clone(),
+                method: self.methods,
+                parameter,
+                position,
+            });
             arguments.push(Argument::Parameter(position));
         }
         let has_only_floats = types.iter().all(|ty| ty.width().is_some());
@@ -203,7 +216,9 @@ impl Program {
             match node {
                 Node::Method(function, arguments, _) => {
                     key.extend([0, std::ptr::from_ref(*function).addr()]);
-                    key.extend(arguments.iter().map(|(Argument::State(i) | Argument::Parameter(i))| i));
+                    key.extend(
+                        arguments.iter().map(|(Argument::State(i) | Argument::Parameter(i))| i),
+                    );
                 }
                 Node::Sequence(children) => key.extend([1, children.len()].iter().chain(children)),
                 Node::Choice(cases) => {

@@ -63,8 +63,9 @@ pub(super) struct Watch {
 
 impl Watch {
     pub(super) fn new(device: &wgpu::Device) -> Self {
-        let [words, staging] = [BufferUsages::STORAGE | BufferUsages::COPY_SRC, BufferUsages::MAP_READ]
-            .map(|usage| create(device, usage, 4 * SLOTS as u64));
+        let [words, staging] =
+            [BufferUsages::STORAGE | BufferUsages::COPY_SRC, BufferUsages::MAP_READ]
+                .map(|usage| create(device, usage, 4 * SLOTS as u64));
         Self { words, staging, waiting: Vec::new() }
     }
 }

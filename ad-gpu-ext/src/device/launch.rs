@@ -75,11 +75,13 @@ impl Launch<'_> {
             }
             let offset = device.stage(&mut state, &words)?;
             let (buffer, size) = (&state.batch.arena, NonZero::new(UNIFORM as u64));
-            let uniform = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size });
+            let uniform =
+                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size });
             let arrays = inputs.iter().copied().chain(&*outputs).filter_map(Array::storage);
             let buffers = arrays.map(|storage| &storage.buffer);
             let buffers = buffers.chain(pipeline.can_fail.then_some(&state.watch.words));
-            let resources = [uniform].into_iter().chain(buffers.map(wgpu::Buffer::as_entire_binding));
+            let resources =
+                [uniform].into_iter().chain(buffers.map(wgpu::Buffer::as_entire_binding));
             let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
             let bindings = device.device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: None,

@@ -98,7 +98,9 @@ impl Gpu {
             wgpu::DeviceDescriptor { required_limits: limits.clone(), ..Default::default() };
         let (device, queue) = match pollster::block_on(adapter.request_device(&wanted)) {
             Ok(opened) => opened,
-            Err(cause) => fail!(NoAdapter, "`{}` gave no device ({cause}); {HOW_TO_GET_ONE}", info.name),
+            Err(cause) => {
+                fail!(NoAdapter, "`{}` gave no device ({cause}); {HOW_TO_GET_ONE}", info.name)
+            }
         };
 
         let failure = Arc::new(OnceLock::new());
@@ -162,7 +164,10 @@ impl Gpu {
 
     pub(crate) fn same_as(&self, other: &Self) -> Result<()> {
         if !Arc::ptr_eq(&self.0, &other.0) {
-            fail!(Devices, "the arrays are on two devices; make both from one `Gpu`, or its clones");
+            fail!(
+                Devices,
+                "the arrays are on two devices; make both from one `Gpu`, or its clones"
+            );
         }
         Ok(())
     }
@@ -194,7 +199,8 @@ impl Device {
     /// Runs `make`, and gives what wgpu reports of it, which then does not end the device's use.
     fn scoped<T>(&self, make: impl FnOnce() -> T) -> std::result::Result<T, wgpu::Error> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes = [Internal, OutOfMemory, Validation].map(|own| self.device.push_error_scope(own));
+        let scopes =
+            [Internal, OutOfMemory, Validation].map(|own| self.device.push_error_scope(own));
         let made = make();
         let errors = scopes.into_iter().rev().map(|scope| pollster::block_on(scope.pop()));
         errors.fold(None, Option::or).map_or(Ok(made), Err)

@@ -49,7 +49,8 @@ fn assemble(key: &Key, source: &Source) -> (String, Vec<BufferBindingType>, bool
         _ = writeln!(text, "@group(0) @binding({}) {declaration};", bindings.len());
         bindings.push(ty);
     };
-    let (read, write) = [true, false].map(|read_only| BufferBindingType::Storage { read_only }).into();
+    let (read, write) =
+        [true, false].map(|read_only| BufferBindingType::Storage { read_only }).into();
     bind(&mut text, BufferBindingType::Uniform, "var<uniform> words: array<vec4u, 64>".into());
     text += "fn fixed(i: u32) -> u32 { return words[i / 4u][i % 4u]; }\n";
     _ = writeln!(text, "fn word(i: u32) -> u32 {{ return fixed(i + {RESERVED}u); }}");
@@ -102,7 +103,8 @@ fn validate(text: &str) -> std::result::Result<(), String> {
 impl Device {
     pub(super) fn compile(&self, key: &Key, source: &Source) -> Result<Pipeline> {
         let ((text, bindings, can_fail), name) = (assemble(key, source), key.name);
-        let (buffers, most) = (bindings.len() - 1, self.limits.max_storage_buffers_per_shader_stage);
+        let (buffers, most) =
+            (bindings.len() - 1, self.limits.max_storage_buffers_per_shader_stage);
         if buffers > most as usize {
             fail!(Limit, "`{name}` needs {buffers} buffers at once, and the device allows {most}");
         }
@@ -129,7 +131,8 @@ impl Device {
                     bind_group_layouts: &[Some(&layout)],
                     immediate_size: 0,
                 })),
-                module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+                module: &device
+                    .create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
                 entry_point: Some("main"),
                 compilation_options: wgpu::PipelineCompilationOptions {
                     // A tile is written in full before it is read.

@@ -49,7 +49,12 @@ fn size_class(bytes: u64) -> u64 {
 
 pub(super) fn create(device: &wgpu::Device, usage: BufferUsages, size: u64) -> wgpu::Buffer {
     let usage = usage | BufferUsages::COPY_DST;
-    device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
 }
 
 impl Gpu {

@@ -38,7 +38,12 @@ fn gathered(x: &Array, axis: usize, indices: &[usize]) -> Result<Linear> {
 
 fn scattered(x: &Array, axis: usize, indices: &[usize], len: usize) -> Result<Linear> {
     if around(&x.shape, axis)?[1] != indices.len() {
-        fail!(Shape, "there are {} indices for axis {axis} of the shape {:?}", indices.len(), x.shape);
+        fail!(
+            Shape,
+            "there are {} indices for axis {axis} of the shape {:?}",
+            indices.len(),
+            x.shape
+        );
     }
     let forward = Indices::new(x, axis, indices, len)?;
     let reverse = forward.clone();
@@ -48,7 +53,10 @@ fn scattered(x: &Array, axis: usize, indices: &[usize], len: usize) -> Result<Li
 impl Indices {
     fn new(x: &Array, axis: usize, indices: &[usize], len: usize) -> Result<Self> {
         if let Some((i, index)) = indices.iter().enumerate().find(|(_, index)| **index >= len) {
-            fail!(Index, "index {index}, at position {i}, is out of range for an axis of length {len}");
+            fail!(
+                Index,
+                "index {index}, at position {i}, is out of range for an axis of length {len}"
+            );
         }
         Array::filled(&x.gpu, &[len.max(indices.len())], 0.0)?;
         Ok(Self { axis, len, list: indices.iter().map(|&index| index as u32).collect() })

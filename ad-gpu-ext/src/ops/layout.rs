@@ -122,7 +122,8 @@ impl Array {
         let (variant, mut words) = (vec![walk.rank()], walk.words());
         let (first, second, threads) = (words.len(), words.len() + 1, shape.iter().product());
         words.extend([from.0, to.0]);
-        let launch = Launch { name: "copy", variant, words, inputs: &[self], threads, ..Launch::default() };
+        let launch =
+            Launch { name: "copy", variant, words, inputs: &[self], threads, ..Launch::default() };
         launch.run(output, || {
             let step = format!("out0[word({second}u) + at1] = raw0(word({first}u) + at0);");
             Ok(Source::new(format!("fn run(i: u32) {{\n{}    {step}\n}}\n", walk.text())))

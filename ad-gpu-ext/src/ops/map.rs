@@ -123,7 +123,8 @@ impl Map {
         };
         let pull = move |seed: &Array, wanted: &[bool]| {
             let (map, given) = &*reverse;
-            let active: Vec<_> = (0..given.len()).filter(|&j| wanted[j]).map(|j| given[j]).collect();
+            let active: Vec<_> =
+                (0..given.len()).filter(|&j| wanted[j]).map(|j| given[j]).collect();
             let terms = map.run(Mode::Reverse, &active, &[seed])?;
             terms.iter().zip(active).map(|(term, j)| term.sum_to(&map.operands[j].shape)).collect()
         };
@@ -156,7 +157,8 @@ impl Map {
     }
 
     fn source(&self, mode: Mode, active: &[usize]) -> Result<Source> {
-        let (mut source, mut body, count) = (Source::default(), self.walk.text(), self.operands.len());
+        let (mut source, mut body, count) =
+            (Source::default(), self.walk.text(), self.operands.len());
         let width = |j: usize| self.axes[j].unwrap_or(1);
         let floats: Vec<_> = (0..count).flat_map(|j| (0..width(j)).map(move |k| (j, k))).collect();
         let from = |j: usize, k: usize| format!("at{j} * {}u + {k}u", width(j));
@@ -183,17 +185,25 @@ impl Map {
                 _ => (call(Some(&tangent))?, ".y"),
             };
             _ = writeln!(body, "    let y = {call};");
-            results().for_each(|(k, path)| _ = writeln!(body, "    put0({}, y{path}{part});", to(count, k)));
+            results().for_each(|(k, path)| {
+                _ = writeln!(body, "    put0({}, y{path}{part});", to(count, k))
+            });
         } else {
             // Each input float has a pass of its own. The driver folds the constant directions, and
             // computes what the passes share once.
-            results().for_each(|(k, _)| _ = writeln!(body, "    let seed{k} = in{count}({});", to(count, k)));
+            results().for_each(|(k, _)| {
+                _ = writeln!(body, "    let seed{k} = in{count}({});", to(count, k))
+            });
             let terms = results().map(|(k, path)| format!("times(seed{k}, y{path}.y)"));
             let sum = terms.collect::<Vec<_>>().join(" + ");
             for (output, &j) in active.iter().enumerate() {
                 for k in 0..width(j) {
                     let call = call(Some(&|a, b| format!("{}.0", u8::from((a, b) == (j, k)))))?;
-                    _ = writeln!(body, "    {{ let y = {call}; put{output}({}, {sum}); }}", to(j, k));
+                    _ = writeln!(
+                        body,
+                        "    {{ let y = {call}; put{output}({}, {sum}); }}",
+                        to(j, k)
+                    );
                 }
             }
         }

@@ -21,7 +21,12 @@ type Factor<'a> = (&'a Array, bool);
 
 fn multiplied(a: &Array, b: &Array) -> Result<Linear> {
     if !matches!((&a.shape[..], &b.shape[..]), ([_, columns], [rows, _]) if columns == rows) {
-        fail!(Shape, "`matmul` needs the shapes [m, k] and [k, n], not {:?} and {:?}", a.shape, b.shape);
+        fail!(
+            Shape,
+            "`matmul` needs the shapes [m, k] and [k, n], not {:?} and {:?}",
+            a.shape,
+            b.shape
+        );
     }
     let value = product((a, false), (b, false), false)?;
     let (forward, reverse) = ([a.clone(), b.clone()], [a.clone(), b.clone()]);
@@ -60,9 +65,11 @@ fn product(a: Factor<'_>, b: Factor<'_>, zero_wins: bool) -> Result<Array> {
     };
     for start in (0..depth.max(1)).step_by(DEPTH) {
         let end = depth.min(start + DEPTH);
-        let words = vec![rows, a_row, a_term, columns, b_column, b_term, start, end, zero_wins.into()];
+        let words =
+            vec![rows, a_row, a_term, columns, b_column, b_term, start, end, zero_wins.into()];
         let inputs = &[a.0, b.0];
-        let launch = Launch { name: "matmul", words, inputs, threads, is_tiled: true, ..Launch::default() };
+        let launch =
+            Launch { name: "matmul", words, inputs, threads, is_tiled: true, ..Launch::default() };
         launch.run(&mut output, || Ok(Source::new(include_str!("matmul.wgsl"))))?;
     }
     let [output] = output;

@@ -12,9 +12,9 @@ mod operators;
 mod reduce;
 mod transfer;
 
+use crate::GpuArray;
 use crate::array::Array;
 use crate::error::Result;
-use crate::GpuArray;
 
 type Push = Box<dyn Fn(&[&Array]) -> Result<Array>>;
 type Pull = Box<dyn Fn(&Array, &[bool]) -> Result<Vec<Array>>>;

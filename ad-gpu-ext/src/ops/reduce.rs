@@ -43,12 +43,19 @@ fn along(x: &Array, axis: usize, reduction: Reduction) -> Result<Linear> {
     reshaped(x, view, shape, reduction)
 }
 
-fn reshaped(x: &Array, view: [usize; 3], shape: Vec<usize>, reduction: Reduction) -> Result<Linear> {
+fn reshaped(
+    x: &Array,
+    view: [usize; 3],
+    shape: Vec<usize>,
+    reduction: Reduction,
+) -> Result<Linear> {
     let (Linear { value, push, pull }, whole) = (reduction(&x.with_shape(&view))?, x.shape.clone());
     Ok(Linear::unary(
         value.with_shape(&shape),
         move |tangent| Ok(push(&[&tangent.with_shape(&view)])?.with_shape(&shape)),
-        move |seed| Ok(pull(&seed.with_shape(&[view[0], 1, view[2]]), &[true])?[0].with_shape(&whole)),
+        move |seed| {
+            Ok(pull(&seed.with_shape(&[view[0], 1, view[2]]), &[true])?[0].with_shape(&whole))
+        },
     ))
 }
 
@@ -61,7 +68,11 @@ fn average(x: &Array) -> Result<Linear> {
     let (shape, count) = (x.shape.clone(), x.scalar(x.shape[1] as f32));
     let share = move |x: &Array| map::value(share::FUNCTION, &[x, &count]);
     let (of_sum, of_seed) = (share.clone(), share);
-    Linear::of_linear(x, move |x| of_sum(&fold(Fold::Sum, &[x])?), move |d| of_seed(d)?.spread(&shape))
+    Linear::of_linear(
+        x,
+        move |x| of_sum(&fold(Fold::Sum, &[x])?),
+        move |d| of_seed(d)?.spread(&shape),
+    )
 }
 
 fn largest(x: &Array) -> Result<Linear> {
@@ -164,7 +175,9 @@ impl Fold {
 
 /// Reduces the middle axis of three to length 1.
 fn fold(how: Fold, inputs: &[&Array]) -> Result<Array> {
-    let [outer, len, inner] = inputs[0].shape[..] else { unreachable!("it is a view of three axes") };
+    let [outer, len, inner] = inputs[0].shape[..] else {
+        unreachable!("it is a view of three axes")
+    };
     let parts = len.div_ceil(RUN).max(1);
     let (variant, words) = (vec![how as usize], vec![len, parts, inner]);
     let launch = Launch { name: "fold", variant, words, inputs, ..Launch::default() };
@@ -199,7 +212,9 @@ impl Array {
         let (mut sum, added) = (self.clone(), self.shape.len() - shape.len());
         let is_summed = |&axis: &usize| axis < added || shape[axis - added] == 1;
         let axes: Vec<_> = (0..self.shape.len()).collect();
-        for run in axes.chunk_by(|a, b| is_summed(a) == is_summed(b)).filter(|run| is_summed(&run[0])) {
+        for run in
+            axes.chunk_by(|a, b| is_summed(a) == is_summed(b)).filter(|run| is_summed(&run[0]))
+        {
             let (mut left, range) = (sum.shape.clone(), run[0]..run[0] + run.len());
             let parts = [&left[..range.start], &left[range.clone()], &left[range.end..]];
             let view = parts.map(|lengths| lengths.iter().product::<usize>());

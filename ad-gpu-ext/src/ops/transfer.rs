@@ -126,7 +126,9 @@ fn download_forward(x: &GpuArray) -> (Result<Vec<f32>>, impl Fn(&GpuArray) -> Se
     (Ok(required(x.download())), |tangent| Ok(required(tangent.download())))
 }
 
-fn download_reverse(x: &GpuArray) -> (Result<Vec<f32>>, impl Fn(Seed<Vec<f32>>, Place<'_>) + use<>) {
+fn download_reverse(
+    x: &GpuArray,
+) -> (Result<Vec<f32>>, impl Fn(Seed<Vec<f32>>, Place<'_>) + use<>) {
     let Array { gpu, shape, .. } = required(x.get()).clone();
     (Ok(required(x.download())), move |seed, place| {
         if let (Ok(seed), Some(place)) = (seed, place) {

@@ -95,7 +95,8 @@ impl Printer<'_> {
     fn constant(&mut self, constant: fn() -> (ad::kernel::Type, Vec<f64>)) -> Result<Typed> {
         let ((ty, numbers), is_dual) = (constant(), self.is_dual);
         let ty = Ty::of(ty)?;
-        let is_wide = |((_, ty), number): (&(_, Ty), &f64)| *ty == Ty::Usize && *number > 4294967295.0;
+        let is_wide =
+            |((_, ty), number): (&(_, Ty), &f64)| *ty == Ty::Usize && *number > 4294967295.0;
         if ty.scalars().iter().zip(&numbers).any(is_wide) {
             fail!(Kernel, "`{}` has a `usize` constant of more than 32 bits", self.function.name);
         }
@@ -165,7 +166,9 @@ impl Printer<'_> {
             }
         };
         let scalars = ty.scalars();
-        let Some((last, first)) = scalars.split_last() else { return (operator != "<").to_string() };
+        let Some((last, first)) = scalars.split_last() else {
+            return (operator != "<").to_string();
+        };
         first.iter().rev().fold(scalar(operator, last), |rest, own| match operator {
             "==" => format!("({} & {rest})", scalar("==", own)),
             _ => format!("({} | ({} & {rest}))", scalar("<", own), scalar("==", own)),

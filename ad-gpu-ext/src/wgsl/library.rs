@@ -28,7 +28,8 @@ static LIBRARY: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
     files.extend((1..).zip(FAULTS).map(|(code, fault)| format!("const {} = {code}u;", fault.0)));
     let mut library = HashMap::new();
     for file in files {
-        let lines: Vec<_> = file.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+        let lines: Vec<_> =
+            file.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
         for declaration in lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty()) {
             let name = names(declaration[0]).nth(1).expect("it follows `fn` or `const`");
             library.insert(name.to_owned(), declaration.join("\n") + "\n");
@@ -45,7 +46,8 @@ pub(crate) fn with_library(mut text: String) -> String {
     let (mut added, mut read) = (HashSet::new(), 0);
     while read < text.len() {
         let named = names(&text[read..]).filter_map(|name| LIBRARY.get_key_value(name));
-        let new: String = named.filter(|own| added.insert(own.0)).map(|own| own.1.as_str()).collect();
+        let new: String =
+            named.filter(|own| added.insert(own.0)).map(|own| own.1.as_str()).collect();
         read = text.len();
         text += &new;
     }

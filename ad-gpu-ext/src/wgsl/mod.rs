@@ -114,7 +114,8 @@ impl Printer<'_> {
             }
             _ = writeln!(variables, "var v{i}: {ty}{start};");
         }
-        let (parameters, result) = (parameters.join(", "), self.type_name(&Ty::of(function.result)?));
+        let (parameters, result) =
+            (parameters.join(", "), self.type_name(&Ty::of(function.result)?));
         // WGSL cannot see that a `match` covers every case.
         let end = if returns { String::new() } else { format!("return {result}();\n") };
         Ok(format!("fn {name}({parameters}) -> {result} {{\n{variables}{body}{end}}}\n"))

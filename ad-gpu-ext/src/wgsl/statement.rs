@@ -49,7 +49,8 @@ impl Printer<'_> {
     ) -> Result<String> {
         let ty = self.variables[item].clone();
         let (start, end) = (self.expect(start, &ty)?, self.expect(end, &ty)?);
-        let (step, body, ty) = (self.expect(step, &Ty::Usize)?, self.block(body)?.0, self.type_name(&ty));
+        let (step, body, ty) =
+            (self.expect(step, &Ty::Usize)?, self.block(body)?.0, self.type_name(&ty));
         let (below, short) = if inclusive { ("<=", 0) } else { ("<", 1) };
         let from = if reversed { "high -" } else { "low +" };
         self.source.has_long_loop = true;

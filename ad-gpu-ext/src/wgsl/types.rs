@@ -37,7 +37,8 @@ impl Ty {
     }
 
     pub(crate) fn of_parameters(function: &Function) -> Result<Vec<Self>> {
-        let declared = function.parameters.iter().filter_map(|own| function.variables[own.variable]);
+        let declared =
+            function.parameters.iter().filter_map(|own| function.variables[own.variable]);
         declared.map(Self::of).collect()
     }
 
@@ -50,7 +51,9 @@ impl Ty {
             Self::Tuple(parts) => {
                 parts.iter().enumerate().flat_map(|(i, own)| under(format!(".m{i}"), own)).collect()
             }
-            Self::Array(entry, len) => (0..*len).flat_map(|i| under(format!("[{i}]"), entry)).collect(),
+            Self::Array(entry, len) => {
+                (0..*len).flat_map(|i| under(format!("[{i}]"), entry)).collect()
+            }
             scalar => vec![(String::new(), scalar.clone())],
         }
     }
@@ -58,7 +61,8 @@ impl Ty {
     /// The count of its floats, if it has some and nothing else.
     pub(crate) fn width(&self) -> Option<usize> {
         let scalars = self.scalars();
-        (!scalars.is_empty() && scalars.iter().all(|own| own.1 == Self::F32)).then_some(scalars.len())
+        (!scalars.is_empty() && scalars.iter().all(|own| own.1 == Self::F32))
+            .then_some(scalars.len())
     }
 
     /// How the library's names end for this scalar.
@@ -107,7 +111,8 @@ impl Source {
             Ty::Array(entry, len) => vec![&**entry; *len],
             _ => return scalar(ty),
         };
-        let parts: Vec<_> = parts.into_iter().map(|part| self.build(part, is_dual, scalar)).collect();
+        let parts: Vec<_> =
+            parts.into_iter().map(|part| self.build(part, is_dual, scalar)).collect();
         format!("{}({})", self.type_name(ty, is_dual), parts.join(", "))
     }
 }
@@ -152,7 +157,9 @@ impl Unknowns {
         match (self.resolved(a), self.resolved(b)) {
             (a, b) if a == b => {}
             (Ty::Unknown(i), other) | (other, Ty::Unknown(i)) => self.found[i] = Some(other),
-            (Ty::Tuple(a), Ty::Tuple(b)) => a.iter().zip(&b).for_each(|(a, b)| _ = self.unify(a, b)),
+            (Ty::Tuple(a), Ty::Tuple(b)) => {
+                a.iter().zip(&b).for_each(|(a, b)| _ = self.unify(a, b))
+            }
             (Ty::Array(a, _), Ty::Array(b, _)) => _ = self.unify(&a, &b),
             // The shader will not be valid, and naga says where.
             _ => {}

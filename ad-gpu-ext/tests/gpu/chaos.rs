@@ -2,7 +2,9 @@
 
 use ad::prelude::*;
 use ad::testing::test_rule;
-use ad_gpu_ext::{ErrorKind, Gpu, GpuArray, Input, IntoBranch, Tree, View, kernel, method, resolve};
+use ad_gpu_ext::{
+    ErrorKind, Gpu, GpuArray, Input, IntoBranch, Tree, View, kernel, method, resolve,
+};
 
 use crate::support::*;
 use crate::{Test, tests};
@@ -31,7 +33,8 @@ fn tint(point: [f32; 2], colour: [f32; 3], red: f32) -> [f32; 3] {
 fn triangle(twist: &Input) -> Tree {
     let corners = (
         (method!(halfway, x = -0.8, y = -0.7), method!(swirl, twist = twist)).chance(0.25),
-        (method!(halfway, x = 0.8, y = -0.6).labelled("right"), method!(tint, red = 0.25)).chance(0.25),
+        (method!(halfway, x = 0.8, y = -0.6).labelled("right"), method!(tint, red = 0.25))
+            .chance(0.25),
         method!(halfway, x = 0.1, y = 0.9).chance(0.5),
     );
     Tree::new((corners, method!(swirl, twist = twist))).unwrap()
@@ -43,7 +46,10 @@ fn small_view() -> View {
     view
 }
 
-fn rendered<'a>(tree: &'a Tree, view: &'a View) -> ad::Function<GpuArray, GpuArray, ad::Boxed<'a, GpuArray, GpuArray>> {
+fn rendered<'a>(
+    tree: &'a Tree,
+    view: &'a View,
+) -> ad::Function<GpuArray, GpuArray, ad::Boxed<'a, GpuArray, GpuArray>> {
     diff!(move |parameters: &GpuArray| parameters.render(tree, view)).boxed()
 }
 
@@ -90,7 +96,8 @@ fn choices_have_their_probabilities_and_sequences_their_order(gpu: &Gpu) {
     assert_close("log", &[resolved(method!(resolve::logarithmic))], &[0.125 * pixel[3].ln_1p()]);
 
     // A shader also runs alone, with a thread for each pixel.
-    let shaded = gpu.upload(&[1.0, 2.0, 3.0, 4.0], &[2, 2]).apply2(&gpu.full(0.5, &[3]), &method!(tint));
+    let shaded =
+        gpu.upload(&[1.0, 2.0, 3.0, 4.0], &[2, 2]).apply2(&gpu.full(0.5, &[3]), &method!(tint));
     assert_eq!(numbers(&shaded), [0.75, 2.0, -0.5, 0.75, 12.0, -0.5]);
 }
 
@@ -98,7 +105,15 @@ fn a_render_passes_the_rule_test(gpu: &Gpu) {
     let (tree, view) = (triangle(&Input::new("angle", 0.5)), small_view());
     let parameters = tree.parameters(gpu);
     // The spline's curvature jumps, so the differences settle less well than elsewhere.
-    let outcome = test_rule!(parameters.render(#[ad(skip)] &tree, #[ad(skip)] &view), tolerance = 1e-2);
+    let outcome = test_rule!(
+        parameters.render(
+            #[ad(skip)]
+            &tree,
+            #[ad(skip)]
+            &view
+        ),
+        tolerance = 1e-2
+    );
     let tested = outcome.unwrap_or_else(|failure| panic!("{failure}"));
     assert!(tested.forward && tested.reverse && tested.compiled);
 }
@@ -108,13 +123,16 @@ fn both_modes_agree_on_a_large_render(gpu: &Gpu) {
     // Reverse mode takes these in two batches.
     (view.particles, view.steps) = (80_001, 1);
     let (f, parameters) = (rendered(&tree, &view), tree.parameters(gpu));
-    let (direction, seed) = (array(gpu, &[8], [1e-7, 1e-6], 0), array(gpu, &[4, 5, 4], [-1.0, 1.0], 1));
+    let (direction, seed) =
+        (array(gpu, &[8], [1e-7, 1e-6], 0), array(gpu, &[4, 5, 4], [-1.0, 1.0], 1));
     let (image, slope) = f.value_and_jvp(&parameters, &direction).unwrap();
     let (again, gradient) = f.value_and_vjp(&parameters, &seed).unwrap();
     assert_eq!(image, again);
     let forward = dot(&numbers(&slope), &numbers(&seed));
     assert_within("product", &[dot(&numbers(&gradient), &numbers(&direction))], &[forward], 0.0);
-    let moved = |step: f32| dot(&numbers(&(&parameters + &direction * step).render(&tree, &view)), &numbers(&seed));
+    let moved = |step: f32| {
+        dot(&numbers(&(&parameters + &direction * step).render(&tree, &view)), &numbers(&seed))
+    };
     assert_within("differences", &[(moved(2e3) - moved(-2e3)) / 4e3], &[forward], 0.0);
 }
 
@@ -131,7 +149,10 @@ fn a_new_frame_compiles_nothing(_: &Gpu) {
     view.seed = 1;
     frames.push(frame(&tree, &view));
     assert!(frames.windows(2).all(|pair| pair[0] != pair[1]));
-    assert_eq!((gpu.counters().pipelines, gpu.counters().buffers), (first.pipelines, first.buffers));
+    assert_eq!(
+        (gpu.counters().pipelines, gpu.counters().buffers),
+        (first.pipelines, first.buffers)
+    );
 }
 
 fn a_tree_of_200_kernels(gpu: &Gpu) {
@@ -170,13 +191,21 @@ pub fn bad_trees_and_names_are_errors(_: &Gpu) {
     ] {
         fails(Tree::new(root).unwrap_err(), ErrorKind::Probability, words);
     }
-    fails(Tree::new(method!(resolve::linear)).unwrap_err(), ErrorKind::Kernel, "`linear` is neither");
+    fails(
+        Tree::new(method!(resolve::linear)).unwrap_err(),
+        ErrorKind::Kernel,
+        "`linear` is neither",
+    );
 
     let twist = Input::new("angle", 0.5);
     let mut tree = triangle(&twist);
     let both = "both `halfway` (method 1) and `right` (method 3) have `x`";
     fails(tree.set("x", 1.0).unwrap_err(), ErrorKind::Name, both);
-    fails(tree.set("twist", 1.0).unwrap_err(), ErrorKind::Name, "(method 2) and `swirl` (method 6)");
+    fails(
+        tree.set("twist", 1.0).unwrap_err(),
+        ErrorKind::Name,
+        "(method 2) and `swirl` (method 6)",
+    );
     fails(tree.set("z", 1.0).unwrap_err(), ErrorKind::Name, "no parameter or input is named `z`");
     tree.set("angle", 2.0).unwrap();
     assert_eq!((twist.get(), tree.position("right.y"), tree.position("red")), (2.0, Ok(4), Ok(5)));

@@ -85,7 +85,8 @@ impl Backend for Arrays<'_> {
         let input = self.record(*problem, point);
         let plain = prepared.value(&input)?;
         let mut pull = |seed: &[f64]| {
-            let (value, gradient) = prepared.value_and_vjp(&input, &upload(self.gpu, seed, plain.shape()))?;
+            let (value, gradient) =
+                prepared.value_and_vjp(&input, &upload(self.gpu, seed, plain.shape()))?;
             Ok::<_, Error>(vec![value, gradient.first.clone(), gradient.rest.clone()])
         };
         Ok(Some(match operator {
@@ -94,7 +95,8 @@ impl Backend for Arrays<'_> {
             Operator::Vjp(seed) => pull(seed)?,
             Operator::Jvp(direction) => {
                 let Record { first, rest } = self.record(*problem, direction);
-                <[_; 2]>::from(prepared.value_and_jvp(&input, &RecordTangent { first, rest })?).into()
+                <[_; 2]>::from(prepared.value_and_jvp(&input, &RecordTangent { first, rest })?)
+                    .into()
             }
             Operator::Jacobian => {
                 let (value, matrix) = prepared.value_and_jacobian(&input)?;
@@ -112,7 +114,8 @@ impl Backend for Arrays<'_> {
 fn the_conformance_suite_passes_in_both_tiers(gpu: &Gpu) {
     let cases: Vec<_> = CASES.iter().filter(|case| case.group != "nested").copied().collect();
     for is_taped in [false, true] {
-        let report = run(&mut Arrays { gpu, is_taped }, &cases).unwrap_or_else(|own| panic!("{own}"));
+        let report =
+            run(&mut Arrays { gpu, is_taped }, &cases).unwrap_or_else(|own| panic!("{own}"));
         // Only the Hessians, and their products, are left out.
         assert_eq!((report.passed, report.skipped), (60, 20));
     }

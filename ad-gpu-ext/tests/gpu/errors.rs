@@ -80,7 +80,8 @@ fn an_entry_point_reports_the_first_cause(gpu: &Gpu) {
     let error = f.value_and_jvp(&x, &other).unwrap_err().to_string();
     assert_eq!(error, "input: shape [3], but the direction has shape [4]");
 
-    let (g, stranger) = (diff!(|x: &GpuArray| x.reshape(&[3])), Gpu::new().unwrap().full(1.0, &[3]));
+    let (g, stranger) =
+        (diff!(|x: &GpuArray| x.reshape(&[3])), Gpu::new().unwrap().full(1.0, &[3]));
     for error in [g.value_and_jvp(&x, &stranger), g.value_and_vjp(&x, &stranger)] {
         assert!(error.unwrap_err().to_string().contains("two devices"));
     }

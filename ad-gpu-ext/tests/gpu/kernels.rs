@@ -49,7 +49,11 @@ fn integers([x, y]: [f32; 2]) -> [f32; 3] {
     let signed = a / b + a % b * 3 - a.rem_euclid(b) + a.div_euclid(b) + (a >> 2) + a.midpoint(b);
     let mixed = (a as u32).wrapping_mul(0x9e37_79b1) >> 20 ^ !(b as u32) << 28 >> 28;
     let saturated = (x * 1e10) as i32 / 65_536 + ((y * 1e10) as u32 / 65_536) as i32;
-    [(signed + (-b).abs().clamp(2, 5)) as f32, mixed as f32, saturated as f32 + x * u32::min(3, 4) as f32]
+    [
+        (signed + (-b).abs().clamp(2, 5)) as f32,
+        mixed as f32,
+        saturated as f32 + x * u32::min(3, 4) as f32,
+    ]
 }
 
 #[kernel]
@@ -61,21 +65,51 @@ fn powers([x, y]: [f32; 2]) -> [f32; 6] {
 fn remainders([x, y]: [f32; 2]) -> [f32; 8] {
     let rounded = [x.round(), x.round_ties_even()];
     let ends = [x.max(y), x.min(y)];
-    [x % y, x.rem_euclid(y), x.div_euclid(y), rounded[0], rounded[1], x.copysign(y), ends[0], ends[1]]
+    [
+        x % y,
+        x.rem_euclid(y),
+        x.div_euclid(y),
+        rounded[0],
+        rounded[1],
+        x.copysign(y),
+        ends[0],
+        ends[1],
+    ]
 }
 
 #[kernel]
 fn domains([x, y]: [f32; 2]) -> [f32; 16] {
     [
-        x.sqrt(), x.ln(), x.ln_1p(), x.exp(), x.exp_m1(), x.sin(), x.cos(), x.tanh(), x.sinh(),
-        x.asin(), x.atan2(y), x.acosh(), x.atanh(), x.asinh(), x.cbrt(), x.log2().floor(),
+        x.sqrt(),
+        x.ln(),
+        x.ln_1p(),
+        x.exp(),
+        x.exp_m1(),
+        x.sin(),
+        x.cos(),
+        x.tanh(),
+        x.sinh(),
+        x.asin(),
+        x.atan2(y),
+        x.acosh(),
+        x.atanh(),
+        x.asinh(),
+        x.cbrt(),
+        x.log2().floor(),
     ]
 }
 
 #[kernel]
 fn others([x, y]: [f32; 2]) -> [f32; 6] {
     let tests = x.is_nan() as u32 + (y.is_finite() & x.is_sign_negative()) as u32;
-    [x.mul_add(y, x), x.midpoint(y), x.to_degrees(), y.to_radians(), (x * x + 2.0).log(y * y + 2.0), tests as f32]
+    [
+        x.mul_add(y, x),
+        x.midpoint(y),
+        x.to_degrees(),
+        y.to_radians(),
+        (x * x + 2.0).log(y * y + 2.0),
+        tests as f32,
+    ]
 }
 
 /// On the CPU: the value, and the Jacobian's rows.
@@ -92,10 +126,19 @@ macro_rules! pair {
 }
 
 fn pairs() -> [(Method, Cpu); 6] {
-    [pair!(control), pair!(integers), pair!(others), pair!(powers), pair!(remainders), pair!(domains)]
+    [
+        pair!(control),
+        pair!(integers),
+        pair!(others),
+        pair!(powers),
+        pair!(remainders),
+        pair!(domains),
+    ]
 }
 
-fn mapped(method: &Method) -> ad::Function<GpuArray, GpuArray, impl ad::Program<GpuArray, GpuArray>> {
+fn mapped(
+    method: &Method,
+) -> ad::Function<GpuArray, GpuArray, impl ad::Program<GpuArray, GpuArray>> {
     diff!(move |x: &GpuArray| x.apply(method))
 }
 
@@ -105,7 +148,8 @@ fn compare(gpu: &Gpu, (method, cpu): &(Method, Cpu), points: &[[f32; 2]], with_s
     let value = x.apply(method);
     let width = value.shape()[1];
     let (along, seed) = ([0.75, -1.5], spread(width, [0.5, 1.5], 0));
-    let everywhere = |row: &[f64]| upload(gpu, &row.repeat(points.len()), &[points.len(), row.len()]);
+    let everywhere =
+        |row: &[f64]| upload(gpu, &row.repeat(points.len()), &[points.len(), row.len()]);
     let slopes = numbers(&f.value_and_jvp(&x, &everywhere(&along)).unwrap().1);
     let gradients = numbers(&f.value_and_vjp(&x, &everywhere(&seed)).unwrap().1);
     for (i, (&point, found)) in points.iter().zip(numbers(&value).chunks(width)).enumerate() {
@@ -116,7 +160,11 @@ fn compare(gpu: &Gpu, (method, cpu): &(Method, Cpu), points: &[[f32; 2]], with_s
             let rows: Vec<_> = jacobian.chunks(2).map(|row| dot(row, &along)).collect();
             assert_within(&format!("slope of {what}"), &slopes[i * width..][..width], &rows, 1e-4);
             let column = |j: usize| jacobian.chunks(2).zip(&seed).map(|(row, s)| row[j] * s).sum();
-            assert_close(&format!("gradient of {what}"), &gradients[2 * i..][..2], &[column(0), column(1)]);
+            assert_close(
+                &format!("gradient of {what}"),
+                &gradients[2 * i..][..2],
+                &[column(0), column(1)],
+            );
         }
     }
 }
@@ -144,7 +192,9 @@ fn agree_with_the_cpu(gpu: &Gpu) {
     let (x, y) = (spread(301, [-3.0, 3.0], 0), spread(301 * 7, [-3.0, 3.0], 1));
     let points: Vec<_> = (0..301).map(|i| [x[i] as f32, y[7 * i] as f32]).collect();
     let [control, integers, others, _, remainders, _] = pairs();
-    [control, integers, others, remainders].iter().for_each(|pair| compare(gpu, pair, &points, true));
+    [control, integers, others, remainders]
+        .iter()
+        .for_each(|pair| compare(gpu, pair, &points, true));
 }
 
 fn kinks_and_negative_bases(gpu: &Gpu) {
@@ -158,14 +208,19 @@ fn kinks_and_negative_bases(gpu: &Gpu) {
         let (point, direction) = (gpu.upload(&[x, y], &[2]), gpu.upload(&[1.0, 0.0], &[2]));
         numbers(&mapped(method).value_and_jvp(&point, &direction).unwrap().1)
     };
-    assert_close("at -3", &slopes(-3.0, 3.0), &[27.0, 27.0, 2.0 / 27.0, 0.0, -0.5_f64.sqrt(), -1.0]);
+    assert_close(
+        "at -3",
+        &slopes(-3.0, 3.0),
+        &[27.0, 27.0, 2.0 / 27.0, 0.0, -0.5_f64.sqrt(), -1.0],
+    );
     assert_eq!(slopes(0.0, 0.0), [0.0, 0.0, f64::NEG_INFINITY, 0.0, 0.0, 0.0]);
     assert_eq!(slopes(0.0, 2.0)[0], 0.0);
 }
 
 fn values_at_the_ends_of_domains(gpu: &Gpu) {
     let (nan, infinity) = (f32::NAN, f32::INFINITY);
-    let ends = [0.0, -0.0, 1.0, -1.0, 0.5, -2.5, -3.0, 8.0, 1e-6, -1e-6, 1.0001, 80.0, 100.0, 1e10, -3e30];
+    let ends =
+        [0.0, -0.0, 1.0, -1.0, 0.5, -2.5, -3.0, 8.0, 1e-6, -1e-6, 1.0001, 80.0, 100.0, 1e10, -3e30];
     let ends = [&ends[..], &[infinity, -infinity, nan]].concat();
     let with = |&x: &f32| [0.0, 3.0, -2.0, 0.7, infinity, nan].map(|y| [x, y]);
     let points: Vec<_> = ends.iter().flat_map(with).collect();

@@ -33,7 +33,8 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let is_required = std::env::var_os("AD_REQUIRE_GPU").is_some_and(|value| value == "1");
-    let modules = [rules::all, kernels::all, chaos::all, errors::all, training::all, conformance::all];
+    let modules =
+        [rules::all, kernels::all, chaos::all, errors::all, training::all, conformance::all];
     let on_adapter = |(name, test): Test| {
         let gpu = gpu.clone();
         Trial::ignorable_test(name, move || match gpu {
@@ -53,9 +54,7 @@ fn main() -> ExitCode {
         chaos::bad_trees_and_names_are_errors,
         errors::no_adapter_says_how_to_get_one,
     ];
-    let on_dry_device = |(name, test): Test| {
-        Trial::test(name, move || Ok(test(&Gpu::__dry()?)))
-    };
+    let on_dry_device = |(name, test): Test| Trial::test(name, move || Ok(test(&Gpu::__dry()?)));
     let trials = modules.into_iter().flat_map(|all| all()).map(on_adapter);
     let trials = trials.chain(anywhere.into_iter().map(on_dry_device)).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()

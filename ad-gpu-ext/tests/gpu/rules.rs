@@ -66,7 +66,9 @@ fn both(a: &[f64], b: &[f64], f: impl Fn(f64, f64) -> f64) -> Vec<f64> {
 
 /// Makes a new middle axis for a cube, from each line along the old one.
 fn lines(a: &[f64], f: impl Fn(&[f64]) -> Vec<f64>) -> Vec<f64> {
-    let line = |i: usize| f(&a[i / 3 * 393 + i % 3..].iter().step_by(3).take(131).copied().collect::<Vec<_>>());
+    let line = |i: usize| {
+        f(&a[i / 3 * 393 + i % 3..].iter().step_by(3).take(131).copied().collect::<Vec<_>>())
+    };
     let all: Vec<_> = (0..6).map(line).collect();
     let len = all[0].len();
     (0..6 * len).map(|i| all[i / (3 * len) * 3 + i % 3][i / 3 % len]).collect()
@@ -169,14 +171,17 @@ impl Case {
     }
 
     fn check(&self, gpu: &Gpu) {
-        let tested = (self.rule)(self.inputs(gpu, 0, 0)).unwrap_or_else(|failure| panic!("{failure}"));
+        let tested =
+            (self.rule)(self.inputs(gpu, 0, 0)).unwrap_or_else(|failure| panic!("{failure}"));
         assert!(tested.forward && tested.reverse && tested.compiled);
 
         let (inputs, direction) = (self.inputs(gpu, 1, 0), self.inputs(gpu, 1, 3));
         let [point, along] = [&inputs, &direction].map(|arrays| arrays.each_ref().map(numbers));
         let slope_along = |along: &dyn Fn(usize, usize) -> f64| -> Vec<f64> {
             let [ahead, behind] = [1e-8, -1e-8].map(|step| {
-                let moved = |j: usize| (0..point[j].len()).map(|i| point[j][i] + step * along(j, i)).collect();
+                let moved = |j: usize| {
+                    (0..point[j].len()).map(|i| point[j][i] + step * along(j, i)).collect()
+                };
                 (self.reference)(&[0, 1, 2].map(moved))
             });
             ahead.iter().zip(behind).map(|(ahead, behind)| (ahead - behind) / 2e-8).collect()
@@ -187,7 +192,8 @@ impl Case {
         assert_close("slope", &numbers(&slope), &slope_along(&|j, i| along[j][i]));
 
         let seed = array(gpu, value.shape(), UNIT, 7);
-        let (compiled, taped) = (f.value_and_vjp(&inputs, &seed), f.value_and_vjp_taped(&inputs, &seed));
+        let (compiled, taped) =
+            (f.value_and_vjp(&inputs, &seed), f.value_and_vjp_taped(&inputs, &seed));
         let (compiled, taped, seed) = (compiled.unwrap().1, taped.unwrap().1, numbers(&seed));
         for j in 0..3 {
             let entry = |i| dot(&seed, &slope_along(&|a, b| f64::from((a, b) == (j, i))));
@@ -210,7 +216,9 @@ pub fn all() -> Vec<Test> {
         long_axes_lose_nothing,
         zero_wins_in_the_chain_rule,
     ];
-    let test = |case: &'static Case| (format!("rules::{}", case.name), Box::new(|gpu: &_| case.check(gpu)) as _);
+    let test = |case: &'static Case| {
+        (format!("rules::{}", case.name), Box::new(|gpu: &_| case.check(gpu)) as _)
+    };
     all.extend(CASES.iter().map(test));
     all
 }
@@ -234,9 +242,30 @@ fn rules_of_maps_and_transfers(gpu: &Gpu) {
     let (low, high, scalar) = (gpu.full(-1.0, &[]), gpu.full(2.0, &[]), array(gpu, &[], WIDE, 0));
     let x = array(gpu, &[3], WIDE, 0);
     for outcome in [
-        test_rule!(a.apply(#[ad(skip)] &wave), tolerance = TOLERANCE),
-        test_rule!(a.apply2(&scalar, #[ad(skip)] &wave), tolerance = TOLERANCE),
-        test_rule!(a.apply3(&b, &c, #[ad(skip)] &blend), tolerance = TOLERANCE),
+        test_rule!(
+            a.apply(
+                #[ad(skip)]
+                &wave
+            ),
+            tolerance = TOLERANCE
+        ),
+        test_rule!(
+            a.apply2(
+                &scalar,
+                #[ad(skip)]
+                &wave
+            ),
+            tolerance = TOLERANCE
+        ),
+        test_rule!(
+            a.apply3(
+                &b,
+                &c,
+                #[ad(skip)]
+                &blend
+            ),
+            tolerance = TOLERANCE
+        ),
         test_rule!(x.clamp(&low, &high), tolerance = TOLERANCE),
         test_rule!(gpu.upload(&[1.5, -2.0][..], &[2, 1]), tolerance = TOLERANCE),
         test_rule!(gpu.full(1.5, &[2]), tolerance = TOLERANCE),
@@ -255,7 +284,8 @@ fn masks(a: &GpuArray, b: &GpuArray) -> [GpuArray; 6] {
 
 fn comparisons_give_masks(gpu: &Gpu) {
     let (a, b) = (gpu.upload(&[0.0, 1.0, 2.0, f32::NAN], &[4]), gpu.full(1.0, &[]));
-    let expected = [[1, 0, 0, 0], [1, 1, 0, 0], [0, 0, 1, 0], [0, 1, 1, 0], [0, 1, 0, 0], [1, 0, 1, 1]];
+    let expected =
+        [[1, 0, 0, 0], [1, 1, 0, 0], [0, 0, 1, 0], [0, 1, 1, 0], [0, 1, 0, 0], [1, 0, 1, 1]];
     assert_eq!(masks(&a, &b).map(|mask| numbers(&mask)), expected.map(|own| own.map(f64::from)));
 
     // The logarithm of what is not chosen is NaN, or has an infinite slope.
@@ -299,13 +329,15 @@ fn long_axes_lose_nothing(gpu: &Gpu) {
     assert_eq!(numbers(&ones.scatter_add(1, &indices, 3)), [1.0, 0.0, LEN as f64 - 1.0]);
 
     // All tie, and the first has the whole derivative.
-    let gradient = diff!(|x: &GpuArray| x.max()).value_and_vjp(&ones, &gpu.full(1.0, &[])).unwrap().1;
+    let gradient =
+        diff!(|x: &GpuArray| x.max()).value_and_vjp(&ones, &gpu.full(1.0, &[])).unwrap().1;
     assert_eq!((numbers(&gradient)[0], gradient.sum().item()), (1.0, Ok(1.0)));
     assert!(gpu.upload(&[1.0, f32::NAN, 2.0], &[3]).max().item().unwrap().is_nan());
 }
 
 fn zero_wins_in_the_chain_rule(gpu: &Gpu) {
-    let (x, wall) = (gpu.upload(&[0.0, 4.0], &[1, 2]), gpu.upload(&[f32::INFINITY, 1.0, 2.0, 3.0], &[2, 2]));
+    let (x, wall) =
+        (gpu.upload(&[0.0, 4.0], &[1, 2]), gpu.upload(&[f32::INFINITY, 1.0, 2.0, 3.0], &[2, 2]));
     let seed = gpu.upload(&[0.0, 1.0], &[1, 2]);
     let gradient = diff!(|x: &GpuArray| x.sqrt()).value_and_vjp(&x, &seed).unwrap().1;
     assert_close("sqrt", &numbers(&gradient), &[0.0, 0.25]);

@@ -66,7 +66,8 @@ fn a_second_step_creates_and_reads_nothing(_: &Gpu) {
         let gpu = &Gpu::new().unwrap();
         let [hidden, bias, output, x] =
             [&[3, 5][..], &[5], &[5, 2], &[11, 3]].map(|shape| array(gpu, shape, [-1.0, 1.0], 0));
-        let (mut network, labels) = (Network { hidden, bias, output }, gpu.upload(&[0.0, 1.0], &[2]));
+        let (mut network, labels) =
+            (Network { hidden, bias, output }, gpu.upload(&[0.0, 1.0], &[2]));
         let (f, one) = (diff!(|own: &Network| network_loss(own, &x, &labels)), gpu.full(1.0, &[]));
         let mut prepared = f.prepare(&network).unwrap();
         if is_taped {

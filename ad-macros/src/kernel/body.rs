@@ -46,7 +46,9 @@ impl Describer {
         let mut writer = Writer { describer: self, variables, count, loops: Vec::new() };
         let statements = writer.block(&body.block, &|result| code!(__S::Return(#result)))?;
         let declared = |variable: &Variable| match &variable.ty {
-            Some(ty) if !matches!(ty, syn::Type::Infer(_)) => self.ty(ty).map(|ty| code!(Some(#ty))),
+            Some(ty) if !matches!(ty, syn::Type::Infer(_)) => {
+                self.ty(ty).map(|ty| code!(Some(#ty)))
+            }
             _ => Ok(code!(None)),
         };
         let mut types = variables.0.iter().map(declared).collect::<syn::Result<Vec<_>>>()?;
@@ -84,7 +86,8 @@ impl Writer<'_> {
 
     fn statement(&mut self, statement: &Statement, out: &mut Statements) -> syn::Result<()> {
         let span = statement.span;
-        let innermost = |target: &VarId, jump: TokenStream| match self.loops.last() == Some(target) {
+        let innermost = |target: &VarId, jump: TokenStream| match self.loops.last() == Some(target)
+        {
             true => Ok(jump),
             false => refusal(&span, "in a kernel, a jump can leave only the innermost loop"),
         };
@@ -100,7 +103,8 @@ impl Writer<'_> {
             }
             StatementKind::Update(place, _, operator, value) => {
                 let (place, operator) = (self.place(place)?, spelling(operator));
-                let new = binary(operator.trim_end_matches('='), &place, &self.operand(value, span)?);
+                let new =
+                    binary(operator.trim_end_matches('='), &place, &self.operand(value, span)?);
                 code!(__S::Assign(#place, #new))
             }
             StatementKind::Jump(Jump::Break(target, _)) => innermost(target, code!(__S::Break))?,
@@ -128,7 +132,8 @@ impl Writer<'_> {
         match op {
             Op::Block(BlockKind::Scope, block) => out.extend(self.branch(block, target)?),
             Op::If(condition, then, otherwise) => {
-                let (then, otherwise) = (self.branch(then, target)?, self.branch(otherwise, target)?);
+                let (then, otherwise) =
+                    (self.branch(then, target)?, self.branch(otherwise, target)?);
                 let condition = variable(*condition);
                 out.push(code!(__S::If(#condition, &[#(#then),*], &[#(#otherwise),*])));
             }
@@ -177,7 +182,8 @@ impl Writer<'_> {
                 let [copy, position, item] = [self.fresh(), at, item].map(variable);
                 out.push(code!(__S::Assign(#copy, #array)));
                 body.insert(0, code!(__S::Assign(#item, __E::Index(&[#copy, #position]))));
-                let range = [code!(__E::Integer(0, None)), code!(__E::Method("len", &[#copy])), one];
+                let range =
+                    [code!(__E::Integer(0, None)), code!(__E::Method("len", &[#copy])), one];
                 (at.0, range, false, false)
             }
         };
@@ -192,9 +198,8 @@ impl Writer<'_> {
     }
 
     fn value(&self, op: &Op, span: Span) -> syn::Result<TokenStream> {
-        let cast = |value: TokenStream, ty| {
-            self.describer.ty(ty).map(|ty| code!(__E::Cast(&#value, #ty)))
-        };
+        let cast =
+            |value: TokenStream, ty| self.describer.ty(ty).map(|ty| code!(__E::Cast(&#value, #ty)));
         Ok(match op {
             Op::Use(operand) => self.operand(operand, span)?,
             Op::Literal(literal) => self.describer.literal(literal, false)?,
@@ -272,7 +277,9 @@ impl Writer<'_> {
                 let parts = self.operands(parts, span)?;
                 code!(__E::Array(&[#(#parts),*]))
             }
-            Operand::Borrow(..) => return refusal(&span, "a kernel has no references; pass a copy"),
+            Operand::Borrow(..) => {
+                return refusal(&span, "a kernel has no references; pass a copy");
+            }
             _ => return refusal(&span, UNSUPPORTED),
         })
     }

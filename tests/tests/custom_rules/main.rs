@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 #![allow(clippy::type_complexity, reason = "the form of a reverse rule")]
 
+mod blocks;
 mod foreign;
 mod lent;
 mod lifetimes;
