@@ -102,12 +102,15 @@ fn large_tree(gpu: &Gpu) {
 fn main() {
     let gpu = Gpu::new().unwrap_or_else(|error| panic!("{error}"));
     println!("on {}", gpu.adapter());
-    mlp(&gpu, 1);
-    fusion(&gpu, 100, 100);
-    fusion(&gpu, 1 << 22, 1);
+    let has = |word: &str| std::env::args().any(|argument| argument == word);
+    if !has("tree") {
+        mlp(&gpu, 1);
+        fusion(&gpu, 100, 100);
+        fusion(&gpu, 1 << 22, 1);
+    }
     large_tree(&gpu);
     // These sizes are for a real GPU.
-    if std::env::args().any(|argument| argument == "large") {
+    if has("large") {
         mlp(&gpu, 16);
         fusion(&gpu, 30_000_000, 10);
     }

@@ -219,24 +219,20 @@ fn log_f32(x: f32, base: f32) -> f32 { return ln_f32(x) / ln_f32(base); }
 
 // Circular and hyperbolic functions.
 
-// The binary digits of 1 / 2π, after a word of zeros.
-const TURN_DIGITS = array<u32, 7>(
-    0u, 0x28be60dbu, 0x9391054au, 0x7f09d5f4u, 0x7d4d3770u, 0x36d8a566u, 0x4f10e410u,
-);
-
-fn turn_digits(start: u32) -> u32 {
-    let at = start / 32u;
-    return (TURN_DIGITS[at] << (start % 32u)) | ((TURN_DIGITS[at + 1u] >> 1u) >> (31u - start % 32u));
-}
-
-// An equal angle that is small. Of its product with 1 / 2π, only the fraction is formed.
+// An equal angle that is small. Of its product with 1 / 2π, only the fraction is formed. A table
+// or a branch here would cost a software adapter several times as much as the sine.
 fn small_angle(x: f32) -> f32 {
-    if size_bits(x) < 0x43800000u { return x; }
-    let digits = digit_bits(x);
-    let start = min(scale_bits(x), 254u) - 118u;
-    let low = turn_digits(start + 32u) >> 16u;
-    let carry = (((digits >> 8u) * low) >> 8u) + (((digits & 255u) * low) >> 16u);
-    return f32(i32(digits * turn_digits(start) + carry)) * (PI / 2147483648.0) * sign(x);
+    let start = (size_bits(x) >> 23u) - 118u;
+    // The binary digits of 1 / 2π, after a word of zeros, from the word that `start` is in.
+    var digits = vec4u(0u, 0x28be60dbu, 0x9391054au, 0x7f09d5f4u);
+    digits = select(digits, vec4u(digits.zw, 0x7d4d3770u, 0x36d8a566u), (start & 64u) != 0u);
+    digits = select(digits, vec4u(0x7d4d3770u, 0x36d8a566u, 0x4f10e410u, 0u), start >= 128u);
+    let three = select(digits.xyz, digits.yzw, (start & 32u) != 0u);
+    let window = (three.xy << vec2u(start & 31u)) | ((three.yz >> vec2u(1u)) >> vec2u(~start & 31u));
+    let whole = (size_bits(x) & 0x7fffffu) | 0x800000u;
+    let turn = whole * window.x + u32(i32(f32(i32(whole)) * f32(i32(window.y >> 8u)) / 16777216.0));
+    let angle = f32(i32(turn)) * copysign_f32(PI / 2147483648.0, x);
+    return select(angle, x, size_bits(x) < 0x43800000u);
 }
 
 fn sin_f32(x: f32) -> f32 {
