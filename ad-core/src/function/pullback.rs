@@ -6,7 +6,6 @@ use super::{Buffer, Engine, Program, Recording, sweeps};
 use crate::arithmetic::{fill, read, set_all};
 use crate::block::Walk;
 use crate::custom::Shelf;
-use crate::tape::Detail;
 use crate::{Differentiable, Error, Pointee, RuleKind, Tangent, evaluation};
 
 /// The transpose of a function's derivative at one point.
@@ -35,7 +34,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable> Pullback<X, Y> {
         plan.verdict()?;
         let mut recording = Recording::new(engine.function.tape_limit);
         let (_walk, inputs) = (Walk::Handles.enter(), engine.positions(Walk::Handles));
-        let (call, size) = ((engine.function.program(), input), (inputs, Detail::Slopes));
+        let (call, size) = ((engine.function.program(), input), (inputs, engine.first_order()));
         let value = plan.run_on(&shelf, || recording.record(call, size, || numbered(input)))?;
         let (shape, is_failure) = (value.zero_tangent(), value.__is_failure());
         let seeds = vec![0.0; recording.outputs.len()];
