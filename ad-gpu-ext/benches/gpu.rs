@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use ad::prelude::*;
 use ad_gpu_ext::{Gpu, GpuArray, IntoBranch, Method, Tree, View, kernel, method};
 
-/// The least time of each task, in milliseconds. They take turns, so a busy machine slows all alike.
+/// The least time of each task, in milliseconds. They take turns, so other work slows all alike.
 fn least<const N: usize>(gpu: &Gpu, batch: u32, mut tasks: [&mut dyn FnMut(); N]) -> [f64; N] {
     let (start, mut best, mut rounds) = (Instant::now(), [f64::INFINITY; N], 0);
     while rounds < 3 || start.elapsed() < Duration::from_secs(4) {

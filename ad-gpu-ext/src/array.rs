@@ -7,10 +7,10 @@ use crate::device::{Checks, Storage};
 use crate::error::{Result, fail};
 use crate::{Error, Gpu};
 
-/// An array of `f32` on a device, with any number of axes, in row-major order. It is its own tangent.
+/// An array of `f32` on a device, with any number of axes in row-major order, and its own tangent.
 ///
-/// It never changes, so a clone shares its buffer. An operation that fails gives an array that holds
-/// the [`Error`], and passes it on. A read-back, or the entry point of a derivative, reports it.
+/// It never changes, so a clone shares its buffer. An operation that fails gives an array that
+/// holds the [`Error`], and passes it on. A read-back, or a derivative's entry point, reports it.
 #[derive(Clone)]
 pub struct GpuArray(Option<Result<Array>>);
 

@@ -11,9 +11,9 @@ pub(crate) use self::walk::{Tally, Walk, add_handles, hides_numbers, tally};
 /// An array of floats that is its own tangent, and whose numbers may live in other memory.
 ///
 /// Implement this, name the type in [`block_type!`](crate::block_type), and give each operation its
-/// rules. Gradients, pullbacks and directional derivatives then never look at the numbers, in either
-/// tier. Nor do `count`, `set_zero`, `add`, `add_scaled`, `scale` and `step`. Whatever needs them one
-/// by one does: flat slices, `dot`, `norm`, Jacobians and the test tools.
+/// rules. Gradients, pullbacks and directional derivatives then never look at the numbers, in
+/// either tier. Nor do `count`, `set_zero`, `add`, `add_scaled`, `scale` and `step`. Whatever needs
+/// them one by one does: flat slices, `dot`, `norm`, Jacobians and the test tools.
 ///
 /// A clone should be cheap. The rules must let a zero win over an infinity and a NaN themselves.
 pub trait Block: Clone + fmt::Debug + PartialEq + 'static {

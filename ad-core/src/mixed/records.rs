@@ -106,7 +106,9 @@ impl<S: Reverse, A: Tangents, Y: Tangent> AnyRecords for Records<S, A, Y> {
     unsafe fn pull(&mut self, step: usize, stack: &mut Stack, from: &[f64], to: &mut [f64]) {
         let Record { saved, height, active, unique, before, after } = self.steps[step];
         let (before, after) = (self.before.get(before), &mut self.after.all[after].1);
-        for is_guarded in [!has_wide_vectors(), true] {
+        // A NaN inside a block would not be seen.
+        let hides_numbers = crate::block::tally(before).blocks > 0;
+        for is_guarded in [!has_wide_vectors() || hides_numbers, true] {
             let seed = after.seeded(from, unique);
             let places = after.places.places(active.or(unique));
             stack.set_height(height);

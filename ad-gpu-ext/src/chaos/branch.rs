@@ -17,8 +17,8 @@ pub(super) enum Kind {
 
 /// A part of a [`Tree`](crate::Tree): a [`Method`], or a tuple, an array or a `Vec` of parts.
 ///
-/// If the members of a list have probabilities, it is a choice of one. If none has, they are applied
-/// in order.
+/// If the members of a list have probabilities, it is a choice of one. If none has, they are
+/// applied in order.
 pub trait IntoBranch: Sized {
     /// The part, in a type that is the same for all.
     fn into_branch(self) -> Branch;

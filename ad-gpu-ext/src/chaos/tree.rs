@@ -85,12 +85,15 @@ impl Tree {
         self.values.len()
     }
 
-    /// Where a parameter is in that vector. `name` is a parameter's, `label.parameter`, or an input's.
+    /// Where a parameter is in that vector. `name` is its own, `label.name`, or an input's.
     ///
     /// # Errors
     /// If nothing has the name, or two methods do.
     pub fn position(&self, name: &str) -> std::result::Result<usize, Error> {
-        let is_input = |own: &Name| matches!(&self.values[own.position], Value::Shared(input) if input.name() == name);
+        let is_input = |own: &Name| match &self.values[own.position] {
+            Value::Shared(input) => input.name() == name,
+            Value::Fixed(_) => false,
+        };
         let is_meant = |own: &&Name| {
             own.parameter == name
                 || name.rsplit_once('.') == Some((&own.label, own.parameter))

@@ -66,7 +66,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Gpu {
-    /// Opens the fastest adapter. The variables `WGPU_BACKEND` and `WGPU_POWER_PREF` steer the choice.
+    /// Opens the fastest adapter. `WGPU_BACKEND` and `WGPU_POWER_PREF` steer the choice.
     ///
     /// # Errors
     /// If there is none. The message says how to get one.

@@ -138,8 +138,8 @@ macro_rules! comparisons {
             #[doc = concat!("1 where `self ", stringify!($operator), " other`, and otherwise 0.")]
             #[must_use]
             pub fn $name(&self, other: &GpuArray) -> GpuArray {
-                let mask = || map::value(comparisons::$name::FUNCTION, &[self.get()?, other.get()?]);
-                GpuArray::of(mask())
+                let kernel = comparisons::$name::FUNCTION;
+                GpuArray::of(self.get().and_then(|own| map::value(kernel, &[own, other.get()?])))
             }
         )*}
     };

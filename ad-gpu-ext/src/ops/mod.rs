@@ -16,6 +16,8 @@ use crate::GpuArray;
 use crate::array::Array;
 use crate::error::Result;
 
+/// A cotangent to add to, or `None` for a constant.
+pub(crate) type Place<'a> = Option<&'a mut GpuArray>;
 type Push = Box<dyn Fn(&[&Array]) -> Result<Array>>;
 type Pull = Box<dyn Fn(&Array, &[bool]) -> Result<Vec<Array>>>;
 
@@ -74,7 +76,7 @@ pub(crate) fn required<T>(outcome: Result<T>) -> T {
 }
 
 /// Adds to each cotangent that is not a constant's.
-pub(crate) fn pull_into(pull: &Pull, seed: &GpuArray, places: &mut [Option<&mut GpuArray>]) {
+pub(crate) fn pull_into(pull: &Pull, seed: &GpuArray, places: &mut [Place<'_>]) {
     let wanted: Vec<_> = places.iter().map(Option::is_some).collect();
     let terms = required(pull(required(seed.get()), &wanted));
     for (place, term) in places.iter_mut().flatten().zip(terms) {
@@ -107,7 +109,7 @@ macro_rules! operations {
             #![allow(clippy::type_complexity, reason = "a rule has a tangent for each array")]
             use super::*;
             use $crate::GpuArray;
-            use $crate::ops::{Linear, pull_into, required};
+            use $crate::ops::{Linear, Place, pull_into, required};
 
             pub(super) fn linear(
                 own: &GpuArray $(, $array: &GpuArray)* $($(, $constant: $type)+)?
@@ -132,13 +134,14 @@ macro_rules! operations {
                 own: &GpuArray $(, $array: &GpuArray)* $($(, $constant: $type)+)?
             ) -> (
                 GpuArray,
-                impl Fn(GpuArray, Option<&mut GpuArray> $(, Option<&mut operations!(@array $array)>)*)
-                    + use<>,
+                impl Fn(GpuArray, Place<'_> $(, Option<&mut operations!(@array $array)>)*) + use<>,
             ) {
                 let linear = required(linear(own $(, $array)* $($(, $constant)+)?));
                 // The value is not kept, so that its buffer can be used again.
                 let (value, pull) = (linear.result(), linear.pull);
-                (value, move |seed, own $(, $array)*| pull_into(&pull, &seed, &mut [own $(, $array)*]))
+                (value, move |seed, own $(, $array)*| {
+                    pull_into(&pull, &seed, &mut [own $(, $array)*]);
+                })
             }
         })*
     };

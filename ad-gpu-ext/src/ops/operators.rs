@@ -5,7 +5,7 @@ use std::ops;
 use ad::differentiable;
 use ad::kernel::Kernel;
 
-use super::{Linear, map, pull_into, required};
+use super::{Linear, Place, map, pull_into, required};
 use crate::GpuArray;
 use crate::array::Array;
 use crate::error::Result;
@@ -84,8 +84,6 @@ macro_rules! operators {
         }
     )*};
 }
-
-type Place<'a> = Option<&'a mut GpuArray>;
 
 operators! {
     Add add AddAssign add_assign +;

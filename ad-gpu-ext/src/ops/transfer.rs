@@ -2,7 +2,7 @@
 
 use ad::{Differentiable, differentiable};
 
-use super::required;
+use super::{Place, required};
 use crate::array::Array;
 use crate::error::{Result, fail};
 use crate::{Error, Gpu, GpuArray};
@@ -72,7 +72,6 @@ fn add_total(seed: &GpuArray, place: Option<&mut f32>) {
 
 type OfGpu = <Gpu as Differentiable>::Tangent;
 type Constant<'a> = Option<&'a mut OfGpu>;
-type Place<'a> = Option<&'a mut GpuArray>;
 type Seed<T> = std::result::Result<T, <Error as Differentiable>::Tangent>;
 
 fn upload_forward(

@@ -228,7 +228,8 @@ fn small_angle(x: f32) -> f32 {
     digits = select(digits, vec4u(digits.zw, 0x7d4d3770u, 0x36d8a566u), (start & 64u) != 0u);
     digits = select(digits, vec4u(0x7d4d3770u, 0x36d8a566u, 0x4f10e410u, 0u), start >= 128u);
     let three = select(digits.xyz, digits.yzw, (start & 32u) != 0u);
-    let window = (three.xy << vec2u(start & 31u)) | ((three.yz >> vec2u(1u)) >> vec2u(~start & 31u));
+    let shift = vec2u(start & 31u);
+    let window = (three.xy << shift) | ((three.yz >> vec2u(1u)) >> (31u - shift));
     let whole = (size_bits(x) & 0x7fffffu) | 0x800000u;
     let turn = whole * window.x + u32(i32(f32(i32(whole)) * f32(i32(window.y >> 8u)) / 16777216.0));
     let angle = f32(i32(turn)) * copysign_f32(PI / 2147483648.0, x);

@@ -1,4 +1,4 @@
-//! The types of a kernel's values. rustc has checked them, so inference only has to find them again.
+//! The types of a kernel's values. rustc has checked them, so inference only finds them again.
 
 use std::fmt::Write;
 

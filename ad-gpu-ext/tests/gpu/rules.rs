@@ -153,7 +153,8 @@ cases! { |a, b, c|
     matmul: WIDE, [&[&[1, 2], &[2, 2]], &[&[33, 19], &[19, 5]]], a.matmul(&b), product(a, b);
     transpose: WIDE, [&[&[2, 3]], ONE[1]], a.transpose(),
         (0..259).map(|i| a[i % 7 * 37 + i / 7]).collect();
-    permute: WIDE, CUBE, a.permute(&[2, 0, 1]), (0..786).map(|i| a[i % 262 * 3 + i / 262]).collect();
+    permute: WIDE, CUBE, a.permute(&[2, 0, 1]),
+        (0..786).map(|i| a[i % 262 * 3 + i / 262]).collect();
     reshape: WIDE, [&[&[6]], &[&[2, 3]]], a.reshape(&[3, 1, 2]), a.clone();
     duplicate: WIDE, ONE, a.duplicate(), a.clone();
     slice: WIDE, CUBE, a.slice(1, 1..3), lines(a, |a| a[1..3].to_vec());

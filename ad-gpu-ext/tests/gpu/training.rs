@@ -9,7 +9,11 @@ use crate::support::*;
 use crate::{Test, tests};
 
 pub fn all() -> Vec<Test> {
-    tests![a_mixed_struct_has_its_tangent, a_second_step_creates_and_reads_nothing]
+    tests![
+        a_mixed_struct_has_its_tangent,
+        the_tape_calls_compiled_code,
+        a_second_step_creates_and_reads_nothing
+    ]
 }
 
 #[derive(Clone, Differentiable)]
@@ -46,6 +50,29 @@ fn a_mixed_struct_has_its_tangent(gpu: &Gpu) {
 
     step(&mut model, &gradient, -0.5).unwrap();
     assert_eq!(ad::tangent::floats(&model), Ok(vec![0.0, 0.5, 1.0, -6.0, 0.0, 2.5]));
+}
+
+#[differentiable(compiled)]
+fn multiply_often(x: &mut GpuArray, factor: &GpuArray) -> f32 {
+    for _ in 0..40 {
+        *x = &*x * factor;
+    }
+    // The slope here is infinite, and the zero must win.
+    0.0 * (factor.sum().item().unwrap() - 2.0).sqrt()
+}
+
+#[differentiable(general)]
+fn on_the_tape(x: &GpuArray) -> f32 {
+    let mut power = x.clone();
+    let nothing = multiply_often(&mut power, x);
+    (power + x).sum().item().unwrap() + nothing
+}
+
+fn the_tape_calls_compiled_code(gpu: &Gpu) {
+    let f = diff!(on_the_tape);
+    assert!(f.explain().to_string().contains("one step of its caller's tape"), "{}", f.explain());
+    let (value, gradient) = f.value_and_gradient(gpu.upload(&[1.0, 1.0], &[2])).unwrap();
+    assert_eq!((value, numbers(&gradient)), (4.0, vec![42.0; 2]));
 }
 
 #[derive(Differentiable)]
