@@ -87,6 +87,10 @@ macro_rules! variations {
 }
 
 fn large_tree(gpu: &Gpu) {
+    // One is enough to lint, and all of them are slow to check.
+    #[cfg(clippy)]
+    let methods = variations!(0.1; [0.01]);
+    #[cfg(not(clippy))]
     let methods = variations!(
         0.1 0.2 0.3 0.4 0.5 0.6 0.7 0.8 0.9 1.0 1.1 1.2 1.3 1.4 1.5 1.6 1.7 1.8 1.9 2.0;
         [0.01 0.02 0.03 0.04 0.05 0.06 0.07 0.08 0.09 0.11]

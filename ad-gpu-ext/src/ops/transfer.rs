@@ -1,4 +1,5 @@
 //! Numbers on their way to a device and back. A derivative goes the other way in reverse mode.
+#![allow(clippy::type_complexity, reason = "a rule's closure has a tangent for each argument")]
 
 use ad::{Differentiable, differentiable};
 

@@ -54,7 +54,12 @@ fn main() -> ExitCode {
         chaos::bad_trees_and_names_are_errors,
         errors::no_adapter_says_how_to_get_one,
     ];
-    let on_dry_device = |(name, test): Test| Trial::test(name, move || Ok(test(&Gpu::__dry()?)));
+    let on_dry_device = |(name, test): Test| {
+        Trial::test(name, move || {
+            test(&Gpu::__dry()?);
+            Ok(())
+        })
+    };
     let trials = modules.into_iter().flat_map(|all| all()).map(on_adapter);
     let trials = trials.chain(anywhere.into_iter().map(on_dry_device)).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
