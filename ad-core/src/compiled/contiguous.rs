@@ -62,7 +62,7 @@ pub enum Scattered {}
 
 /// Whether [`item`] can give an item of this kind from such entries.
 #[inline(always)]
-pub fn is_item<E, K: Kind + Restore>(_: Key<E>, _: Key<K>) -> bool {
+pub fn is_entry<E, K: Kind + Restore>(_: Key<E>, _: Key<K>) -> bool {
     same::<K::Index, &E>() || same::<K::Index, &[E]>() || K::Lite::NUMBER && same::<K::Index, E>()
 }
 
@@ -72,7 +72,7 @@ pub fn is_item<E, K: Kind + Restore>(_: Key<E>, _: Key<K>) -> bool {
 /// The item is not used for longer than the entries are borrowed.
 #[inline(always)]
 pub unsafe fn item<E, K: Kind + Restore>(key: Key<K>, entries: &[E], position: usize) -> K::Index {
-    assert!(is_item(Key::<E>::NEW, key));
+    assert!(is_entry(Key::<E>::NEW, key));
     // SAFETY: the caller answers for the lifetimes. A number is `Copy`.
     unsafe {
         if same::<K::Index, &E>() {

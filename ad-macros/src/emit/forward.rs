@@ -71,7 +71,7 @@ pub(super) fn is_kept(handed: &Handed) -> TokenStream {
     let indices = handed.indices.iter().map(|keys| keys.map(key_name));
     let indices = indices.map(|[base, index]| code!(__ad::is_plain_index(#base, #index)));
     let items = handed.items.iter().map(|keys| keys.map(key_name));
-    let indices = indices.chain(items.map(|[entry, item]| code!(__ad::is_item(#entry, #item))));
+    let indices = indices.chain(items.map(|[entry, item]| code!(__ad::is_entry(#entry, #item))));
     let (stable, key) = (is_stable(handed.stable), key_name(handed.key));
     code!(#stable && __ad::is_known(#key) #(&& #indices)*)
 }
