@@ -417,8 +417,10 @@ impl File {
     }
 
     fn underived(&self, name: &str) -> Option<&Declared> {
-        let is_hidden =
-            || ["Differentiable for", "Differentiable as"].iter().any(|s| self.text.contains(s));
+        let is_hidden = || {
+            self.text.contains("block_type")
+                || ["Differentiable for", "Differentiable as"].iter().any(|s| self.text.contains(s))
+        };
         self.named(name).filter(|ty| ty.is_underived && !is_hidden())
     }
 
