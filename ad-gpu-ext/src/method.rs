@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use ad::kernel::Function;
 
-/// A kernel with a value for each of its named parameters. [`method!`](crate::method) makes one.
+/// A kernel with a value for each of its named parameters. [`method!`](crate::method!) makes one.
 ///
 /// The values reach the shader through a buffer, so new ones compile nothing.
 #[derive(Clone, ad::Differentiable)]
