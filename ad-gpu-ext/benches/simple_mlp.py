@@ -6,7 +6,9 @@ import torch
 
 torch.backends.cuda.matmul.allow_tf32 = False
 shapes = [(128, 256), (256, 128), (128, 70), (128, 70)]
-inputs = [torch.randn(16 * rows, 16 * columns, device="cuda") for rows, columns in shapes]
+inputs = [
+    torch.randn(16 * rows, 16 * columns, device="cuda") for rows, columns in shapes
+]
 
 
 def plain() -> torch.Tensor:
@@ -27,4 +29,6 @@ for task in (plain, gradient):
         task()
         torch.cuda.synchronize()
         times.append(time.perf_counter() - start)
-    print(f"{task.__name__}: {1e3 * min(times):.2f} ms on {torch.cuda.get_device_name()}")
+    print(
+        f"{task.__name__}: {1e3 * min(times):.2f} ms on {torch.cuda.get_device_name()}"
+    )
