@@ -1,6 +1,7 @@
 //! Tangent types, rule traits, tapes and operators of `ad-host`. Depend on that crate instead.
 
 pub mod arithmetic;
+mod block;
 mod compiled;
 mod custom;
 mod derived;
@@ -9,6 +10,7 @@ mod error;
 mod evaluation;
 mod function;
 mod general;
+mod kernel;
 mod memory;
 mod mixed;
 mod registry;
@@ -19,6 +21,7 @@ mod tape;
 pub mod testing;
 mod types;
 
+pub use block::Block;
 pub use error::{Error, Mismatch};
 pub use evaluation::refuse;
 pub use function::{
@@ -60,6 +63,16 @@ pub mod __private {
     pub use inventory;
     #[cfg(not(target_family = "wasm"))]
     pub use linkme;
+
+    /// What `block_type!` expands to.
+    pub mod block {
+        pub use crate::block::*;
+    }
+
+    /// What `#[kernel]` expands to.
+    pub mod kernel {
+        pub use crate::kernel::*;
+    }
 
     /// What `test_rule!` expands to.
     pub mod rule_test {
