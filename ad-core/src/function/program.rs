@@ -242,6 +242,7 @@ impl<'a, C: Passing<X>, X: Pointee + ?Sized, Y: Differentiable> Compiled<'a, C, 
                     // A product in which zero should have won leaves a NaN, which reaches the
                     // gradient if it matters. So the guards are paid for only then.
                     let is_done = has_wide_vectors()
+                        && !crate::block::hides_numbers()
                         && sweep::<{ phase::REVERSE }, _>(
                             stack,
                             Flags::NONE,
