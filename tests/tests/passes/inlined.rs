@@ -6,7 +6,10 @@ use ad::prelude::*;
 
 use crate::{size, weigh};
 
-crate::cases! { is_right, compiled: true; consumers, extensions, extended_row, constant_collections }
+crate::cases! {
+    is_right, compiled: true;
+    consumers, extensions, extended_row, constant_collections
+}
 
 #[differentiable]
 fn consumers(x: &[f64]) -> f64 {
