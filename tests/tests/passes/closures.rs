@@ -38,9 +38,9 @@ fn static_bound(x: &[f64]) -> f64 {
 }
 
 #[differentiable]
-fn identifiable<F: Fn(f64) -> f64>(f: F, a: f64) -> f64
+fn identifiable<F>(f: F, a: f64) -> f64
 where
-    F: Any,
+    F: Fn(f64) -> f64 + Any,
 {
     f(a)
 }

@@ -49,9 +49,7 @@ fn a_dot_of_two_fields_is_right_and_stores_no_entry() {
         }
     }
     let [short, long] = [10, 1000].map(|n| {
-        least_limit(&|limit| {
-            f.clone().with_tape_limit(limit).value_and_gradient(&fields(n)).is_ok()
-        })
+        least_limit(&|limit| f.clone().with_tape_limit(limit).value_and_gradient(fields(n)).is_ok())
     });
     assert_eq!(short, long);
 }

@@ -1,4 +1,5 @@
 //! The compiled tier's optimisations, and the programs to which each must not apply.
+#![allow(clippy::needless_range_loop, clippy::ptr_arg, reason = "the spelling is what is tested")]
 
 mod closures;
 mod fields;

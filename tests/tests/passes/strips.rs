@@ -157,7 +157,7 @@ struct Ring(usize);
 impl Add<usize> for Ring {
     type Output = usize;
     fn add(self, i: usize) -> usize {
-        i % self.0
+        i.rem_euclid(self.0)
     }
 }
 
