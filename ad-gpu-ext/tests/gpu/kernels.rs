@@ -174,6 +174,7 @@ pub fn all() -> Vec<Test> {
         agree_with_the_cpu,
         kinks_and_negative_bases,
         values_at_the_ends_of_domains,
+        slopes_where_a_square_leaves_the_range,
         what_would_panic_is_an_error,
         a_long_loop_is_right_or_an_error,
         a_map_is_one_dispatch_each_way,
@@ -225,6 +226,36 @@ fn values_at_the_ends_of_domains(gpu: &Gpu) {
     let with = |&x: &f32| [0.0, 3.0, -2.0, 0.7, infinity, nan].map(|y| [x, y]);
     let points: Vec<_> = ends.iter().flat_map(with).collect();
     pairs()[3..].iter().for_each(|pair| compare(gpu, pair, &points, false));
+}
+
+#[kernel]
+fn scales([x, y]: [f32; 2]) -> [f32; 10] {
+    [
+        x.atan2(y),
+        y.atan2(x),
+        x.asinh(),
+        (x + 2.0).acosh(),
+        x.hypot(y),
+        x.powf(-0.5),
+        x / y,
+        y / x,
+        x % y,
+        y % x,
+    ]
+}
+
+fn slopes_where_a_square_leaves_the_range(gpu: &Gpu) {
+    let (method, cpu) = pair!(scales);
+    let along_x = gpu.upload(&[1.0, 0.0], &[2]);
+    for x in [1e-22, 1e-10, 1e10, 1e22, 1e30] {
+        let point = [x, 0.7 * x];
+        let slopes = mapped(&method).value_and_jvp(gpu.upload(&point, &[2]), &along_x).unwrap().1;
+        let expected: Vec<_> = cpu(point).1.into_iter().step_by(2).collect();
+        assert_within(&format!("slopes at {point:?}"), &numbers(&slopes), &expected, 1e-37);
+    }
+    let (base, exponent) = (gpu.full(f32::INFINITY, &[]), gpu.full(-1.0, &[]));
+    let slope = diff!(|n: &GpuArray| base.powf(n)).value_and_jvp(&exponent, &exponent).unwrap().1;
+    assert_eq!(slope.item(), Ok(0.0));
 }
 
 #[kernel]

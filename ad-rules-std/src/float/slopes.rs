@@ -9,6 +9,8 @@ use ad_macros::slope;
 
 /// Below this a square is finite, and above it 1 is negligible beside the square.
 const HUGE: f64 = 1e150;
+/// The same for `f32` too, in which a kernel computes its slopes.
+const LARGE: f64 = 1e18;
 
 /// Whether `y` has full precision, whichever float type it came from.
 #[inline]
@@ -199,11 +201,11 @@ pub(super) fn tanh(x: f64, y: f64) -> f64 {
 #[slope]
 #[inline]
 pub(super) fn asinh(x: f64) -> f64 {
-    if x.abs() < HUGE { 1.0 / (1.0 + x * x).sqrt() } else { 1.0 / x.abs() }
+    if x.abs() < LARGE { 1.0 / (1.0 + x * x).sqrt() } else { 1.0 / x.abs() }
 }
 
 #[slope]
 #[inline]
 pub(super) fn acosh(x: f64) -> f64 {
-    if x < HUGE { 1.0 / ((x - 1.0) * (x + 1.0)).sqrt() } else { 1.0 / x }
+    if x < LARGE { 1.0 / ((x - 1.0) * (x + 1.0)).sqrt() } else { 1.0 / x }
 }

@@ -51,6 +51,7 @@ formulas! {
     exp2(_x, y) => LN_2 * y;
     exp_m1(_x, y) => y + 1.0;
     atan(x) => 1.0 / (1.0 + x * x);
+    atan2_first(x, other) => other / (x * x + other * other);
     tanh(_x, y) => 1.0 - y * y;
     asinh(x) => 1.0 / (1.0 + x * x).sqrt();
     acosh(x) => 1.0 / ((x - 1.0) * (x + 1.0)).sqrt();
@@ -85,6 +86,5 @@ macro_rules! shared_formulas {
 shared_formulas! {
     hypot_first(x, _other, y) => x / y, x == 0.0;
     powf_base(x, n, _y) => n * power(x, n - 1.0), n == 0.0;
-    powf_exponent(x, _n, y) => y * x.ln(), x == 0.0 && _n >= 0.0;
-    atan2_first(x, other) => other / (x * x + other * other), false;
+    powf_exponent(x, _n, y) => y * x.ln(), x == 0.0 && _n >= 0.0 || x == f64::INFINITY && _n < 0.0;
 }
