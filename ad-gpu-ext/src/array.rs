@@ -180,6 +180,10 @@ impl ad::Block for GpuArray {
         let numbers: Vec<_> = numbers.iter().map(|&number| number as f32).collect();
         Self::of(self.get().and_then(|array| Array::upload(&array.gpu, &array.shape, &numbers)))
     }
+
+    fn failure(&self) -> Option<String> {
+        self.0.as_ref()?.as_ref().err().map(Error::to_string)
+    }
 }
 
 ad::block_type!(GpuArray);

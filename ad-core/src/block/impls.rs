@@ -77,7 +77,10 @@ fn change_stand_in<B: Block, R>(block: &mut B, change: impl FnOnce(&mut f64) -> 
 }
 
 fn check_shapes<B: Block>(a: &B, b: &B) -> Result<(), Mismatch> {
-    let shown = |block: &B| format!("shape {:?}", block.dimensions().unwrap_or_default());
+    let shown = |block: &B| match block.failure() {
+        Some(cause) => format!("an error ({cause})"),
+        None => format!("shape {:?}", block.dimensions().unwrap_or_default()),
+    };
     if a.dimensions() == b.dimensions() { Ok(()) } else { Err(Mismatch::new(shown(a), shown(b))) }
 }
 

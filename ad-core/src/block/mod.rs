@@ -39,6 +39,11 @@ pub trait Block: Clone + fmt::Debug + PartialEq + 'static {
     /// One of this shape that holds `numbers`.
     #[must_use]
     fn with_numbers(&self, numbers: &[f64]) -> Self;
+    /// Why it has no numbers, if that is known without a look at them. Where it does not fit, the
+    /// error gives this in the place of its shape.
+    fn failure(&self) -> Option<String> {
+        None
+    }
 }
 
 /// Makes a type that implements [`Block`] differentiable, with itself as its tangent.

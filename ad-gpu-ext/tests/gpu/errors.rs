@@ -80,6 +80,18 @@ fn an_entry_point_reports_the_first_cause(gpu: &Gpu) {
     let error = f.value_and_jvp(&x, &other).unwrap_err().to_string();
     assert_eq!(error, "input: shape [3], but the direction has shape [4]");
 
+    // An array that has failed has no shape, but that is not the cause.
+    let (failed, mut prepared) = (&x + &other, diff!(|x: &GpuArray| x.exp()).prepare(&x).unwrap());
+    for error in [
+        prepared.value_and_vjp(&failed, &x).unwrap_err(),
+        prepared.value_and_vjp(&x, &failed).unwrap_err(),
+        prepared.value_and_jvp(&x, &failed).unwrap_err(),
+        ad::tangent::step(&mut x.clone(), &failed, 1.0).unwrap_err(),
+        ad::tangent::add_scaled(&mut x.clone(), &failed, 1.0).unwrap_err(),
+    ] {
+        assert!(error.to_string().contains("[3] and [4] do not broadcast"), "{error}");
+    }
+
     let (g, stranger) =
         (diff!(|x: &GpuArray| x.reshape(&[3])), Gpu::new().unwrap().full(1.0, &[3]));
     for error in [g.value_and_jvp(&x, &stranger), g.value_and_vjp(&x, &stranger)] {
