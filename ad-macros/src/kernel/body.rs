@@ -24,6 +24,8 @@ pub(super) struct Writer<'a> {
     count: usize,
     /// The enclosing loops.
     loops: Vec<VarId>,
+    /// The names in patterns, each of which is taken to match anything.
+    pub(super) bindings: Vec<Ident>,
 }
 
 pub(super) fn variable(id: VarId) -> TokenStream {
@@ -40,10 +42,14 @@ fn spelling(operator: &syn::BinOp) -> String {
 }
 
 impl Describer {
-    /// The types of the variables, and the statements.
-    pub(super) fn body(&self, body: &Body) -> syn::Result<(Vec<TokenStream>, Statements)> {
+    /// The types of the variables, the statements, and the names in patterns.
+    pub(super) fn body(
+        &self,
+        body: &Body,
+    ) -> syn::Result<(Vec<TokenStream>, Statements, Vec<Ident>)> {
         let (variables, count) = (&body.variables, body.variables.0.len());
-        let mut writer = Writer { describer: self, variables, count, loops: Vec::new() };
+        let mut writer =
+            Writer { describer: self, variables, count, loops: Vec::new(), bindings: Vec::new() };
         let statements = writer.block(&body.block, &|result| code!(__S::Return(#result)))?;
         let declared = |variable: &Variable| match &variable.ty {
             Some(ty) if !matches!(ty, syn::Type::Infer(_)) => {
@@ -53,7 +59,7 @@ impl Describer {
         };
         let mut types = variables.0.iter().map(declared).collect::<syn::Result<Vec<_>>>()?;
         types.resize(writer.count, code!(None));
-        Ok((types, statements))
+        Ok((types, statements, writer.bindings))
     }
 }
 

@@ -85,7 +85,7 @@ impl Describer {
         }
 
         let (result, ids) = (self.ty(result)?, body.parameters.iter().map(|id| id.0));
-        let (variables, statements) = self.body(&body)?;
+        let (variables, statements, bindings) = self.body(&body)?;
         let (name, text, allow) = (&signature.ident, signature.ident.to_string(), allow_lints());
         // A kernel that runs only on another target is not dead code.
         let used = (!self.is_slope).then(|| code!(let _ = #name;));
@@ -107,6 +107,8 @@ impl Describer {
                 }
                 // Evaluating it shows recursion, as a cycle, and an array that is too long.
                 let _ = <#name as #k::Kernel>::FUNCTION;
+                // This does not compile for the name of a constant, which matches only its value.
+                #({ let #bindings @ _ = (); })*
                 #used
             };
         })

@@ -41,12 +41,18 @@ fn assign(shape: &Shape, value: &TokenStream, out: &mut Statements) {
 
 impl Writer<'_> {
     /// Lists what must hold if `value` is to match.
-    fn tests(&self, pattern: &Pat, value: &TokenStream, out: &mut Statements) -> syn::Result<()> {
+    fn tests(
+        &mut self,
+        pattern: &Pat,
+        value: &TokenStream,
+        out: &mut Statements,
+    ) -> syn::Result<()> {
         let describer = self.describer;
         match pattern {
             Pat::Wild(_) => {}
             // A capitalised name may be a constant's.
             Pat::Ident(name) if name.by_ref.is_none() && !names::is_capitalised(&name.ident) => {
+                self.bindings.push(name.ident.clone());
                 name.subpat.iter().try_for_each(|(_, inner)| self.tests(inner, value, out))?;
             }
             Pat::Paren(inner) => self.tests(&inner.pat, value, out)?,
@@ -89,7 +95,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn bind(
-        &self,
+        &mut self,
         pattern: &Pattern,
         value: &TokenStream,
         out: &mut Statements,
