@@ -1,20 +1,24 @@
 // A workgroup of 8 by 8 threads computes 32 by 32 entries, 16 terms at a time.
 // The words are: the rows, and the left strides of a row and of a term; the same for the columns;
-// the range of terms; and whether a zero wins.
+// the range of terms; whether a zero wins; and the left and right strides of a matrix in a stack.
 
 var<workgroup> left: array<vec4f, 128>;
 var<workgroup> right: array<vec4f, 128>;
+// The position of this workgroup's matrix in the stack.
+var<private> layer: u32;
 
 // One term of four rows. Past the last row it repeats that one, which is then not stored.
 fn rows(first: u32, term: u32) -> vec4f {
     if term >= word(7u) { return vec4f(); }
-    let at = min(first + vec4u(0, 1, 2, 3), vec4u(word(0u) - 1u)) * word(1u) + term * word(2u);
+    let start = layer * word(9u) + term * word(2u);
+    let at = start + min(first + vec4u(0, 1, 2, 3), vec4u(word(0u) - 1u)) * word(1u);
     return vec4f(in0(at.x), in0(at.y), in0(at.z), in0(at.w));
 }
 
 fn columns(first: u32, term: u32) -> vec4f {
     if term >= word(7u) { return vec4f(); }
-    let at = min(first + vec4u(0, 1, 2, 3), vec4u(word(3u) - 1u)) * word(4u) + term * word(5u);
+    let start = layer * word(10u) + term * word(5u);
+    let at = start + min(first + vec4u(0, 1, 2, 3), vec4u(word(3u) - 1u)) * word(4u);
     return vec4f(in1(at.x), in1(at.y), in1(at.z), in1(at.w));
 }
 
@@ -29,7 +33,7 @@ fn each_times(a: f32, b: vec4f) -> vec4f {
 fn store(row: u32, column: u32, sums: vec4f) {
     for (var j = 0u; j < 4u; j++) {
         if row < word(0u) && column + j < word(3u) {
-            let at = row * word(3u) + column + j;
+            let at = (layer * word(0u) + row) * word(3u) + column + j;
             put0(at, sums[j] + select(0.0, bitcast<f32>(out0[at]), word(6u) > 0u));
         }
     }
@@ -37,7 +41,9 @@ fn store(row: u32, column: u32, sums: vec4f) {
 
 fn run(group: u32, lane: u32) {
     let across = (word(3u) + 31u) / 32u;
-    let corner = vec2u(group / across, group % across) * 32u;
+    let down = (word(0u) + 31u) / 32u;
+    layer = group / across / down;
+    let corner = vec2u(group / across % down, group % across) * 32u;
     let own = vec2u(lane / 8u, lane % 8u);
     var sums = mat4x4f();
     for (var start = word(6u); start < word(7u); start += 16u) {

@@ -38,6 +38,8 @@ fn bad_input_names_its_cause(gpu: &Gpu) {
     for (array, kind, words) in [
         (&a + &b, Shape, "[2, 3] and [4] do not broadcast"),
         (a.matmul(&a), Shape, "not [2, 3] and [2, 3]"),
+        (a.matmul(&a.sum()), Shape, "not [2, 3] and []"),
+        (a.reshape(&[2, 1, 3]).matmul(&gpu.full(1.0, &[3, 3, 1])), Shape, "do not broadcast"),
         (a.reshape(&[4]), Shape, "holds 6 numbers, and [4] 4"),
         (a.concatenate(&b, 0), Shape, "cannot be concatenated"),
         (gpu.upload(&[1.0; 5], &[2, 3]), Shape, "holds 6 numbers, but 5 were given"),

@@ -212,6 +212,7 @@ fn function(name: &'static str) -> ad::Function<Arrays, GpuArray> {
 pub fn all() -> Vec<Test> {
     let mut all: Vec<Test> = tests![
         rules_of_maps_and_transfers,
+        products_of_vectors_and_stacks,
         comparisons_give_masks,
         every_form_of_operator,
         long_axes_lose_nothing,
@@ -277,6 +278,41 @@ fn rules_of_maps_and_transfers(gpu: &Gpu) {
         assert!(tested.forward && tested.reverse && tested.compiled);
     }
     ad::testing::test_tangent(&x).unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+/// Each is compared with a sum of broadcast products, whose operations are tested above.
+fn products_of_vectors_and_stacks(gpu: &Gpu) {
+    #[differentiable]
+    fn by_sums([a, b, _]: &Arrays, #[ad(skip)] views: [&[usize]; 3]) -> GpuArray {
+        let terms = a.reshape(views[0]) * b.reshape(views[1]);
+        terms.sum_axis(views[0].len() - 2).reshape(views[2])
+    }
+    let table: [[&[usize]; 5]; 8] = [
+        [&[5], &[5], &[5, 1], &[5, 1], &[]],
+        [&[3, 5], &[5], &[3, 5, 1], &[5, 1], &[3]],
+        [&[5], &[2, 5, 3], &[1, 5, 1], &[2, 5, 3], &[2, 3]],
+        [&[2, 3, 5], &[5, 4], &[2, 3, 5, 1], &[5, 4], &[2, 3, 4]],
+        [&[3, 5], &[2, 5, 4], &[1, 3, 5, 1], &[2, 1, 5, 4], &[2, 3, 4]],
+        [&[3, 33, 5], &[3, 5, 35], &[3, 33, 5, 1], &[3, 1, 5, 35], &[3, 33, 35]],
+        [&[2, 1, 4, 5], &[3, 5, 2], &[2, 1, 4, 5, 1], &[3, 1, 5, 2], &[2, 3, 4, 2]],
+        [&[3, 5], &[0, 5, 4], &[1, 3, 5, 1], &[0, 1, 5, 4], &[0, 3, 4]],
+    ];
+    for [a, b, left, right, shape] in table {
+        let [point, direction] = [0, 3].map(|seed| {
+            [(a, 0), (b, 1), (shape, 2)].map(|(own, j)| array(gpu, own, UNIT, seed + j))
+        });
+        let all = |f: ad::Function<Arrays, GpuArray>| {
+            let (value, slope) = f.value_and_jvp(&point, &direction).unwrap();
+            let [da, db, _] = f.value_and_vjp(&point, &direction[2]).unwrap().1;
+            [value, slope, da, db]
+        };
+        let views = [left, right, shape];
+        let expected = all(diff!(move |x: &Arrays| by_sums(x, views)).boxed());
+        for (found, expected) in all(function("matmul")).iter().zip(&expected) {
+            assert_eq!(found.shape(), expected.shape());
+            assert_close(&format!("{a:?} by {b:?}"), &numbers(found), &numbers(expected));
+        }
+    }
 }
 
 fn masks(a: &GpuArray, b: &GpuArray) -> [GpuArray; 6] {
