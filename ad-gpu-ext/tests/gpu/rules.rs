@@ -101,6 +101,12 @@ fn blend(a: f32, b: f32, c: f32) -> f32 {
     a * b + c * c
 }
 
+/// The fourth array goes to the named parameter, though that is not the last.
+#[kernel(shift = 0.0)]
+fn shifted(a: f32, shift: f32, b: f32, c: f32) -> f32 {
+    blend(a + shift, b, c)
+}
+
 cases! { |a, b, c|
     add: WIDE, TWO, Add::add(&a, &b), both(a, b, |a, b| a + b);
     sub: WIDE, TWO, Sub::sub(&a, &b), both(a, b, |a, b| a - b);
@@ -240,7 +246,7 @@ pub fn shaders_are_valid(gpu: &Gpu) {
 
 fn rules_of_maps_and_transfers(gpu: &Gpu) {
     let [a, b, c] = [0, 1, 2].map(|seed| array(gpu, &[2], WIDE, seed));
-    let (wave, blend) = (method!(wave), method!(blend));
+    let (wave, blend, shifted) = (method!(wave), method!(blend), method!(shifted));
     let (low, high, scalar) = (gpu.full(-1.0, &[]), gpu.full(2.0, &[]), array(gpu, &[], WIDE, 0));
     let x = array(gpu, &[3], WIDE, 0);
     for outcome in [
@@ -268,6 +274,16 @@ fn rules_of_maps_and_transfers(gpu: &Gpu) {
             ),
             tolerance = TOLERANCE
         ),
+        test_rule!(
+            a.apply4(
+                &b,
+                &c,
+                &scalar,
+                #[ad(skip)]
+                &shifted
+            ),
+            tolerance = TOLERANCE
+        ),
         test_rule!(x.clamp(&low, &high), tolerance = TOLERANCE),
         test_rule!(gpu.upload(&[1.5, -2.0][..], &[2, 1]), tolerance = TOLERANCE),
         test_rule!(gpu.full(1.5, &[2]), tolerance = TOLERANCE),
@@ -277,6 +293,8 @@ fn rules_of_maps_and_transfers(gpu: &Gpu) {
         let tested = outcome.unwrap_or_else(|failure| panic!("{failure}"));
         assert!(tested.forward && tested.reverse && tested.compiled);
     }
+    let [a, b, c, d] = [1.0, 2.0, 3.0, 4.0].map(|number| gpu.full(number, &[]));
+    assert_eq!(a.apply4(&b, &c, &d, &shifted).item(), Ok(19.0));
     ad::testing::test_tangent(&x).unwrap_or_else(|failure| panic!("{failure}"));
 }
 

@@ -12,6 +12,7 @@ pub fn all() -> Vec<Test> {
     tests![
         a_mixed_struct_has_its_tangent,
         the_tape_calls_compiled_code,
+        constants_from_the_host_read_nothing_back,
         a_second_step_creates_and_reads_nothing
     ]
 }
@@ -119,4 +120,22 @@ fn a_second_step_creates_and_reads_nothing(_: &Gpu) {
         assert_close("slope", &numbers(&slope), &[ad::tangent::norm(&direction).powi(2)]);
         assert!(f.value(&network).unwrap().item().unwrap() < 0.7 * before);
     }
+}
+
+#[differentiable(compiled)]
+fn with_constants(gpu: &Gpu, x: &GpuArray, rate: f32, data: &[f32]) -> GpuArray {
+    let mut y = 2.0 * (x * rate) + gpu.full(rate, &[]);
+    y *= 0.5;
+    (y * gpu.upload(data, &[2])).sum()
+}
+
+fn constants_from_the_host_read_nothing_back(_: &Gpu) {
+    let (gpu, rate, data) = (&Gpu::new().unwrap(), 3.0, [1.0, 2.0]);
+    let (x, one) = (gpu.upload(&[5.0, 7.0], &[2]), gpu.full(1.0, &[]));
+    let f = diff!(|x: &GpuArray| with_constants(gpu, x, rate, &data));
+    let compiled = f.value_and_vjp(&x, &one).unwrap().1;
+    assert_eq!(gpu.counters().read_backs, 0, "compiled");
+    let taped = f.value_and_vjp_taped(&x, &one).unwrap().1;
+    assert_eq!(gpu.counters().read_backs, 0, "taped");
+    assert_eq!([numbers(&compiled), numbers(&taped)], [[3.0, 6.0]; 2]);
 }
