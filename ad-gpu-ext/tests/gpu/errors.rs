@@ -38,6 +38,8 @@ fn bad_input_names_its_cause(gpu: &Gpu) {
     for (array, kind, words) in [
         (&a + &b, Shape, "[2, 3] and [4] do not broadcast"),
         (a.matmul(&a), Shape, "not [2, 3] and [2, 3]"),
+        (a.matmul(&a.sum()), Shape, "not [2, 3] and []"),
+        (a.reshape(&[2, 1, 3]).matmul(&gpu.full(1.0, &[3, 3, 1])), Shape, "do not broadcast"),
         (a.reshape(&[4]), Shape, "holds 6 numbers, and [4] 4"),
         (a.concatenate(&b, 0), Shape, "cannot be concatenated"),
         (gpu.upload(&[1.0; 5], &[2, 3]), Shape, "holds 6 numbers, but 5 were given"),
@@ -79,6 +81,18 @@ fn an_entry_point_reports_the_first_cause(gpu: &Gpu) {
     }
     let error = f.value_and_jvp(&x, &other).unwrap_err().to_string();
     assert_eq!(error, "input: shape [3], but the direction has shape [4]");
+
+    // An array that has failed has no shape, but that is not the cause.
+    let (failed, mut prepared) = (&x + &other, diff!(|x: &GpuArray| x.exp()).prepare(&x).unwrap());
+    for error in [
+        prepared.value_and_vjp(&failed, &x).unwrap_err(),
+        prepared.value_and_vjp(&x, &failed).unwrap_err(),
+        prepared.value_and_jvp(&x, &failed).unwrap_err(),
+        ad::tangent::step(&mut x.clone(), &failed, 1.0).unwrap_err(),
+        ad::tangent::add_scaled(&mut x.clone(), &failed, 1.0).unwrap_err(),
+    ] {
+        assert!(error.to_string().contains("[3] and [4] do not broadcast"), "{error}");
+    }
 
     let (g, stranger) =
         (diff!(|x: &GpuArray| x.reshape(&[3])), Gpu::new().unwrap().full(1.0, &[3]));

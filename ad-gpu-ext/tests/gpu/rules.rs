@@ -101,6 +101,12 @@ fn blend(a: f32, b: f32, c: f32) -> f32 {
     a * b + c * c
 }
 
+/// The fourth array goes to the named parameter, though that is not the last.
+#[kernel(shift = 0.0)]
+fn shifted(a: f32, shift: f32, b: f32, c: f32) -> f32 {
+    blend(a + shift, b, c)
+}
+
 cases! { |a, b, c|
     add: WIDE, TWO, Add::add(&a, &b), both(a, b, |a, b| a + b);
     sub: WIDE, TWO, Sub::sub(&a, &b), both(a, b, |a, b| a - b);
@@ -212,6 +218,7 @@ fn function(name: &'static str) -> ad::Function<Arrays, GpuArray> {
 pub fn all() -> Vec<Test> {
     let mut all: Vec<Test> = tests![
         rules_of_maps_and_transfers,
+        products_of_vectors_and_stacks,
         comparisons_give_masks,
         every_form_of_operator,
         long_axes_lose_nothing,
@@ -239,7 +246,7 @@ pub fn shaders_are_valid(gpu: &Gpu) {
 
 fn rules_of_maps_and_transfers(gpu: &Gpu) {
     let [a, b, c] = [0, 1, 2].map(|seed| array(gpu, &[2], WIDE, seed));
-    let (wave, blend) = (method!(wave), method!(blend));
+    let (wave, blend, shifted) = (method!(wave), method!(blend), method!(shifted));
     let (low, high, scalar) = (gpu.full(-1.0, &[]), gpu.full(2.0, &[]), array(gpu, &[], WIDE, 0));
     let x = array(gpu, &[3], WIDE, 0);
     for outcome in [
@@ -267,6 +274,16 @@ fn rules_of_maps_and_transfers(gpu: &Gpu) {
             ),
             tolerance = TOLERANCE
         ),
+        test_rule!(
+            a.apply4(
+                &b,
+                &c,
+                &scalar,
+                #[ad(skip)]
+                &shifted
+            ),
+            tolerance = TOLERANCE
+        ),
         test_rule!(x.clamp(&low, &high), tolerance = TOLERANCE),
         test_rule!(gpu.upload(&[1.5, -2.0][..], &[2, 1]), tolerance = TOLERANCE),
         test_rule!(gpu.full(1.5, &[2]), tolerance = TOLERANCE),
@@ -276,7 +293,44 @@ fn rules_of_maps_and_transfers(gpu: &Gpu) {
         let tested = outcome.unwrap_or_else(|failure| panic!("{failure}"));
         assert!(tested.forward && tested.reverse && tested.compiled);
     }
+    let [a, b, c, d] = [1.0, 2.0, 3.0, 4.0].map(|number| gpu.full(number, &[]));
+    assert_eq!(a.apply4(&b, &c, &d, &shifted).item(), Ok(19.0));
     ad::testing::test_tangent(&x).unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+/// Each is compared with a sum of broadcast products, whose operations are tested above.
+fn products_of_vectors_and_stacks(gpu: &Gpu) {
+    #[differentiable]
+    fn by_sums([a, b, _]: &Arrays, #[ad(skip)] views: [&[usize]; 3]) -> GpuArray {
+        let terms = a.reshape(views[0]) * b.reshape(views[1]);
+        terms.sum_axis(views[0].len() - 2).reshape(views[2])
+    }
+    let table: [[&[usize]; 5]; 8] = [
+        [&[5], &[5], &[5, 1], &[5, 1], &[]],
+        [&[3, 5], &[5], &[3, 5, 1], &[5, 1], &[3]],
+        [&[5], &[2, 5, 3], &[1, 5, 1], &[2, 5, 3], &[2, 3]],
+        [&[2, 3, 5], &[5, 4], &[2, 3, 5, 1], &[5, 4], &[2, 3, 4]],
+        [&[3, 5], &[2, 5, 4], &[1, 3, 5, 1], &[2, 1, 5, 4], &[2, 3, 4]],
+        [&[3, 33, 5], &[3, 5, 35], &[3, 33, 5, 1], &[3, 1, 5, 35], &[3, 33, 35]],
+        [&[2, 1, 4, 5], &[3, 5, 2], &[2, 1, 4, 5, 1], &[3, 1, 5, 2], &[2, 3, 4, 2]],
+        [&[3, 5], &[0, 5, 4], &[1, 3, 5, 1], &[0, 1, 5, 4], &[0, 3, 4]],
+    ];
+    for [a, b, left, right, shape] in table {
+        let [point, direction] = [0, 3].map(|seed| {
+            [(a, 0), (b, 1), (shape, 2)].map(|(own, j)| array(gpu, own, UNIT, seed + j))
+        });
+        let all = |f: ad::Function<Arrays, GpuArray>| {
+            let (value, slope) = f.value_and_jvp(&point, &direction).unwrap();
+            let [da, db, _] = f.value_and_vjp(&point, &direction[2]).unwrap().1;
+            [value, slope, da, db]
+        };
+        let views = [left, right, shape];
+        let expected = all(diff!(move |x: &Arrays| by_sums(x, views)).boxed());
+        for (found, expected) in all(function("matmul")).iter().zip(&expected) {
+            assert_eq!(found.shape(), expected.shape());
+            assert_close(&format!("{a:?} by {b:?}"), &numbers(found), &numbers(expected));
+        }
+    }
 }
 
 fn masks(a: &GpuArray, b: &GpuArray) -> [GpuArray; 6] {
