@@ -59,9 +59,26 @@ macro_rules! operators {
             GpuArray, GpuArray => &a $sign &b;
             &GpuArray, f32 => a $sign &a.beside(b);
             GpuArray, f32 => &a $sign &a.beside(b);
-            f32, &GpuArray => &b.beside(a) $sign b;
-            f32, GpuArray => &b.beside(a) $sign &b;
         );
+
+        // In the compiled tier a copy of the float would have a cotangent even if it is constant,
+        // and that is read back.
+        #[differentiable]
+        impl ops::$Op<&GpuArray> for f32 {
+            type Output = GpuArray;
+            fn $op(self, other: &GpuArray) -> GpuArray {
+                &other.beside(self) $sign other
+            }
+        }
+
+        #[differentiable]
+        impl ops::$Op<GpuArray> for f32 {
+            type Output = GpuArray;
+            fn $op(self, other: GpuArray) -> GpuArray {
+                &other.beside(self) $sign &other
+            }
+        }
+
         operators!(@assignments $Assign $assign $sign, &GpuArray, GpuArray, f32);
     )*};
     (@forms $Op:ident $op:ident, |$a:ident, $b:ident| $($A:ty, $B:ty => $body:expr;)*) => {$(

@@ -124,7 +124,7 @@ fn a_second_step_creates_and_reads_nothing(_: &Gpu) {
 
 #[differentiable(compiled)]
 fn with_constants(gpu: &Gpu, x: &GpuArray, rate: f32, data: &[f32]) -> GpuArray {
-    let mut y = 2.0 * (x * rate) + gpu.full(rate, &[]);
+    let mut y = 2.0 * (x * rate) + gpu.full(rate, &[]) - rate * x + x.clone() * rate;
     y *= 0.5;
     (y * gpu.upload(data, &[2])).sum()
 }
