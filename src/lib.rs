@@ -126,6 +126,8 @@ pub mod __private {
     pub use ad_core::__private::*;
     pub use ad_macros::{diff, test_rule};
     pub use ad_rules_std::functions;
+    #[cfg(feature = "rayon")]
+    pub use ad_rules_std::libraries::rayon as parallel;
 
     /// Stands for this crate in an attribute that a macro adds.
     pub mod facade {

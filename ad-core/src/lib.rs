@@ -4,6 +4,8 @@ pub mod arithmetic;
 mod block;
 mod compiled;
 mod custom;
+#[cfg(feature = "dense")]
+mod dense;
 mod derived;
 mod erased;
 mod error;
@@ -11,6 +13,7 @@ mod evaluation;
 mod function;
 mod general;
 mod kernel;
+mod libraries;
 mod memory;
 mod mixed;
 mod registry;
@@ -36,6 +39,8 @@ pub use types::{Differentiable, Pointee};
 /// What generated code needs. Nothing here is stable.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "rayon")]
+    pub use crate::__as_written as as_written;
     pub use crate::Place as SourceLine;
     pub use crate::compiled::*;
     pub use crate::custom::*;
@@ -67,6 +72,19 @@ pub mod __private {
     /// What `block_type!` expands to.
     pub mod block {
         pub use crate::block::*;
+    }
+
+    /// What the rules of other crates' arrays are written with.
+    #[cfg(feature = "dense")]
+    pub mod dense {
+        pub use crate::__formulas as formulas;
+        pub use crate::dense::*;
+    }
+
+    /// What those of each crate need besides.
+    pub mod libraries {
+        #[allow(unused_imports, reason = "each has its feature")]
+        pub use crate::libraries::*;
     }
 
     /// What `#[kernel]` expands to.

@@ -111,7 +111,21 @@ pub fn callback_arity(name: &Ident) -> Option<usize> {
     let unary = "map map_or map_or_else map_err for_each try_for_each filter filter_map flat_map
         and_then any all position find find_map take_while skip_while map_while inspect partition
         is_some_and is_ok_and is_none_or max_by_key min_by_key sort_by_key retain and_modify";
-    (listed(binary, name).then_some(2)).or(listed(unary, name).then_some(1))
+    let is_unary = listed(unary, name)
+        || cfg!(feature = "ndarray") && listed("mapv mapv_into mapv_inplace", name);
+    (listed(binary, name).then_some(2)).or(is_unary.then_some(1))
+}
+
+/// A method of another crate's arrays that takes a closure.
+pub fn is_array_map(name: &Ident) -> bool {
+    let ndarray = "mapv mapv_into mapv_inplace map_inplace map_axis zip_mut_with";
+    cfg!(feature = "ndarray") && listed(ndarray, name)
+        || cfg!(feature = "nalgebra") && name == "zip_map"
+}
+
+/// A collective operation of MPI, which may bring a derivative from another rank.
+pub fn is_collective(name: &Ident) -> bool {
+    cfg!(feature = "mpi") && listed("all_reduce_into broadcast_into", name)
 }
 
 /// One of std's macros that prints, checks or panics, and so yields no derivative.

@@ -2,10 +2,11 @@
 //!
 //! In `impl<T, D> Table<[T], [D]> { .. }` the two arguments are the type and its shadow, and `M` is
 //! the mode. A function's parameters are pairs, and the first is the receiver unless the function
-//! has `#[associated]`. One with `#[forward]` is the compiled form of its namesake: it takes plain
-//! values, and returns the result and a `Pullback`; one that returns `NotCompiled` only settles
-//! types. In `impl Functions { .. }` each function declares a companion for the std function whose
-//! path, or paths, its `#[of(..)]` gives.
+//! has `#[associated]`. With `#[inherent]` it comes before a trait's method of its name. One with
+//! `#[forward]` is the compiled form of its namesake: it takes plain values, and returns the result
+//! and a `Pullback`; one that returns `NotCompiled` only settles types. In `impl Functions { .. }`
+//! each function declares a companion for the std function whose path, or paths, its `#[of(..)]`
+//! gives.
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -20,6 +21,18 @@ fn mark<'a>(function: &'a ImplItemFn, name: &str) -> Option<&'a syn::Attribute> 
     function.attrs.iter().find(|attribute| attribute.path().is_ident(name))
 }
 
+/// Turns `&T: Differentiable`, which lacks a lifetime, into `T: Pointee`. A macro can then bound
+/// all of a rule's parameters alike.
+fn bound_target(predicate: &mut syn::WherePredicate) {
+    if let syn::WherePredicate::Type(own) = predicate
+        && let Type::Reference(reference) = names::bare_type(&own.bounded_ty)
+        && own.bounds.to_token_stream().to_string() == "Differentiable"
+    {
+        let target = &reference.elem;
+        *predicate = syn::parse_quote!(#target: __ad::Pointee);
+    }
+}
+
 /// The function as the rule's method `name`, whose last parameter is the tuple of its own.
 fn entry(function: &ImplItemFn, name: &TokenStream, first: &TokenStream) -> TokenStream {
     let typed = function.sig.inputs.iter().filter_map(|input| match input {
@@ -28,9 +41,11 @@ fn entry(function: &ImplItemFn, name: &TokenStream, first: &TokenStream) -> Toke
     });
     let (patterns, types): (Vec<_>, Vec<_>) = typed.unzip();
     let (generics, output, block) = (&function.sig.generics, &function.sig.output, &function.block);
-    let clause = &generics.where_clause;
+    let mut clause = generics.where_clause.clone();
+    clause.iter_mut().flat_map(|clause| &mut clause.predicates).for_each(bound_target);
+    let allowed = function.attrs.iter().filter(|attribute| attribute.path().is_ident("allow"));
     code! {
-        #[inline] pub fn #name #generics(
+        #(#allowed)* #[inline] pub fn #name #generics(
             self, #first (#(#patterns,)*): (#(#types,)*)
         ) #output #clause #block
     }
@@ -61,7 +76,7 @@ pub fn rules(table: &ItemImpl) -> TokenStream {
     let rule = |general: &ImplItemFn| {
         let forward = forwards.iter().find(|forward| forward.sig.ident == general.sig.ident);
         let mut tokens = rule(table, general, forward.copied());
-        tokens.extend(unlisted_closure(general));
+        tokens.extend(unlisted_closure(general).filter(|_| forward.is_none()));
         tokens
     };
     generals.into_iter().map(rule).collect()
@@ -88,7 +103,10 @@ fn listing(table: &ItemImpl, name: &syn::Ident, forward: Option<&ImplItemFn>) ->
     let owner: String = owner.to_string().split_whitespace().collect();
     let is_compiled = forward
         .is_some_and(|forward| count(forward.sig.output.to_token_stream(), "NotCompiled") == 0);
-    let line = format!("\0std rule|{owner}|{name}|{is_compiled}\0");
+    // Another crate's rules are listed under the name of their folder or their file.
+    let file = name.span().unwrap().file().replace('\\', "/");
+    let library = file.split("libraries/").nth(1).and_then(|rest| rest.split(['/', '.']).next());
+    let line = format!("\0{} rule|{owner}|{name}|{is_compiled}\0", library.unwrap_or("std"));
     let (len, line) = (line.len(), proc_macro2::Literal::byte_string(line.as_bytes()));
     code!(#[cfg(test)] #[used] static LISTING: [u8; #len] = *#line;)
 }
@@ -104,8 +122,8 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
     let general = entry(function, &code!(general), &code!());
     let first = {
         // A compiled form that needs the stack or the flags knows them by these names.
-        let [stack, flags] =
-            ["stack", "flags"].map(|own| syn::Ident::new(own, proc_macro2::Span::call_site()));
+        let span = forward.unwrap_or(function).sig.fn_token.span;
+        let [stack, flags] = ["stack", "flags"].map(|own| syn::Ident::new(own, span));
         code!(
             #[allow(unused_variables)] #stack: &mut __ad::Stack,
             #[allow(unused_variables)] #flags: __ad::Flags,
@@ -150,10 +168,16 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
         (None, Type::Path(path)) => {
             let (types, key, form) =
                 (names::type_arguments(&path.path), name_key(name), form(function));
-            let method = code! {
-                impl #generics __ad::Method<Owner, M, #(#types),*> for __ad::Name<#key> #clause {
-                    type Form = __ad::#form; type Rule = #rule;
-                }
+            let method = match mark(function, "inherent") {
+                Some(_) => code! {
+                    impl #generics __ad::OwnMethod<Owner, __ad::Inherent, __ad::#form, M, #(#types),*>
+                        for __ad::Name<#key> #clause { type Rule = #rule; }
+                },
+                None => code! {
+                    impl #generics __ad::Method<Owner, M, #(#types),*> for __ad::Name<#key> #clause {
+                        type Form = __ad::#form; type Rule = #rule;
+                    }
+                },
             };
             (code!(), code!(), code!(pub struct Owner; #method))
         }

@@ -9,6 +9,8 @@ mod checkpoint;
 mod compare;
 mod constants;
 mod cow;
+#[cfg(feature = "dense")]
+mod dense;
 mod deque;
 mod entry;
 mod float;
@@ -20,6 +22,8 @@ mod growable;
 mod heap;
 mod implicit;
 mod iterator;
+#[doc(hidden)]
+pub mod libraries;
 mod map;
 mod nested;
 mod option;

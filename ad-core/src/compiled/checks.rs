@@ -20,6 +20,12 @@ pub enum Family {
     Sequence,
     /// Those, and `Option`.
     Iterable,
+    /// Those, and the arrays of other crates whose `iter` gives the entries of their tangents.
+    Listed,
+    /// A sequence, or such an array.
+    Collected,
+    /// ndarray's arrays.
+    Ndarray,
     /// `Option` and `Result`.
     Fallible,
     /// `usize`.
@@ -41,7 +47,14 @@ impl Family {
         let is_option = is(&["core::option::Option<"]);
         let is_sequence =
             is(&["[", "alloc::vec::Vec<", "alloc::collections::vec_deque::VecDeque<"]);
+        // Without its feature such an array has no tangent.
+        let is_ndarray = K::Tangent::IS_DENSE && is(&["ndarray::ArrayBase<", "ndarray::ArrayRef<"]);
+        let others = ["nalgebra::base::matrix::Matrix<", "faer::col::generic::Col<", "faer::row::"];
+        let is_array = is_ndarray || K::Tangent::IS_DENSE && is(&others);
         match self {
+            Family::Listed => is_sequence || is_option || is_array,
+            Family::Collected => is_sequence || is_array,
+            Family::Ndarray => is_ndarray,
             Family::Sequence => is_sequence,
             Family::Iterable => is_sequence || is_option,
             Family::Fallible => is_option || is(&["core::result::Result<"]),
@@ -52,13 +65,14 @@ impl Family {
 
     fn refusal(self) -> &'static str {
         match self {
-            Family::Sequence | Family::Iterable => {
+            Family::Sequence | Family::Iterable | Family::Listed | Family::Collected => {
                 "something other than a slice, a `Vec` or an array is sliced, iterated \
                  over or filled"
             }
             Family::Fallible => {
                 "a method has the name of one of std's, but belongs to another type"
             }
+            Family::Ndarray => "a method has the name of ndarray's, but belongs to another type",
             Family::Position => "a slice is indexed by a range in a variable",
             Family::Constant => "active values are sorted or filtered in place",
         }

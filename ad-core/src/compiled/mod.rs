@@ -67,7 +67,7 @@ macro_rules! phantom_record {
         impl<$($generics)*> Copy for $type {}
     };
 }
-use phantom_record;
+pub(crate) use phantom_record;
 
 /// What a generated body is asked to do. It is one function, so that its parts share types.
 pub mod phase {

@@ -110,6 +110,30 @@ impl Stack {
         unsafe { self.words.as_ptr().add(self.top).cast::<T>().read_unaligned() }
     }
 
+    /// Adds a record of each float, as an `f64`.
+    #[cfg(feature = "dense")]
+    #[inline(always)]
+    pub(crate) fn push_floats(&mut self, floats: &[impl crate::rules::Number]) {
+        let end = self.top + floats.len();
+        self.reach(end);
+        for (word, float) in self.words[self.top..end].iter_mut().zip(floats) {
+            word.write(float.widen().to_bits());
+        }
+        self.top = end;
+    }
+
+    /// Removes the last `count` records.
+    ///
+    /// # Safety
+    /// Each was pushed as an `f64`.
+    #[cfg(feature = "dense")]
+    #[inline(always)]
+    pub(crate) unsafe fn pop_floats(&mut self, count: usize) -> &[f64] {
+        self.top -= count;
+        // SAFETY: those words hold floats, which have a word's size and no more than its alignment.
+        unsafe { std::slice::from_raw_parts(self.words.as_ptr().add(self.top).cast(), count) }
+    }
+
     /// Points to the record that ends this many words below the top.
     #[inline(always)]
     pub(super) fn record<T>(&self, depth: usize) -> *const T {

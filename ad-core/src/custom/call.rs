@@ -71,7 +71,7 @@ impl<M: Mode, S: Seeds<M>> Visit<M> for Reseed<'_, S> {
 
 /// Visits a float's derivative along each direction.
 #[inline(always)]
-fn with_lanes<M: Mode, R>(float: &mut M, visit: impl FnOnce(&mut [f64]) -> R) -> R {
+pub(crate) fn with_lanes<M: Mode, R>(float: &mut M, visit: impl FnOnce(&mut [f64]) -> R) -> R {
     let mut erased = M::erase::<f64>(Float(*float));
     let result = match &mut erased {
         Erased::Narrow(Float(Lanes(lanes))) => visit(lanes),

@@ -175,3 +175,30 @@ impl TapeStep {
         unsafe { (self.pull)(self.record, outputs, inputs, start) }
     }
 }
+
+#[cfg(any(feature = "dense", feature = "mpi"))]
+impl Slot {
+    /// Records a step whose pullback works on lists of numbers, and gives its `outputs`. It has
+    /// `saved` floats. Only a recording that [takes steps](crate::tape::takes_steps) can have one.
+    pub(crate) fn pulled<F: Fn(&[f64], &mut Vec<f64>) + 'static>(
+        inputs: impl Iterator<Item = Self>,
+        (outputs, saved): (usize, usize),
+        pull: F,
+    ) -> impl Iterator<Item = Self> {
+        unsafe fn call<F: Fn(&[f64], &mut Vec<f64>)>(
+            own: NonNull<()>,
+            from: &[f64],
+            to: &mut Vec<f64>,
+            _: f64,
+        ) {
+            // SAFETY: the step was made from such a closure, which is still on the shelf.
+            unsafe { own.cast::<F>().as_ref()(from, to) }
+        }
+        crate::tape::count_saved(saved);
+        // SAFETY: it holds no reference that could expire.
+        let kept =
+            crate::registry::session::with(|own| NonNull::from(unsafe { own.shelf.keep(pull) }));
+        let step = TapeStep { record: kept.cast(), pull: call::<F> };
+        Self::step("", inputs, outputs, Action::Pullback(step))
+    }
+}

@@ -273,16 +273,24 @@ pub(crate) fn kept_input<'a, T: Pointee + ?Sized, M: Mode>(
 /// The zero shadow of entries that all have one shape. Slices of any length share one buffer.
 #[inline]
 pub(crate) fn zero_run<T: Differentiable, M: Mode>(values: &[T]) -> &[T::Shadow<M>] {
-    let Some(first) = values.first() else { return &[] };
+    values.first().map_or(&[], |first| zeros_like::<T, M>(first, values.len()))
+}
+
+/// The same for `len` entries with the shape of this one.
+#[inline]
+pub(crate) fn zeros_like<'a, T: Differentiable, M: Mode>(
+    first: &T,
+    len: usize,
+) -> &'a [T::Shadow<M>] {
     let key = typeid::of::<(T, M)>();
     let known = with_store(|store| store.runs.iter().find(|run| run.0 == key).map(|run| run.1));
     let run = match known {
-        Some(run) if run.len() >= values.len() => run,
-        _ => longer_run::<T, M>(first, values.len().max(2 * known.map_or(0, NonNull::len)), key),
+        Some(run) if run.len() >= len => run,
+        _ => longer_run::<T, M>(first, len.max(2 * known.map_or(0, NonNull::len)), key),
     };
     // SAFETY: the run under `key` has at least this many `T::Shadow<M>`, and stays in the store
     // when a longer one replaces it. The rest is as in `shared_zero`.
-    unsafe { std::slice::from_raw_parts(run.cast().as_ptr(), values.len()) }
+    unsafe { std::slice::from_raw_parts(run.cast().as_ptr(), len) }
 }
 
 #[cold]

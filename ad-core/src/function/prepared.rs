@@ -51,6 +51,12 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Prepared<X, Y, P>
         self.engine.rebind(function);
     }
 
+    /// The count of the input's floats.
+    #[cfg(feature = "nuts-rs")]
+    pub(crate) fn inputs(&self) -> usize {
+        self.engine.inputs
+    }
+
     /// Checks the shape of the input, and sets the gradient to zero.
     #[inline]
     fn checked<'a>(&mut self, input: &'a impl Input<X>) -> Result<&'a X, Error> {

@@ -6,7 +6,7 @@ use crate::function::program::WIDTH;
 use crate::rules::Slopes;
 
 /// A float's derivative along each of `N` directions.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Lanes<const N: usize>(pub(crate) [f64; N]);
 
 impl<const L: usize> Lanes<L> {

@@ -1,5 +1,7 @@
 //! A mode says what stands in a float's place in a shadow.
 
+use std::fmt::Debug;
+
 use super::Erased;
 use crate::Differentiable;
 use crate::rules::{Listed, Slopes};
@@ -8,7 +10,7 @@ use crate::rules::{Listed, Slopes};
 ///
 /// A mode sees each scalar rule whole, as a type, so that one can take more from a rule than its
 /// slopes (a higher order) or less (a sparsity pattern).
-pub trait Mode: Copy + Listed + 'static {
+pub trait Mode: Copy + Debug + PartialEq + Listed + 'static {
     /// What a constant has.
     const ZERO: Self;
     /// The same, for a constant behind a reference.
@@ -39,7 +41,7 @@ pub trait Mode: Copy + Listed + 'static {
 }
 
 /// The shadow of an `f32` or an `f64`.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Float<M>(pub M);
 
 /// A product in which a zero on either side wins over an infinity and a NaN.

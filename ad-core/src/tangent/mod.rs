@@ -38,6 +38,14 @@ pub unsafe trait Tangent: Clone + fmt::Debug + PartialEq {
     #[doc(hidden)]
     const NUMBERS: bool = true;
 
+    /// Whether it is another crate's array or complex number.
+    #[doc(hidden)]
+    const IS_DENSE: bool = false;
+
+    /// The count of its numbers, if it is one of those and its type fixes that.
+    #[doc(hidden)]
+    const FLOATS: Option<usize> = None;
+
     #[doc(hidden)]
     fn __bare(&mut self) -> &mut Self::Bare;
 
@@ -75,6 +83,12 @@ pub unsafe trait Tangent: Clone + fmt::Debug + PartialEq {
     #[inline(always)]
     fn __elements(&mut self, _len: usize) -> &mut [Self::Element] {
         &mut []
+    }
+    /// An entry of an array that is no sequence, and which grows to `len` of them.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __entry(&mut self, _len: usize, _position: usize) -> Option<&mut Self::Element> {
+        None
     }
     /// Drops the entries of a vector from `len` on.
     #[doc(hidden)]

@@ -74,3 +74,15 @@ pub(crate) fn add_call(inputs: &[Slot], outputs: usize, call: CallId) {
         tape.append(|tape| &mut tape.steps, step);
     });
 }
+
+/// Whether what is being recorded will only be swept backwards, for first derivatives.
+#[cfg(any(feature = "dense", feature = "mpi", feature = "rayon"))]
+pub(crate) fn takes_steps() -> bool {
+    with_calls(|_, _| ()).is_some()
+}
+
+/// Counts floats that a step has saved toward the tape's limit.
+#[cfg(any(feature = "dense", feature = "mpi"))]
+pub(crate) fn count_saved(floats: usize) {
+    recording(|tape| tape.dense += floats);
+}

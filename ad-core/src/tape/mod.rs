@@ -19,7 +19,7 @@ use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use self::call::Lodged;
-pub(crate) use self::call::{add_call, return_calls, take_calls, with_calls};
+pub(crate) use self::call::*;
 pub use self::curve::Curve;
 use self::curve::{Bend, Term};
 use self::given::Given;

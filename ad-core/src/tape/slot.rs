@@ -6,7 +6,7 @@ use crate::rules::Slopes;
 
 /// A multiple of a node of the tape. Keeping the factor here means that a function of one
 /// argument records nothing.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Slot {
     pub(super) node: u32,
     pub(super) factor: f64,

@@ -20,7 +20,7 @@ mod sequences;
 mod sums;
 mod tuples;
 mod wrappers;
-mod write;
+pub(crate) mod write;
 
 pub use callables::{Invoke, InvokeMut, no_derivative_of_function};
 pub use cells::{CellShadow, RefMutShadow, RefShadow, Shareable};
@@ -34,6 +34,8 @@ pub use heap::{ByValueOnly, Heap};
 pub use keys::{ByHash, Spelling, Unhashed};
 pub(crate) use tuples::for_each_tuple;
 pub use wrappers::Ends;
+#[cfg(feature = "faer")]
+pub(crate) use wrappers::{holds, newtypes};
 pub use write::{Halt, Writer};
 
 use crate::compiled::Lite;
@@ -222,6 +224,14 @@ pub trait Pointee {
     fn pointee_reset(&self, tangent: &mut Self::Tangent) -> Result<(), Mismatch>;
     #[doc(hidden)]
     fn pointee_shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Box<Self::Shadow<M>>;
+    /// The same, kept until the evaluation ends. A type may have this though it cannot be boxed.
+    #[doc(hidden)]
+    fn pointee_kept<'a, M: Mode>(&self, seeds: &mut impl Seeds<M>) -> &'a mut Self::Shadow<M>
+    where
+        Self: 'a,
+    {
+        evaluation::keep(self.pointee_shadow(seeds))
+    }
     #[doc(hidden)]
     fn pointee_clone_shadow<M: Mode>(&self, shadow: &Self::Shadow<M>) -> Box<Self::Shadow<M>>;
     #[doc(hidden)]

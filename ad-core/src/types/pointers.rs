@@ -56,7 +56,7 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a T {
         if seeds.all_zero() {
             T::pointee_zero_ref::<M>(*self)
         } else {
-            evaluation::keep(T::pointee_shadow(self, seeds))
+            T::pointee_kept(*self, seeds)
         }
     }
     #[inline(always)]
@@ -84,7 +84,7 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a mut T {
     type Shadow<M: Mode> = &'a mut T::Shadow<M>;
     like_a_reference!();
     fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M> {
-        let shadow = T::pointee_shadow(self, seeds);
+        let shadow = T::pointee_kept(self, seeds);
         // What is written through the reference would not reach the shadow of its owner.
         if seeds.all_zero() && size_of_val(&*shadow) > 0 {
             fail(format!(
@@ -93,7 +93,7 @@ impl<'a, T: Pointee + ?Sized> Differentiable for &'a mut T {
                 std::any::type_name::<T>()
             ));
         }
-        evaluation::keep(shadow)
+        shadow
     }
     fn __clone_shadow<M: Mode>(&self, _: &Self::Shadow<M>) -> Self::Shadow<M> {
         out_of_step()

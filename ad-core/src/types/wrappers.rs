@@ -39,7 +39,7 @@ macro_rules! holds {
         }
     };
 }
-pub(super) use holds;
+pub(crate) use holds;
 
 /// Lets a call make the variant of one field, whose shadow is `$Shadow`'s variant of that name.
 macro_rules! makes {
@@ -122,6 +122,9 @@ macro_rules! newtypes {
         }
     )*};
 }
+#[cfg(feature = "faer")]
+pub(crate) use newtypes;
+
 newtypes!(Reverse, Wrapping, Saturating);
 
 impl<B: Differentiable, C: Differentiable> Differentiable for ControlFlow<B, C> {

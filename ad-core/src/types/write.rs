@@ -27,7 +27,7 @@ impl Halt {
 }
 
 /// The walk of a value that cannot be changed, which is an error if it holds a float.
-pub(super) fn refuse<T: Pointee + ?Sized>(value: &T, reason: &str) -> Result<(), Halt> {
+pub(crate) fn refuse<T: Pointee + ?Sized>(value: &T, reason: &str) -> Result<(), Halt> {
     let mut has_floats = false;
     value.pointee_zero_tangent().__each(&mut |_| has_floats = true);
     if !has_floats {
@@ -36,7 +36,7 @@ pub(super) fn refuse<T: Pointee + ?Sized>(value: &T, reason: &str) -> Result<(),
     Err(Halt { path: String::new(), cause: Some(format!("`{}` {reason}", type_name::<T>())) })
 }
 
-pub(super) fn entries<'a, T: Differentiable + 'a>(
+pub(crate) fn entries<'a, T: Differentiable + 'a>(
     entries: impl IntoIterator<Item = &'a mut T>,
     visit: &mut Writer<'_>,
 ) -> Result<(), Halt> {

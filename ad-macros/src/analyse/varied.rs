@@ -343,6 +343,9 @@ impl Analysis<'_> {
 
     fn call(&mut self, call: &Call, target: VarId) {
         let reads_cell = self.find_cells(call, target);
+        if matches!(&call.callee, Callee::Method(_, name, _) if names::is_collective(name)) {
+            self.changed |= self.called.insert(target);
+        }
         let item = constant_item(call, self.variables);
         call.arguments.iter().for_each(|argument| self.operand(argument, item));
         let callee = call.callee.place().map(|place| place.root);

@@ -14,6 +14,13 @@ impl Emitter<'_> {
         for (i, argument) in call.arguments.iter().enumerate() {
             let value = self.operand(argument);
             arguments.push(self.wrapped((statement, i + 1), value));
+            // It looks large until its flags are known, and left alone it keeps them in memory.
+            if let Operand::Closure(closure) = argument
+                && self.plan().is_some_and(|plan| plan.closures.contains_key(&closure.id))
+            {
+                let closure = &arguments[i];
+                arguments[i] = code!(#[cfg_attr(not(debug_assertions), inline(always))] #closure);
+            }
         }
         if let Some(&key) =
             self.plan().and_then(|plan| plan.eager.get(&std::ptr::from_ref(statement)))
@@ -39,7 +46,14 @@ impl Emitter<'_> {
         };
         let (key, source, receiver) = (key_name(key), &closure.source, self.place(place));
         let probe = self.unevaluated_key(&self.peek(place));
-        let head = code!(self.span=> __ad::live((&#probe).__eager()).receive(#receiver, #key));
+        // Both arms count as uses in a closure, where a move would take the variable.
+        let borrow = self.is_captured(place.root).then(|| code!(self.span=> &));
+        let head = code! {self.span=>
+            (match (&#probe).__eager() {
+                ::core::result::Result::Ok(__w) => __ad::live(__w).receive(#borrow #receiver, #key),
+                ::core::result::Result::Err(__w) => __ad::live(__w).receive(&#receiver, #key),
+            })
+        };
         let run = self.plain_call(call, Some(&head), &arguments);
         arguments.pop();
         // Unlike a call or an `if`, a block passes the method's bounds on to the closure.

@@ -6,7 +6,7 @@ use super::statement::{rule_path, rule_trait};
 use super::{Emitter, Returns, Target, code, name};
 use crate::ir::*;
 use crate::transform::{
-    Cell, CellId, FrameId, Getter, Handed, KeyId, Lean, Site, SlotId, Stable, Tap, Trips,
+    Activity, Cell, CellId, FrameId, Getter, Handed, KeyId, Lean, Site, SlotId, Stable, Tap, Trips,
 };
 
 pub(super) fn key_name(key: KeyId) -> Ident {
@@ -337,7 +337,12 @@ impl Emitter<'_> {
         };
         let call = &plan.calls[&std::ptr::from_ref(statement)];
         let bits = (0..u32::BITS).zip(&call.active);
-        let active: u32 = bits.map(|(i, &active)| u32::from(active) << i).sum();
+        let inherited = bits.clone().filter_map(|(i, active)| match active {
+            Activity::As(position) => Some(code!(| (__flags.is_active(#position) as u32) << #i)),
+            _ => None,
+        });
+        let active: u32 = bits.map(|(i, &active)| u32::from(active == Activity::Yes) << i).sum();
+        let active = code!(#active #(#inherited)*);
         let stable = stable_bits(&call.stable);
         let (saved, slot) = (name("x", 0), slot_name(call.saved));
         // What an operator saves mentions no borrow of the call's.

@@ -48,7 +48,7 @@ pub fn diff(tokens: TokenStream) -> syn::Result<TokenStream> {
 
 /// The `Function` of a closure of one parameter. `original` gives the key of its signature, and
 /// `is_open` lets its calls of free functions take their rules from the registry.
-pub(super) fn expand(
+pub fn expand(
     krate: &syn::Path,
     (original, span): (&TokenStream, proc_macro2::Span),
     closure: &ExprClosure,

@@ -39,7 +39,7 @@ use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{Item, ItemFn};
 
-pub use self::diff::{diff, with_one_parameter};
+pub use self::diff::{diff, expand as expand_diff, with_one_parameter};
 pub use self::impl_block::{conditions, is_syntax};
 pub use self::receiver::ReplaceSelf;
 use self::rule::Function;

@@ -335,6 +335,9 @@ impl Lowering<'_> {
             }
             Expr::Struct(literal) => self.struct_literal(literal),
             Expr::Call(call) => self.call(call),
+            Expr::MethodCall(call) if let Some(other) = self.parallel(call, expected) => {
+                self.lower(&other, expected)
+            }
             Expr::MethodCall(call) => {
                 let fused = self.fused(call);
                 let call = fused.as_ref().unwrap_or(call);

@@ -188,8 +188,8 @@ impl Lowering<'_> {
         if names::is_literal_macro(names::last(&call.path)) {
             return self.plain(&parse_quote_spanned!(call.span()=> #call), expected);
         }
-        if let Some(function) = self.inner_diff(call) {
-            return function;
+        if let Some(value) = self.inner_diff(call).or_else(|| self.library_macro(call, expected)) {
+            return value;
         }
         if self.std_macro(call).is_none() && self.is_open_macro(call, false) {
             return match self.expansion(call) {

@@ -96,6 +96,21 @@ impl<'a> Builder<'a> {
         self.act(Action::Call { undo, result, arguments, changed, stable });
     }
 
+    fn activity(&self, statement: &Statement, argument: &Argument) -> Activity {
+        // A rule for numbers costs less than a test of whether it is needed.
+        let is_costly = matches!(&statement.kind, StatementKind::Let(_, Op::Call(call)) if !call.is_float_method());
+        let parameter = match argument {
+            Argument::Constant => return Activity::No,
+            Argument::Place(Path { root: Root::Lent(id), .. })
+                if is_costly && self.variable(*id).form.reference == Some(false) =>
+            {
+                self.body.parameters.iter().position(|parameter| parameter == id)
+            }
+            _ => None,
+        };
+        parameter.map_or(Activity::Yes, |position| Activity::As(position as u32))
+    }
+
     pub(super) fn rule(
         &mut self,
         statement: &Statement,
@@ -106,8 +121,7 @@ impl<'a> Builder<'a> {
         let (arguments, stable, changed): (Vec<_>, Vec<_>, _) = given.into_iter().collect();
         let saved = self.slot_in(self.frame);
         self.plan.frames[self.frame.0].calls.push(saved);
-        let active =
-            arguments.iter().map(|argument| !matches!(argument, Argument::Constant)).collect();
+        let active = arguments.iter().map(|argument| self.activity(statement, argument)).collect();
         let has_routine = arguments.iter().any(|argument| matches!(argument, Argument::Routine(_)));
         let recorded = Recorded { saved, active, stable: stable.clone(), has_routine, lean: None };
         self.plan.calls.insert(statement, recorded);

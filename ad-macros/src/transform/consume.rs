@@ -261,7 +261,7 @@ impl<'a> Builder<'a> {
     ) -> Planned {
         let result = self.cotangent(target);
         if !sums {
-            self.check_family(&target.into(), Site::After(statement), "Sequence");
+            self.check_family(&target.into(), Site::After(statement), "Collected");
         }
         if let Some((Some((place, site)), path)) =
             stream.whole().map(|all| (all.source.clone(), all.path.clone()))

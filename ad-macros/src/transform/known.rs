@@ -39,6 +39,7 @@ pub fn takes_closure(name: &Ident) -> bool {
         next_if_map_mut once_with pop_back_if pop_front_if repeat_with replace_with rsplit_mut
         rsplitn_mut split_inclusive_mut splitn_mut update";
     [SEARCHES, TESTS, SHUFFLES, OTHERS].iter().any(|list| is_one_of(list, name))
+        || names::is_array_map(name)
 }
 
 /// Whether a call with these generic arguments may be to a rule that cannot be given them.
@@ -120,6 +121,13 @@ impl<'a> Builder<'a> {
             }
             ("map", [Operand::Closure(closure)]) if closure.parameters.len() == 1 => {
                 self.check_eager(statement, place);
+                self.map_entries(statement, target, Some(place), closure)?;
+            }
+            ("mapv", [Operand::Closure(closure)])
+                if names::is_array_map(name) && closure.parameters.len() == 1 =>
+            {
+                self.check_eager(statement, place);
+                self.check_family(place, before, "Ndarray");
                 self.map_entries(statement, target, Some(place), closure)?;
             }
             ("and_then", [Operand::Closure(closure)])

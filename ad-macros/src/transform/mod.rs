@@ -213,11 +213,20 @@ pub struct Handed {
 /// What the forward half does with a rule.
 pub struct Recorded {
     pub saved: SlotId,
-    pub active: Vec<bool>,
+    pub active: Vec<Activity>,
     pub stable: Vec<Stable>,
     /// Whether it is given a closure that records.
     pub has_routine: bool,
     pub lean: Option<Lean>,
+}
+
+/// Whether an argument of a call has a cotangent.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Activity {
+    No,
+    Yes,
+    /// If the function's own argument at this position has one.
+    As(u32),
 }
 
 /// A call whose slopes are not stored if it is to the method of a float.

@@ -156,7 +156,7 @@ impl<'a> Builder<'a> {
     }
 
     fn entries(&mut self, place: &Place, site: Site, reference: Option<bool>) -> Entries {
-        self.check_family(place, site, "Iterable");
+        self.check_family(place, site, "Listed");
         let is_borrow = place.steps.is_empty() && self.borrows.contains(&place.root);
         let is_shared = is_borrow && !self.variable(place.root).writable();
         let reference = reference.or(is_borrow.then_some(!is_shared));
@@ -296,6 +296,7 @@ impl<'a> Builder<'a> {
                 return self.stream_in(place, input).map(|stream| Some(stream.link));
             }
             ("windows" | "chunks" | "chunks_mut" | "chunks_exact" | "chunks_exact_mut", [size]) => {
+                self.check_family(place, site, "Iterable");
                 let is_ragged = matches!(&*name, "chunks" | "chunks_mut");
                 let width = Width {
                     size: self.count(size, site)?,

@@ -1,0 +1,6 @@
+//! The methods of ndarray's arrays.
+
+mod arithmetic;
+mod closures;
+mod construction;
+mod views;
