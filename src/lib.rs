@@ -72,7 +72,8 @@ pub mod testing {
 /// - a pullback adds to its cotangents, and does not overwrite them;
 /// - a `higher_order` has the same value and the same first derivative.
 ///
-/// It fails if no mode has a rule, or if the function is not smooth at these arguments.
+/// It fails if no mode has a rule, if the function is not smooth at these arguments, or if the call
+/// takes or gives no floats. Only with an array of ndarray, nalgebra or faer may it have none.
 ///
 /// Each argument is cloned, so the originals stay as they are. Write a borrow at the call, as `&x`,
 /// `&mut x` or `(&mut x).method()`. An argument with `#[ad(skip)]` before it is a constant of any
@@ -138,6 +139,10 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/usage.md")]
 mod usage {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/conventions.md")]
+mod conventions {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/operators.md")]

@@ -1,4 +1,4 @@
-#![doc = include_str!("../../docs/gpu.md")]
+#![doc = include_str!("../README.md")]
 
 mod array;
 mod chaos;

@@ -1,5 +1,5 @@
-//! Keeps the table of methods in `docs/std.md` true. `UPDATE_DOCS=1 cargo test -p
-//! ad-host-rules-std` writes it anew.
+//! Keeps the tables of methods in `docs/std.md` and `docs/arrays.md` true. `UPDATE_DOCS=1 cargo test
+//! --workspace --lib` writes them anew.
 //!
 //! Most rules are declared by macros, so each leaves a line in this test's binary instead.
 
@@ -33,7 +33,6 @@ const COMPILED_BY_SYNTAX: &[(&str, &str)] = &[
     ("`Result`", "unwrap expect is_ok_and is_err_and"),
 ];
 
-const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/std.md");
 const HEADER: &str = "| | Compiled | General only |\n| --- | --- | --- |\n";
 
 /// The row of a rule and its name there, from its table's type as that is spelled.
@@ -58,17 +57,34 @@ fn row<'a>(owner: &str, name: &'a str) -> (String, &'a str) {
     (title.to_owned(), name)
 }
 
-fn table() -> String {
+/// The same for a rule of another crate's.
+fn library_row<'a>(library: &str, owner: &str, name: &'a str) -> (String, &'a str) {
+    let head = owner.split('<').next().unwrap_or(owner);
+    let title = match library {
+        "ndarray" => "arrays".to_owned(),
+        "nalgebra" if head.contains("Matrix") || head.contains("Vector") => "matrices".to_owned(),
+        _ => format!(
+            "`{}`",
+            head.trim_end_matches("Ref").trim_end_matches("Mut").trim_end_matches(['2', '3'])
+        ),
+    };
+    (format!("{}: {title}", library.replace("complex", "num-complex")), name)
+}
+
+fn table(libraries: &[&str], compiled_by_syntax: &[(&str, &str)]) -> String {
     let binary = fs::read(env::current_exe().unwrap()).unwrap();
-    let lines = binary.split(|&byte| byte == 0).filter_map(|line| line.strip_prefix(b"std rule|"));
+    let lines = binary.split(|&byte| byte == 0).filter_map(|line| str::from_utf8(line).ok());
     let mut rows: BTreeMap<String, BTreeMap<&str, bool>> = BTreeMap::new();
-    for line in lines.filter_map(|line| str::from_utf8(line).ok()) {
-        if let [owner, name, tier @ ("true" | "false")] = line.split('|').collect::<Vec<_>>()[..] {
-            let (title, name) = row(owner, name);
+    for (library, line) in lines.filter_map(|line| line.split_once(" rule|")) {
+        if let [owner, name, tier @ ("true" | "false")] = line.split('|').collect::<Vec<_>>()[..]
+            && libraries.contains(&library)
+        {
+            let (title, name) =
+                if library == "std" { row(owner, name) } else { library_row(library, owner, name) };
             *rows.entry(title).or_default().entry(name).or_default() |= tier == "true";
         }
     }
-    for (title, names) in COMPILED_BY_SYNTAX {
+    for (title, names) in compiled_by_syntax {
         for name in names.split_whitespace() {
             let entry = rows.get_mut(*title).and_then(|row| row.get_mut(name));
             *entry.unwrap_or_else(|| panic!("{title} has no rule for `{name}`")) = true;
@@ -87,15 +103,32 @@ fn table() -> String {
     rows.iter().map(line).collect::<BTreeSet<_>>().into_iter().map(|line| line.1).collect()
 }
 
-#[test]
-fn the_page_lists_the_rules() {
-    let (page, table) = (fs::read_to_string(PAGE).unwrap(), table());
+fn assert_page_has(name: &str, table: &str) {
+    let path = format!("{}/../docs/{name}", env!("CARGO_MANIFEST_DIR"));
+    let page = fs::read_to_string(&path).unwrap();
     let (before, rest) = page.split_once(HEADER).expect("the page has the table");
     let after = &rest[rest.find("\n## ").expect("a section follows")..];
     let renewed = format!("{before}{HEADER}{table}{after}");
     if env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(PAGE, &renewed).unwrap();
+        fs::write(path, &renewed).unwrap();
     } else {
-        assert!(page == renewed, "docs/std.md is out of date; run this test with UPDATE_DOCS=1");
+        assert!(page == renewed, "docs/{name} is out of date; run this test with UPDATE_DOCS=1");
     }
+}
+
+#[test]
+fn a_page_lists_the_rules_of_std() {
+    assert_page_has("std.md", &table(&["std"], COMPILED_BY_SYNTAX));
+}
+
+#[test]
+#[cfg(all(feature = "faer", feature = "nalgebra", feature = "ndarray", feature = "num-complex"))]
+fn a_page_lists_the_rules_of_other_crates() {
+    let by_syntax = [
+        ("ndarray: arrays", "iter iter_mut map mapv"),
+        ("nalgebra: matrices", "iter iter_mut map"),
+        ("faer: `Col`", "iter iter_mut"),
+        ("faer: `Row`", "iter iter_mut"),
+    ];
+    assert_page_has("arrays.md", &table(&["faer", "nalgebra", "ndarray", "complex"], &by_syntax));
 }

@@ -2,12 +2,13 @@
 //!
 //! `cargo run --release --example fit [PATH]` writes the picture to `PATH`, or to `fit.svg`.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod model;
 mod plot;
 
 use std::cell::RefCell;
 use std::hint::black_box;
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -27,17 +28,10 @@ const NAMES: [&str; 6] = ["α", "β", "γ", "δ", "hare", "lynx"];
 const GUESS: [f64; 6] = [0.7, 0.04, 0.7, 0.04, 30.0, 4.0];
 
 fn main() -> ExitCode {
-    match run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    common::exit_with(run())
 }
 
 fn run() -> Result<(), Error> {
-    let path = PathBuf::from(std::env::args_os().nth(1).unwrap_or("fit.svg".into()));
     let (years, counts) = read_counts()?;
     let start = GUESS.map(f64::ln);
     println!("starting loss  {:.6}", loss(&start, &counts));
@@ -60,11 +54,7 @@ fn run() -> Result<(), Error> {
     let ratio = gradient / plain;
     println!("gradient / plain loss: {ratio:.2} ({gradient:.1} µs / {plain:.1} µs)");
 
-    let picture = plot::svg(years[0], &counts, &Model::from_logs(&logs));
-    std::fs::write(&path, picture)
-        .map_err(|error| Error::msg(format!("cannot write {}: {error}", path.display())))?;
-    println!("wrote {}", path.display());
-    Ok(())
+    common::write("fit.svg", plot::svg(years[0], &counts, &Model::from_logs(&logs)))
 }
 
 /// The loss as a function of the parameters alone: the captured counts are constant.

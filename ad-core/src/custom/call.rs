@@ -141,7 +141,8 @@ impl<A: List, Y: Differentiable, M: Mode> Call<A, Y, M> {
         plain: impl FnOnce(A) -> Y,
         rule: &(impl ForwardAdapter<A, Y> + ?Sized),
     ) -> Pair<Y, M> {
-        if Slot::of(M::ZERO).is_some() {
+        // A test of a constant spares each mode the code of the others.
+        if M::IS_TAPED {
             return self.forward_on_tape(plain, rule);
         }
         let mut floats = self.floats(Positions::ALL);
@@ -230,6 +231,9 @@ impl<A: List, Y: Differentiable, M: Mode> Call<A, Y, M> {
         plain: impl FnOnce(A) -> Y,
         rule: &(impl ReverseAdapter<A, Y> + ?Sized),
     ) -> Pair<Y, M> {
+        if !M::IS_TAPED {
+            out_of_step();
+        }
         let active = self.0.values.active::<M>(&self.1);
         if active == Positions::NONE {
             return self.inactive(plain);

@@ -5,6 +5,7 @@ use super::places::{Spare, drain_first};
 use super::{Dense, First, Operation, Point, Wiring};
 use crate::Tangent;
 use crate::compiled::{Arguments, Cotangent, Flags, Reverse, Stack, Survey, phase};
+use crate::erased::same;
 use crate::evaluation::fail;
 use crate::rules::Key;
 use crate::tangent::Layout;
@@ -138,7 +139,9 @@ impl<O: Operation, W: Wiring, const CHANGED: u8> Reverse for Recorded<O, W, CHAN
 /// A place can be that of a type of the user's that derefs to the operand.
 pub(super) fn fits<P: Cotangent + ?Sized>(survey: &mut Survey) {
     let is_list = P::Owned::IS_DENSE || <P::Owned as Tangent>::Element::LAYOUT == Layout::Scalar;
-    if !is_list {
+    // That of faer's `Scale`.
+    let is_wrapped = same::<P::Owned, (f64,)>() || same::<P::Owned, (f32,)>();
+    if !is_list && !is_wrapped {
         survey.number::<P>();
     }
 }

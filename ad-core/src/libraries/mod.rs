@@ -17,3 +17,8 @@ pub mod ndarray;
 mod nuts;
 #[cfg(feature = "rayon")]
 pub mod rayon;
+
+thread_local! {
+    /// Counts this thread's parallel sums, whose rounding is not that of a plain call.
+    pub(crate) static PARALLEL_SUMS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+}

@@ -30,11 +30,25 @@ impl Slot {
     /// Records a call of the function `name`, and gives its `count` outputs.
     pub(crate) fn step(
         name: &'static str,
-        inputs: impl Iterator<Item = Self>,
+        mut inputs: impl Iterator<Item = Self>,
         count: usize,
         action: Action,
     ) -> impl Iterator<Item = Self> {
-        let outputs = recording(|tape| {
+        Self::step_nodes(name, &mut inputs, count, action).map(Self::whole_node)
+    }
+
+    fn whole_node(node: usize) -> Self {
+        Self { node: node as u32, factor: 1.0 }
+    }
+
+    /// This is not generic, since each rule would have a copy.
+    fn step_nodes(
+        name: &'static str,
+        inputs: &mut dyn Iterator<Item = Self>,
+        count: usize,
+        action: Action,
+    ) -> Range<usize> {
+        recording(|tape| {
             let (first_input, mut hub) = (tape.arguments.len(), Self::ZERO);
             for input in inputs {
                 tape.append(|tape| &mut tape.arguments, input);
@@ -52,8 +66,7 @@ impl Slot {
             let step = Step { name, inputs, outputs: outputs.clone(), action };
             tape.append(|tape| &mut tape.steps, step);
             outputs
-        });
-        outputs.map(|node| Self { node: node as u32, factor: 1.0 })
+        })
     }
 }
 

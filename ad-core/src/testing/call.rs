@@ -8,7 +8,7 @@ use super::selection::{lack, tested};
 use super::{Failure, FailureKind, Tested, rule};
 use crate::arithmetic::{check_writable, to_flat};
 use crate::function::Probe;
-use crate::{Differentiable, Error, FaultKind, Function, Program, RuleKind};
+use crate::{Differentiable, Error, FaultKind, Function, Program, RuleKind, Tangent};
 
 /// What the parts of a call are called.
 #[derive(Clone, Copy)]
@@ -40,6 +40,8 @@ pub struct Part {
     text: String,
     /// The lines of its long text, sorted, since a hash map has no one order.
     lines: Vec<String>,
+    /// Whether it is an array of another crate's.
+    is_array: bool,
 }
 
 impl Part {
@@ -50,7 +52,7 @@ impl Part {
         let [text, long] = texts.unwrap_or_else(|| [format!("floats {floats:?}"), String::new()]);
         let mut lines: Vec<_> = long.lines().map(str::to_owned).collect();
         lines.sort_unstable();
-        Self { floats, shape, text, lines }
+        Self { floats, shape, text, lines, is_array: <T::Tangent as Tangent>::IS_DENSE }
     }
 
     /// The position of the first float that differs.
@@ -189,6 +191,10 @@ impl<X: Differentiable, Y: Differentiable, P: Program<X, Y>> Typed<'_, X, Y, P> 
             return Err(Failure::new(FailureKind::Untestable, "two plain calls give two values"));
         }
         if count == 0 || self.outputs.floats.is_empty() {
+            if (self.description.inputs)(&self.input).iter().any(|part| part.is_array) {
+                let (sides, modes) = ((self.inputs, self.outputs), self.modes(callee)?);
+                return rule::test_empty(self, sides, modes).map(|()| modes);
+            }
             let headline = "there is no derivative, since the call takes or gives no floats";
             return Err(Failure::new(FailureKind::Untestable, headline));
         }

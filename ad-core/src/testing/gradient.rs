@@ -8,6 +8,7 @@ use super::floats::{Precision, Shown, floats_of, has_f32, is_same, largest, set_
 use super::{Failure, FailureKind};
 use crate::arithmetic::{check_writable, to_flat};
 use crate::error::place;
+use crate::libraries::PARALLEL_SUMS;
 use crate::{Function, Pointee, Program, Real};
 
 /// A point at which a function of an `X` can be checked. It is what an [`Input`](crate::Input) is,
@@ -76,12 +77,14 @@ fn check<X: Pointee + ?Sized, Y: Real>(
 ) -> Result<(), Failure> {
     let point = floats_of(input)?;
     check_writable(input, point.len())?;
+    let sums = PARALLEL_SUMS.get();
     let (value, gradient) = function.value_and_gradient(&*input)?;
     let is_single = has_f32(gradient.clone()) || size_of::<Y>() == size_of::<f32>();
     let precision = Precision::new(is_single, tolerance)?;
     let [value, plain] = [value, function.plain(&*input)].map(|value| floats_of(&value));
     let (value, plain) = (value?[0], plain?[0]);
-    if !is_same(value, plain) {
+    let is_near = (value - plain).abs() <= precision.tolerance * plain.abs();
+    if !(is_same(value, plain) || is_near && PARALLEL_SUMS.get() != sums) {
         return Err(Failure::new(FailureKind::Value, "the value is not the plain call's")
             .with("with the gradient", format_args!("{value:?}"))
             .with("plain call", format_args!("{plain:?}")));
@@ -90,7 +93,7 @@ fn check<X: Pointee + ?Sized, Y: Real>(
         set_floats(input, point);
         caught(|| Ok(floats_of(&function.plain(&*input))?)).ok()
     };
-    let entries = entries(&mut at, (&point, value), &to_flat(&gradient), precision);
+    let entries = entries(&mut at, (&point, plain), &to_flat(&gradient), precision);
     set_floats(input, &point);
     verdict(&entries, &mut |position| {
         let path = walk_to(input, position).unwrap_or_default().path;

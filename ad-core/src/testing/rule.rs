@@ -269,3 +269,24 @@ fn wrong(derivative: &str, numbers: [f64; 3], length: f64) -> Failure {
         .with("finite differences", Shown(expected))
         .with("allowed error", format_args!("{:.1e}", allowed.abs()))
 }
+
+/// The test of a call on empty arrays: each mode must run, and find no derivative.
+pub(super) fn test_empty(
+    call: &mut dyn Call,
+    (inputs, outputs): (&Side, &Side),
+    modes: Tested,
+) -> Result<(), Failure> {
+    let [direction, seed] = [inputs, outputs].map(|side| vec![1.0; side.floats.len()]);
+    let mut derivatives = if modes.forward { call.forward(&[&direction])? } else { Vec::new() };
+    if modes.reverse {
+        derivatives.push(call.reverse(&seed, Sweep::Chosen)?);
+        derivatives.push(call.reverse(&seed, Sweep::Taped(Probe::default()))?);
+    }
+    match derivatives.concat().into_iter().find(|&number| number != 0.0) {
+        None => Ok(()),
+        Some(number) => {
+            let headline = format!("a call on an empty array has the derivative {number:?}");
+            Err(Failure::new(FailureKind::Derivative, headline))
+        }
+    }
+}

@@ -52,6 +52,7 @@ where
     Y: Real + OwnedNumber + Send + std::iter::Sum,
     P: Program<(Terms, X), Y> + Send + Sync,
 {
+    super::PARALLEL_SUMS.set(super::PARALLEL_SUMS.get().wrapping_add(1));
     // Each part has a whole gradient, which should not cost more than its terms.
     let floats = count(&shares.zero_tangent());
     let parts = (FEWEST_PARTS * len / floats.max(1)).clamp(FEWEST_PARTS, MOST_PARTS).min(len);
