@@ -170,11 +170,13 @@ fn rule(table: &ItemImpl, function: &ImplItemFn, forward: Option<&ImplItemFn>) -
                 (names::type_arguments(&path.path), name_key(name), form(function));
             let method = match mark(function, "inherent") {
                 Some(_) => code! {
-                    impl #generics __ad::OwnMethod<Owner, __ad::Inherent, __ad::#form, M, #(#types),*>
+                    impl #generics __ad::OwnMethod<Owner, __ad::Inherent, __ad::#form, M,
+                        #(#types),*>
                         for __ad::Name<#key> #clause { type Rule = #rule; }
                 },
                 None => code! {
-                    impl #generics __ad::Method<Owner, M, #(#types),*> for __ad::Name<#key> #clause {
+                    impl #generics __ad::Method<Owner, M, #(#types),*>
+                        for __ad::Name<#key> #clause {
                         type Form = __ad::#form; type Rule = #rule;
                     }
                 },

@@ -1,5 +1,5 @@
-//! Keeps the tables of methods in `docs/std.md` and `docs/arrays.md` true. `UPDATE_DOCS=1 cargo test
-//! --workspace --lib` writes them anew.
+//! Keeps the tables of methods in `docs/std.md` and `docs/arrays.md` true. `UPDATE_DOCS=1 cargo
+//! test --workspace --lib` writes them anew.
 //!
 //! Most rules are declared by macros, so each leaves a line in this test's binary instead.
 

@@ -3,7 +3,7 @@
 use std::iter::Sum;
 use std::ops;
 
-use crate::general::Mode;
+use crate::general::{Float, Mode};
 use crate::rules::{self, Slopes};
 
 /// A number whose arithmetic uses the scalar rules, and so has every order.
@@ -27,6 +27,13 @@ impl<M: Mode> Dual<M> {
     pub fn of<R: Slopes<N>, const N: usize>(operands: [Self; N], value: f64) -> Self {
         let (inputs, shadows) = (operands.map(|x| x.value), operands.map(|x| x.carried));
         Self { value, carried: M::chain::<R, N>(inputs, value, shadows) }
+    }
+}
+
+impl<M: Mode, T: super::Floating> From<(T, Float<M>)> for Dual<M> {
+    #[inline(always)]
+    fn from((value, shadow): (T, Float<M>)) -> Self {
+        Self { value: value.widen(), carried: shadow.0 }
     }
 }
 

@@ -11,6 +11,8 @@ use crate::{Real, Tangent};
 pub trait Floating: Dense + Real + OwnedNumber + Tangent + Debug + Default + 'static {
     /// Rounds a float.
     fn narrow(float: f64) -> Self;
+    /// The floats, if they are `f64`.
+    fn as_doubles(floats: &[Self]) -> Option<&[f64]>;
 }
 
 /// What takes the floats of a value.
@@ -52,6 +54,31 @@ pub trait Dense {
     fn count(&self) -> usize;
     /// Gives those, and then any constants that an operation needs.
     fn list(&self, sink: &mut impl Sink);
+    /// All that it lists, if that lies side by side as `f64`.
+    #[inline(always)]
+    fn as_floats(&self) -> Option<&[f64]> {
+        None
+    }
+    /// The same if it is a shared reference, whose target a caller may say is stable.
+    #[inline(always)]
+    fn borrowed_floats(&self) -> Option<&[f64]> {
+        None
+    }
+}
+
+impl<T: Dense + ?Sized> Dense for &T {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        T::count(self)
+    }
+    #[inline(always)]
+    fn list(&self, sink: &mut impl Sink) {
+        T::list(self, sink);
+    }
+    #[inline(always)]
+    fn borrowed_floats(&self) -> Option<&[f64]> {
+        T::as_floats(self)
+    }
 }
 
 /// One that an in-place operation can change, and whose shadow is a `D`.
@@ -67,11 +94,15 @@ impl<M, D: ?Sized, T: Refill<M, D> + ?Sized> Refill<M, &mut D> for &mut T {
 }
 
 macro_rules! entries {
-    ($($float:ty),*) => {$(
+    ($($float:ty: |$floats:pat_param| $doubles:expr;)*) => {$(
         impl Floating for $float {
             #[inline(always)]
             fn narrow(float: f64) -> Self {
                 float as Self
+            }
+            #[inline(always)]
+            fn as_doubles($floats: &[Self]) -> Option<&[f64]> {
+                $doubles
             }
         }
 
@@ -84,6 +115,7 @@ macro_rules! dense {
     (
         [$($generics:tt)*] $type:ty $(where [$($bounds:tt)*])?,
         |$counted:pat_param| $count:expr, |$listed:pat_param, $sink:pat_param| $list:expr
+        $(, |$whole:pat_param| $slice:expr)?
     ) => {
         impl<$($generics)*> $crate::dense::Dense for $type $(where $($bounds)*)? {
             #[inline(always)]
@@ -96,13 +128,21 @@ macro_rules! dense {
                 let $listed = self;
                 $list
             }
+            $(#[inline(always)]
+            fn as_floats(&self) -> Option<&[f64]> {
+                let $whole = self;
+                $crate::dense::Floating::as_doubles($slice?)
+            })?
         }
     };
 }
 #[allow(unused_imports, reason = "only the libraries need it")]
 pub(crate) use dense;
 
-entries!(f32, f64);
+entries! {
+    f32: |_| None;
+    f64: |floats| Some(floats);
+}
 dense!([](), |_| 0, |_, _| {});
 dense!([] i32, |_| 1, |integer, sink| sink.one(f64::from(*integer)));
 dense!([] u32, |_| 1, |integer, sink| sink.one(f64::from(*integer)));
@@ -110,7 +150,6 @@ dense!([T: Floating] (T, T), |_| 2, |pair, sink| sink.run(&[pair.0, pair.1]));
 dense!([T: Floating] [T], |own| own.len(), |own, sink| sink.run(own));
 dense!([T: Floating] Vec<T>, |own| own.len(), |own, sink| sink.run(own));
 dense!([T: Floating, const N: usize] [T; N], |_| N, |own, sink| sink.run(own));
-dense!([T: Dense + ?Sized] &T, |own| T::count(own), |own, sink| T::list(own, sink));
 dense!([T: Dense + ?Sized] &mut T, |own| T::count(own), |own, sink| T::list(own, sink));
 dense! {
     [T: Dense] Option<T>,

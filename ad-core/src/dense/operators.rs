@@ -5,7 +5,8 @@
 /// Each line has an operator, its operands' types, and the operation, made from their borrows.
 macro_rules! operator_rules {
     ($(
-        $operator:tt [$($generics:tt)*] $A:ty, $B:ty: $O:ty = |$a:pat_param, $b:pat_param| $make:expr;
+        $operator:tt [$($generics:tt)*] $A:ty, $B:ty: $O:ty =
+            |$a:pat_param, $b:pat_param| $make:expr;
     )*) => {$(
         operator_rules!(@name $operator [[$($generics)*] $A, $B: $O = |$a, $b| $make]);
     )*};
@@ -43,7 +44,7 @@ macro_rules! operator_rules {
                 (a, b): (Self, $B),
             ) -> (Self::Output, Recorded<$O>) {
                 let operation: $O = { let ($a, $b) = (&a, &b); $make };
-                let record = Recorded::start((stack, active_from(flags, 0)), operation, &a, &b);
+                let record = Recorded::start((stack, flags), operation, &a, &b);
                 let result = std::ops::$Op::$op(a, b);
                 let record = record.finish(stack, &result);
                 (result, record)
@@ -77,7 +78,7 @@ macro_rules! operator_rules {
                 (a, b): (&mut Self, $B),
             ) -> ((), Self::Saved) {
                 let operation: $O = { let ($a, $b) = (&*a, &b); $make };
-                let record = Recorded::start((stack, active_from(flags, 0)), operation, a, &b);
+                let record = Recorded::start((stack, flags), operation, a, &b);
                 (std::ops::$Op::$op(a, b), record.finish(stack, a))
             }
         }
@@ -104,10 +105,10 @@ macro_rules! negation_rules {
             #[inline(always)]
             fn forward(
                 stack: &mut $crate::compiled::Stack,
-                _: $crate::compiled::Flags,
+                flags: $crate::compiled::Flags,
                 (a,): (Self,),
             ) -> (Self::Output, Self::Saved) {
-                let record = Recorded::start((stack, [true, false]), Default::default(), &a, &());
+                let record = Recorded::start((stack, flags), Default::default(), &a, &());
                 let result = -a;
                 let record = record.finish(stack, &result);
                 (result, record)

@@ -32,6 +32,9 @@ impl Spare {
         if is_slice::<T>() {
             return erased::cast_slice(seed.__elements(len)).expect("those are its entries");
         }
+        if has_run(seed, len) {
+            return run(seed, len).expect("it has just been seen");
+        }
         let floats = self.floats(len);
         let mut unset = floats.iter_mut();
         seed.__each(&mut |number| unset.next().into_iter().for_each(|float| *float = *number));
@@ -46,9 +49,12 @@ impl Spare {
         len: usize,
     ) -> Place<'a> {
         let (place, len) = (place.filter(|_| P::Owned::NUMBERS)?, known_len::<P::Owned>(len));
-        match is_slice::<P::Owned>() {
-            true => erased::cast_slice(place.elements(len)),
-            false => Some(self.floats(len)),
+        if is_slice::<P::Owned>() {
+            erased::cast_slice(place.elements(len))
+        } else if place.whole::<P::Owned>().is_some_and(|whole| has_run(whole, len)) {
+            run(place.whole::<P::Owned>()?, len)
+        } else {
+            Some(self.floats(len))
         }
     }
 
@@ -58,6 +64,9 @@ impl Spare {
             return;
         };
         let len = known_len::<P::Owned>(len);
+        if place.whole::<P::Owned>().is_some_and(|whole| has_run(whole, len)) {
+            return;
+        }
         let mut terms = self.floats(len).iter();
         let mut add = |number: &mut f64| *number += terms.next().unwrap_or(&0.0);
         if P::Owned::LAYOUT == Layout::Sequence {
@@ -72,6 +81,16 @@ impl Spare {
 #[inline(always)]
 fn is_slice<T: Tangent>() -> bool {
     T::LAYOUT == Layout::Sequence && erased::same::<T::Element, f64>()
+}
+
+#[inline(always)]
+fn run<T: Tangent>(array: &mut T, len: usize) -> Option<&mut [f64]> {
+    erased::cast_slice(array.__run(len)?)
+}
+
+#[inline(always)]
+fn has_run<T: Tangent>(array: &mut T, len: usize) -> bool {
+    run(array, len).is_some()
 }
 
 /// `len`, as a constant if the type fixes it. Loops over a small vector are then unrolled.

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::places::{Spare, drain_first};
-use super::{Dense, First, Operation, Point, Wiring};
+use super::{Dense, First, Operation, Point, Sink, Wiring};
 use crate::Tangent;
 use crate::compiled::{Arguments, Cotangent, Flags, Reverse, Stack, Survey, phase};
 use crate::erased::same;
@@ -13,18 +13,28 @@ use crate::tangent::Layout;
 /// The value of `CHANGED` for a call that returns its result.
 pub const RETURNS: u8 = 2;
 
+/// A copy of this many floats costs less than a look elsewhere.
+const MOST_COPIED: usize = 16;
+
 /// What a call saves. `CHANGED` is the position of the argument that the result replaces.
 pub struct Recorded<O, W = First, const CHANGED: u8 = RETURNS> {
     operation: O,
     /// For each operand and the result, the count of its floats, and of the words that it pushed.
     counts: [u32; 3],
     pushed: [u32; 3],
+    /// Whether an operand pushed only its address, since it lasts until the sweep.
+    is_lent: [bool; 2],
     _wiring: Key<W>,
 }
 
 crate::compiled::phantom_record! {
-    [O: Operation, W, const CHANGED: u8] Recorded<O, W, CHANGED> =
-        Self { operation: O::default(), counts: [0; 3], pushed: [0; 3], _wiring: Key::NEW }
+    [O: Operation, W, const CHANGED: u8] Recorded<O, W, CHANGED> = Self {
+        operation: O::default(),
+        counts: [0; 3],
+        pushed: [0; 3],
+        is_lent: [false; 2],
+        _wiring: Key::NEW,
+    }
 }
 
 /// A [`Recorded`] whose call has not been made yet.
@@ -43,15 +53,39 @@ impl<O: Operation, W, const CHANGED: u8> Recorded<O, W, CHANGED> {
     /// Starts the record, before the call can use up its operands.
     #[inline(always)]
     pub fn start(
-        (stack, active): (&mut Stack, [bool; 2]),
+        (stack, flags): (&mut Stack, Flags),
         operation: O,
         a: &(impl Dense + ?Sized),
         b: &(impl Dense + ?Sized),
-    ) -> Pending<O, W, CHANGED> {
-        let (mut record, reads) = (Self { operation, ..Self::default() }, O::reads(active));
-        record.keep(stack, 0, a, reads[0]);
-        record.keep(stack, 1, b, reads[1]);
+    ) -> Pending<O, W, CHANGED>
+    where
+        W: Wiring,
+    {
+        let reads = O::reads([0, 1].map(|i| flags.is_active(W::POSITION + i)));
+        let mut record = Self { operation, ..Self::default() };
+        record.keep_operand((stack, flags), 0, a, reads[0]);
+        record.keep_operand((stack, flags), 1, b, reads[1]);
         Pending(record, reads[2])
+    }
+
+    #[inline(always)]
+    fn keep_operand(
+        &mut self,
+        (stack, flags): (&mut Stack, Flags),
+        i: usize,
+        value: &(impl Dense + ?Sized),
+        is_read: bool,
+    ) where
+        W: Wiring,
+    {
+        let lent = value.borrowed_floats().filter(|floats| {
+            is_read && floats.len() > MOST_COPIED && flags.is_stable(W::POSITION + i as u32)
+        });
+        self.keep(stack, i, value, is_read && lent.is_none());
+        if let Some(floats) = lent {
+            stack.one(f64::from_bits(floats.as_ptr().expose_provenance() as u64));
+            (self.pushed[i], self.is_lent[i]) = (1, true);
+        }
     }
 
     #[inline(always)]
@@ -98,12 +132,6 @@ impl<O: Operation, W, const CHANGED: u8> Pending<O, W, CHANGED> {
     }
 }
 
-/// Whether the operands at `position` and after it are active.
-#[inline(always)]
-pub fn active_from(flags: Flags, position: u32) -> [bool; 2] {
-    [flags.is_active(position), flags.is_active(position + 1)]
-}
-
 impl<O: Operation, W: Wiring, const CHANGED: u8> Reverse for Recorded<O, W, CHANGED> {
     crate::__unlocated!();
 
@@ -121,6 +149,14 @@ impl<O: Operation, W: Wiring, const CHANGED: u8> Reverse for Recorded<O, W, CHAN
         let (a, rest) = unsafe { stack.pop_floats(a + b + y) }.split_at(a);
         let (b, y) = rest.split_at(b);
         let counts = [self.counts[0] as usize, self.counts[1] as usize];
+        let [a, b] = [(0, a), (1, b)].map(|(i, pushed)| match self.is_lent[i] {
+            true => {
+                let floats = std::ptr::with_exposed_provenance(pushed[0].to_bits() as usize);
+                // SAFETY: the caller promises that what it called stable is alive and unchanged.
+                unsafe { std::slice::from_raw_parts(floats, counts[i]) }
+            }
+            false => pushed,
+        });
         let at = Point { a, b, y, counts, is_guarded: PHASE == phase::GUARDED };
         match CHANGED {
             0 => self.pull(at, drain_first(&mut arguments), &mut arguments),

@@ -139,7 +139,8 @@ macro_rules! indexed_shadows {
             }
         }
 
-        $(impl<$($unique)*, B: ?Sized> std::ops::IndexMut<$crate::general::At<'_, B, $I>> for $type {
+        $(impl<$($unique)*, B: ?Sized> std::ops::IndexMut<$crate::general::At<'_, B, $I>>
+            for $type {
             #[inline(always)]
             fn index_mut(&mut self, at: $crate::general::At<'_, B, $I>) -> &mut E {
                 &mut self[at.1]

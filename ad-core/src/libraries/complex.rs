@@ -5,10 +5,10 @@ use std::ops;
 
 use num_complex::Complex;
 
-use crate::compiled::{Miss, Route};
+use crate::compiled::{Flags, Miss, Route, Stack};
 use crate::dense::*;
 use crate::general::*;
-use crate::rules::{FoldRule, name_key};
+use crate::rules::{FoldRule, FromRule, name_key};
 use crate::tangent::Layout;
 use crate::types::{Halt, Pair, Shadow, Writer};
 use crate::{Differentiable, Mismatch, NoTangent, Tangent};
@@ -257,6 +257,24 @@ arithmetic! {
     / /= Over;
 }
 
+#[diagnostic::do_not_recommend]
+impl<T: Floating, M: Mode> FromRule<T, M> for Complex<T>
+where
+    Self: From<T>,
+{
+    type Saved = Recorded<Relisted<false>>;
+
+    fn general(((re, shadow),): (Pair<T, M>,)) -> Pair<Self, M> {
+        shadowed(SAME, [DualList::new(&re, &shadow), DualList::none()], re.into())
+    }
+
+    #[inline(always)]
+    fn forward(stack: &mut Stack, flags: Flags, (re,): (T,)) -> (Self, Self::Saved) {
+        let number = Self::from(re);
+        (number, Recorded::start((stack, flags), SAME, &re, &()).finish(stack, &number))
+    }
+}
+
 negation_rules! {
     [T] Complex<T>;
     ['a, T] &'a Complex<T>;
@@ -265,7 +283,8 @@ negation_rules! {
 macro_rules! folds {
     ($($is_product:literal $Rule:ident $Fold:ident $fold:ident [$($and:tt)?];)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<'a, T: Floating, M: Mode> FoldRule<$is_product, $($and 'a)? Complex<T>, M> for Complex<T>
+        impl<'a, T: Floating, M: Mode> FoldRule<$is_product, $($and 'a)? Complex<T>, M>
+            for Complex<T>
         where
             Self: crate::rules::$Rule<$($and 'a)? Self, M, Output = Self> + std::iter::$Fold,
             Self: Differentiable<Shadow<M> = Complex<Float<M>>>,

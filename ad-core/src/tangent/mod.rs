@@ -90,6 +90,12 @@ pub unsafe trait Tangent: Clone + fmt::Debug + PartialEq {
     fn __entry(&mut self, _len: usize, _position: usize) -> Option<&mut Self::Element> {
         None
     }
+    /// All the entries of such an array, if they lie side by side.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __run(&mut self, _len: usize) -> Option<&mut [Self::Element]> {
+        None
+    }
     /// Drops the entries of a vector from `len` on.
     #[doc(hidden)]
     #[inline(always)]

@@ -87,7 +87,8 @@ fn float_type(call: &ExprMethodCall, expected: Option<&Type>) -> Option<Type> {
     });
     given.or(expected).cloned().filter(|ty| {
         call.method == "sum"
-            && matches!(names::bare_type(ty), Type::Path(ty) if is_one_of("f32 f64", names::last(&ty.path)))
+            && matches!(names::bare_type(ty),
+                Type::Path(ty) if is_one_of("f32 f64", names::last(&ty.path)))
     })
 }
 

@@ -6,7 +6,7 @@ use ad_core::__private::Mode;
 use ad_core::__private::dense::*;
 
 pub use super::squares::Half;
-use super::squares::{Triangular, grid, product};
+use super::squares::{Triangular, each_below, grid, product, transposed};
 use super::{Functions, stated};
 
 /// The two triangular factors of a matrix whose rows have been put in some order.
@@ -72,10 +72,12 @@ impl<K> CholeskyFactor<K> {
     }
 
     /// The lower triangle, with half of the diagonal.
-    fn halved(&self, entries: &[f64]) -> Vec<f64> {
-        let mut lower = Half::Lower.of(self.0, entries);
-        lower.iter_mut().step_by(self.0 + 1).for_each(|entry| *entry *= 0.5);
-        lower
+    fn halved(&self, mut entries: Vec<f64>) -> Vec<f64> {
+        for (j, column) in entries.chunks_mut(self.0).enumerate() {
+            column[..j].fill(0.0);
+            column[j] *= 0.5;
+        }
+        entries
     }
 }
 
@@ -89,12 +91,14 @@ impl<K: Solver> Operation for CholeskyFactor<K> {
     fn pull(self, at: Point<'_>, seed: &[f64], da: Place<'_>, _: Place<'_>) {
         let (Some(da), n) = (da, self.0) else { return };
         let lower = Triangular(grid(at.y, n), true);
-        let inner = product::<K>(1.0, lower.0.t(), grid(&Half::Lower.of(n, seed), n));
-        let whole = lower.t().around::<K>(self.halved(&inner), lower);
-        for j in 0..n {
-            da[self.position(j, j)] += whole[j * n + j];
-            (j + 1..n).for_each(|i| da[self.position(i, j)] += whole[j * n + i] + whole[i * n + j]);
-        }
+        let inner = match at.is_guarded {
+            true => product::<K>(1.0, lower.0.t(), grid(&Half::Lower.of(n, seed), n)),
+            // What is above the seed's diagonal meets only zeros in the half that is kept.
+            false => product::<K>(1.0, lower.0.t(), grid(seed, n)),
+        };
+        let whole = lower.t().around::<K>(self.halved(inner), lower);
+        (0..n).for_each(|j| da[j * n + j] += whole[j * n + j]);
+        each_below(n, |i, j| da[self.position(i, j)] += whole[j * n + i] + whole[i * n + j]);
     }
 
     fn push(self, at: Point<'_>, da: Option<&[f64]>, _: Option<&[f64]>, dy: &mut [f64]) {
@@ -102,7 +106,7 @@ impl<K: Solver> Operation for CholeskyFactor<K> {
         let lower = Triangular(grid(at.y, n), true);
         let entry = |k: usize| da[self.position((k % n).max(k / n), (k % n).min(k / n))];
         let inner = lower.around::<K>((0..n * n).map(entry).collect(), lower.t());
-        multiply::<K>(dy, 1.0, lower.0, grid(&self.halved(&inner), n));
+        multiply::<K>(dy, 1.0, lower.0, grid(&self.halved(inner), n));
     }
 
     fn trace<M: Mode>(self, a: &[Dual<M>], _: &[Dual<M>], _: &[f64], shadows: &mut [M]) {
@@ -133,15 +137,15 @@ impl<K: Solver> Operation for LuFactors<K> {
         let mut inner =
             Half::Below.of(n, &product::<K>(1.0, factors.lower().0.t(), seeds.lower().0));
         Half::Upper.add(&mut inner, n, &product::<K>(1.0, seeds.upper().0, factors.upper().0.t()));
-        let transposed = factors.lower().t().around::<K>(inner, factors.upper().t());
-        factors.add_unpivoted(da, &grid(&transposed, n).t().to_columns());
+        let turned = factors.lower().t().around::<K>(inner, factors.upper().t());
+        factors.add_unpivoted(da, &transposed(n, turned));
     }
 
     fn push(self, at: Point<'_>, da: Option<&[f64]>, _: Option<&[f64]>, dy: &mut [f64]) {
         let (Some(da), n) = (da, self.0) else { return };
         let factors = Factors::new(n, at.y, true);
-        let transposed = factors.lower().around::<K>(factors.pivoted(da), factors.upper());
-        let inner = Factors::tangent(n, &grid(&transposed, n).t().to_columns(), true);
+        let turned = factors.lower().around::<K>(factors.pivoted(da), factors.upper());
+        let inner = Factors::tangent(n, &transposed(n, turned), true);
         multiply::<K>(dy, 1.0, factors.lower().0, inner.lower().0);
         multiply::<K>(dy, 1.0, inner.upper().0, factors.upper().0);
     }
@@ -201,7 +205,9 @@ stated! {
 
     /// The logarithm of a determinant, from the Cholesky factor with this side.
     LogDeterminant(usize) reads |_| [true, false, false];
-    pull |LogDeterminant(n), at, seed, da, _| add_diagonal(n, da, diagonal(n, at.a).map(|d| 2.0 * seed[0] / d));
+    pull |LogDeterminant(n), at, seed, da, _| {
+        add_diagonal(n, da, diagonal(n, at.a).map(|d| 2.0 * seed[0] / d));
+    };
     trace |a, _, _| [diagonal(n, a).map(Functions::ln).sum::<Dual<M>>() * 2.0];
 
     /// The determinant, from the same.
@@ -215,7 +221,8 @@ stated! {
     LuDeterminant(usize) reads |_| [true, false, false];
     pull |LuDeterminant(n), at, seed, da, _| {
         let seed = seed[0] * sign_of(at.a[n * n..].iter().copied());
-        add_diagonal(n, da, super::products_of_others(diagonal(n, at.a)).into_iter().map(|rest| at.times(seed, rest)));
+        let others = super::products_of_others(diagonal(n, at.a));
+        add_diagonal(n, da, others.into_iter().map(|rest| at.times(seed, rest)));
     };
     trace |a, _, _| {
         let sign = Dual::constant(sign_of(a[n * n..].iter().map(|row| row.value)));

@@ -9,7 +9,8 @@ use super::Functions;
 macro_rules! stated {
     ($(
         $(#[$doc:meta])* $Name:ident $(($Field:ty))? reads |$active:pat_param| $reads:expr;
-        pull |$own:pat_param, $at:pat_param, $seed:pat_param, $da:pat_param, $db:pat_param| $pull:expr;
+        pull |$own:pat_param, $at:pat_param, $seed:pat_param, $da:pat_param,
+            $db:pat_param| $pull:expr;
         trace |$a:pat_param, $b:pat_param, $y:pat_param| $trace:expr;
     )*) => {$(
         $(#[$doc])*
@@ -90,17 +91,29 @@ stated! {
 
     /// Their product.
     Multiplied reads |_| [true, false, false];
-    pull |_, at, seed, da, _| add_scaled(at, da, &products_of_others(at.a.iter().copied()), seed[0]);
+    pull |_, at, seed, da, _| {
+        add_scaled(at, da, &products_of_others(at.a.iter().copied()), seed[0]);
+    };
     trace |a, _, _| a.iter().copied().reduce(|product, x| product * x);
 
     /// The greatest or the least of them. At a tie it follows the first.
     Extreme reads |_| [true, false, true];
     pull |_, at, seed, da, _| {
-        if let (Some(da), Some(found)) = (da, at.a.iter().position(|x| x.total_cmp(&at.y[0]).is_eq())) {
-            da[found] += seed[0];
-        }
+        let found = at.a.iter().position(|x| x.total_cmp(&at.y[0]).is_eq());
+        da.zip(found).into_iter().for_each(|(da, k)| da[k] += seed[0]);
     };
     trace |a, _, y| a.iter().copied().find(|x| x.value.total_cmp(&y[0]).is_eq());
+
+    /// The largest magnitude among them.
+    Magnitude reads |_| [true, false, true];
+    pull |_, at, seed, da, _| {
+        let found = at.a.iter().position(|&x| x.abs() == at.y[0] && x != 0.0);
+        da.zip(found).into_iter().for_each(|(da, k)| da[k] += seed[0] * at.a[k].signum());
+    };
+    trace |a, _, y| {
+        let found = a.iter().find(|x| x.value.abs() == y[0] && x.value != 0.0);
+        found.map(|&x| x * x.value.signum())
+    };
 
     /// The inner product.
     Inner reads |[a, b]| [b, a, false];

@@ -58,6 +58,24 @@ pub(super) fn grid(entries: &[f64], n: usize) -> Grid<'_> {
     Grid::new(entries, n, entries.len() / n.max(1))
 }
 
+/// Visits the places below the diagonal. It goes by tiles, so that their mirror images stay cached.
+#[inline(always)]
+pub(super) fn each_below(n: usize, mut visit: impl FnMut(usize, usize)) {
+    const TILE: usize = 8;
+    for left in (0..n).step_by(TILE) {
+        for top in (left..n).step_by(TILE) {
+            for j in left..n.min(left + TILE) {
+                (top.max(j + 1)..n.min(top + TILE)).for_each(|i| visit(i, j));
+            }
+        }
+    }
+}
+
+pub(super) fn transposed(n: usize, mut entries: Vec<f64>) -> Vec<f64> {
+    each_below(n, |i, j| entries.swap(j * n + i, i * n + j));
+    entries
+}
+
 /// `factor * a * b`.
 pub(super) fn product<K: Kernels>(factor: f64, a: Grid<'_>, b: Grid<'_>) -> Vec<f64> {
     let mut product = vec![0.0; a.rows * b.columns];
@@ -82,7 +100,7 @@ impl Triangular<'_> {
 
     /// Its inverse, times the square matrix `b`, times the inverse of `right`, all transposed.
     pub(super) fn around<K: Solver>(self, b: Vec<f64>, right: Self) -> Vec<f64> {
-        right.t().solve::<K>(grid(&self.solve::<K>(b), self.0.rows).t().to_columns())
+        right.t().solve::<K>(transposed(self.0.rows, self.solve::<K>(b)))
     }
 }
 

@@ -35,13 +35,15 @@ macro_rules! operations {
         operations! {
             @table [$($generics)*] $type, [$($bounds)*] [$($mark)*]
 
+            #[allow(clippy::multiple_bound_locations, reason = "each argument's type gets one")]
             fn $name<$($own)*>($($argument: ($A, Shadow<$A, M>)),*) -> Pair<$Y, M>
             where
                 $($A: Differentiable,)*
                 $Y: Dense + Differentiable,
                 $($clause)*
             {
-                let operands: [DualList<M>; 2] = [operations!(@operand $a), operations!(@operand $b)];
+                let operands: [DualList<M>; 2] =
+                    [operations!(@operand $a), operations!(@operand $b)];
                 $(let $argument = $argument.0;)*
                 let operation: $O = $operation;
                 shadowed::<M, $Y>(operation, operands, $call)
@@ -53,8 +55,8 @@ macro_rules! operations {
                 $Y: Dense,
                 $($clause)*
             {
-                let (operation, active) = ($operation, active_from(flags, <$W>::POSITION));
-                let record = Recorded::<$O, $W>::start((&mut *stack, active), operation, &$a, &$b);
+                let operation = $operation;
+                let record = Recorded::<$O, $W>::start((&mut *stack, flags), operation, &$a, &$b);
                 let result: $Y = $call;
                 let record = record.finish(stack, &result);
                 (result, record)
@@ -70,12 +72,14 @@ macro_rules! operations {
             @table [$($generics)*] $type, [$($bounds)*] [$($mark)*]
 
             #[allow(unused_mut, reason = "only a view is changed by value")]
+            #[allow(clippy::multiple_bound_locations, reason = "each argument's type gets one")]
             fn $name<$($own)*>($(mut $argument: ($A, Shadow<$A, M>)),*) -> ((), ())
             where
                 $($A: Differentiable,)*
                 $($clause)*
             {
-                let operands: [DualList<M>; 2] = [operations!(@operand $a), operations!(@operand $b)];
+                let operands: [DualList<M>; 2] =
+                    [operations!(@operand $a), operations!(@operand $b)];
                 let mut shadow = $changed.1;
                 $(let mut $argument = $argument.0;)*
                 let operation: $O = $operation;
@@ -89,8 +93,8 @@ macro_rules! operations {
             where
                 $($clause)*
             {
-                let (operation, active) = ($operation, active_from(flags, <$W>::POSITION));
-                let record = Recorded::start((&mut *stack, active), operation, &$a, &$b);
+                let operation = $operation;
+                let record = Recorded::start((&mut *stack, flags), operation, &$a, &$b);
                 ($call, record.finish(stack, &$changed))
             }
         }
@@ -119,7 +123,8 @@ pub(crate) use operations;
 /// Declares the rules of constructors that are given no floats. A size may depend on an active
 /// array, and only a rule's result can settle the parameters that such a path leaves out.
 macro_rules! constant_constructors {
-    ($([$($generics:tt)*] $type:ty: $name:ident $([$($own:tt)*])? ($($argument:ident: $A:ty),*);)*) => {$(
+    ($([$($generics:tt)*] $type:ty: $name:ident $([$($own:tt)*])? ($($argument:ident: $A:ty),*);)*)
+        => {$(
         #[ad_macros::rules]
         impl<$($generics)*> Table<$type, ()> {
             #[associated]
@@ -147,7 +152,8 @@ macro_rules! filled_constructors {
             #[associated]
             fn $name<$($($own)*)?>(
                 $(($argument, _): ($A, impl Sized),)*
-                (_, mut f): (impl FnMut($($I),*) -> T, impl FnMut(($(Pair<$I, M>,)*)) -> Pair<T, M>),
+                (_, mut f): (impl FnMut($($I),*) -> T, impl FnMut(($(Pair<$I, M>,)*))
+                    -> Pair<T, M>),
             ) -> Pair<$type, M> {
                 let mut shadows = Vec::new();
                 let value = <$type>::$name($($argument,)* |$($index),*| {
@@ -165,7 +171,8 @@ macro_rules! filled_constructors {
                 mut f: impl FnMut($($I),*) -> T,
             ) -> ($type, Filling<$position, $arity>) {
                 let mut calls = Filling::default();
-                (<$type>::$name($($argument,)* |$($index),*| calls.call(stack, || f($($index),*))), calls)
+                (<$type>::$name($($argument,)* |$($index),*| calls.call(stack, || f($($index),*))),
+                    calls)
             }
         }
     )*};

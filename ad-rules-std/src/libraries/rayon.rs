@@ -30,6 +30,7 @@ fn unused<S: Real + OwnedNumber + Tangent, T: Differentiable>(
     })
 }
 
+#[allow(clippy::type_complexity, reason = "the form of a rule")]
 fn reverse<S: Real + OwnedNumber + Tangent, T: Differentiable>(
     sum: S,
     _: &T,

@@ -12,21 +12,27 @@ use faer::{Col, Mat, Side};
 use ndarray::Array2;
 use rayon::prelude::*;
 
-type Network = [Array2<f64>; 4];
+#[derive(Differentiable)]
+struct Network {
+    w2: Array2<f64>,
+    w1: Array2<f64>,
+    y: Array2<f64>,
+    x: Array2<f64>,
+}
 
 /// Mooncake.jl's benchmark of this name.
 #[differentiable]
 fn simple_mlp(network: &Network) -> f64 {
-    let [w2, w1, y, x] = network;
-    let hidden = w1.dot(x).mapv(|a| if a >= 0.0 { a } else { 0.0 });
-    (y - &w2.dot(&hidden)).pow2().sum()
+    let hidden = network.w1.dot(&network.x).mapv(|a| a * f64::from(a >= 0.0));
+    (&network.y - &network.w2.dot(&hidden)).pow2().sum()
 }
 
-fn mlp_closed_form([w2, w1, y, x]: &Network) -> Network {
-    let (a, is_on) = (w1.dot(x), w1.dot(x).mapv(|a| f64::from(a >= 0.0)));
-    let r = (y - &w2.dot(&(&a * &is_on))) * 2.0;
-    let g = -w2.t().dot(&r) * &is_on;
-    [-r.dot(&(a * is_on).t()), g.dot(&x.t()), r, w1.t().dot(&g)]
+fn mlp_closed_form(Network { w2, w1, y, x }: &Network) -> NetworkTangent {
+    let hidden = w1.dot(x).mapv_into(|a| a.max(0.0));
+    let r = (w2.dot(&hidden) - y) * 2.0;
+    let mut g = w2.t().dot(&r);
+    g.zip_mut_with(&hidden, |g, &h| *g *= f64::from(h > 0.0));
+    NetworkTangent { w2: r.dot(&hidden.t()), w1: g.dot(&x.t()), y: -r, x: w1.t().dot(&g) }
 }
 
 type Process = (Vec<f64>, Col<f64>, f64);
@@ -55,11 +61,13 @@ fn gp_lml(process: &Process) -> f64 {
 }
 
 fn gp_closed_form((x, y, noise): &Process) -> Process {
-    let (kernel, factor) = (covariance(x, 0.0), covariance(x, *noise).llt(Side::Lower).unwrap());
+    // The noise is on the diagonal, where the distance is zero.
+    let kernel = covariance(x, *noise);
+    let factor = kernel.llt(Side::Lower).unwrap();
     let alpha = factor.solve(y);
     let b = (&alpha * alpha.transpose() - factor.inverse()) * 0.5;
     let slope =
-        |i: usize| (0..x.len()).map(|j| -2.0 * b[(i, j)] * kernel[(i, j)] * (x[i] - x[j])).sum();
+        |i: usize| (0..x.len()).map(|j| -2.0 * b[(j, i)] * kernel[(j, i)] * (x[i] - x[j])).sum();
     ((0..x.len()).map(slope).collect(), -alpha, b.diagonal().column_vector().sum())
 }
 
@@ -91,32 +99,35 @@ fn assert_agrees<T: ad::Tangent>(gradient: &T, expected: &T) {
 
 fn row<X: Differentiable>(
     (name, limit): (&str, f64),
-    (x, expected): (&X, X::Tangent),
-    plain: fn(&X) -> f64,
+    x: &X,
+    (plain, closed_form): (fn(&X) -> f64, impl Fn(&X) -> X::Tangent),
     f: &ad::Function<X, f64, impl ad::Program<X, f64>>,
 ) {
     let mut prepared = f.prepare(x).unwrap();
-    assert_agrees(prepared.value_and_gradient(x).unwrap().1, &expected);
-    let [plain, gradient] =
-        least_microseconds([&mut || _ = black_box(plain(black_box(x))), &mut || {
-            _ = black_box(prepared.value_and_gradient(black_box(x)).unwrap())
-        }]);
-    let (ratio, is_compiled) = (gradient / plain, f.explain().is_compiled());
-    println!(
-        "{name}: plain {plain:.0} µs, gradient / plain {ratio:.2} (limit {limit}), compiled: {is_compiled}"
-    );
+    assert_agrees(prepared.value_and_gradient(x).unwrap().1, &closed_form(x));
+    assert!(f.explain().is_compiled());
+    let [plain, gradient, by_hand] = least_microseconds([
+        &mut || _ = black_box(plain(black_box(x))),
+        &mut || _ = black_box(prepared.value_and_gradient(black_box(x)).unwrap()),
+        &mut || _ = black_box(closed_form(black_box(x))),
+    ]);
+    let (ratio, by_hand) = (gradient / plain, by_hand / plain);
+    print!("{name}: plain {plain:.0} µs, gradient / plain {ratio:.2} (at most {limit}), ");
+    println!("closed form / plain {by_hand:.2}");
 }
 
 fn main() {
     let matrix = |(stream, shape): (u64, (usize, usize))| {
         Array2::from_shape_vec(shape, signed(stream, shape.0 * shape.1, 1.7)).unwrap()
     };
-    let network = [(1, (128, 256)), (2, (256, 128)), (3, (128, 70)), (4, (128, 70))].map(matrix);
-    row(("simple_mlp", 3.2), (&network, mlp_closed_form(&network)), simple_mlp, &diff!(simple_mlp));
+    let [w2, w1, y, x] =
+        [(1, (128, 256)), (2, (256, 128)), (3, (128, 70)), (4, (128, 70))].map(matrix);
+    let network = Network { w2, w1, y, x };
+    row(("simple_mlp", 3.2), &network, (simple_mlp, mlp_closed_form), &diff!(simple_mlp));
 
     let x = (0..128).map(|i| 0.2 * f64::from(i)).collect();
     let process = (x, signed(5, 128, 2.4).into_iter().collect(), 1.0);
-    row(("gp_lml", 3.5), (&process, gp_closed_form(&process)), gp_lml, &diff!(gp_lml));
+    row(("gp_lml", 3.5), &process, (gp_lml, gp_closed_form), &diff!(gp_lml));
 
     let (weights, rows) = (signed(6, FEATURES, 1.0), signed(7, 100_000 * FEATURES, 1.0));
     let f = diff!(|weights: &[f64]| logistic(weights, &rows));
@@ -130,7 +141,6 @@ fn main() {
         &mut || _ = black_box(two.install(gradient)),
     ]);
     let (ratio, gain) = (on_one / plain, on_one / on_two);
-    println!(
-        "rayon: plain {plain:.0} µs, gradient / plain {ratio:.2}, one thread / two {gain:.2} (at least 1.6)"
-    );
+    print!("rayon: plain {plain:.0} µs, gradient / plain {ratio:.2}, ");
+    println!("one thread / two {gain:.2} (at least 1.6)");
 }

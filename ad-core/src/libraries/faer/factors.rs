@@ -34,7 +34,9 @@ factorisations! {
     Llt<T>, |own, floats| own.L().shape(), {
         let n = own.L().nrows();
         let factor = MatRef::from_column_major_slice(&floats, n, n);
-        let entry = |i: usize, j: usize| (0..=i.min(j)).map(|k| factor[(i, k)] * factor[(j, k)]).sum();
+        let entry = |i: usize, j: usize| {
+            (0..=i.min(j)).map(|k| factor[(i, k)] * factor[(j, k)]).sum()
+        };
         Mat::from_fn(n, n, |i, j| T::narrow(entry(i, j))).llt(Side::Lower).ok()
     };
     PartialPivLu<T>, |own, floats| (own.L().nrows(), own.U().ncols()), {

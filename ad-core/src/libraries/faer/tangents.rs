@@ -62,6 +62,9 @@ unsafe impl<T: Floating> Tangent for Mat<T> {
         if given > own || given == own && self.ncols() == 1 && other.ncols() != 1 {
             std::mem::swap(self, &mut other);
         }
+        if own.min(given) == 0 {
+            return;
+        }
         let mut terms = entries(other.as_ref());
         entries_mut(self.as_mut(), |sum| sum.__add(terms.next().map_or(T::__zero(), |term| *term)));
     }
@@ -82,6 +85,11 @@ unsafe impl<T: Floating> Tangent for Mat<T> {
     #[inline(always)]
     fn __len(&self) -> usize {
         self.nrows() * self.ncols()
+    }
+    #[inline]
+    fn __run(&mut self, len: usize) -> Option<&mut [T]> {
+        self.__entry(len, 0)?;
+        (self.ncols() == 1).then(|| &mut self.col_as_slice_mut(0)[..len])
     }
     #[inline(always)]
     fn __entry(&mut self, len: usize, position: usize) -> Option<&mut T> {

@@ -37,7 +37,8 @@ pub trait Faced {
 
 /// Each line has a type of `T`, its shadow's, its tangent's, and the way to a view of either.
 macro_rules! arrays {
-    ($($kind:ident $type:ty, $Shadow:ty, $Tangent:ident, |$own:ident| $matrix:expr $(, $unique:expr)?;)*) => {$(
+    ($($kind:ident $type:ty, $Shadow:ty, $Tangent:ident,
+        |$own:ident| $matrix:expr $(, $unique:expr)?;)*) => {$(
         impl<'a, T> Faced for $type {
             type Entry = T;
             #[inline(always)]
@@ -60,7 +61,8 @@ macro_rules! arrays {
                 crate::Tangent::__each(tangent, &mut |number| *number = 0.0);
                 Ok(())
             }
-            fn __read<M: Mode>(&self, Beside(shadow): &Self::Shadow<M>, visit: &mut impl FnMut(f64, M)) {
+            fn __read<M: Mode>(&self, Beside(shadow): &Self::Shadow<M>,
+                visit: &mut impl FnMut(f64, M)) {
                 if self.matrix().shape() != shadow.matrix().shape() {
                     out_of_step();
                 }
@@ -69,7 +71,8 @@ macro_rules! arrays {
             }
             $(fn __write(&mut self, visit: &mut Writer<'_>) -> Result<(), Halt> {
                 let $own = self;
-                crate::types::write::entries($unique.col_iter_mut().flat_map(ColMut::iter_mut), visit)
+                let entries = $unique.col_iter_mut().flat_map(ColMut::iter_mut);
+                crate::types::write::entries(entries, visit)
             })?
             fn __shape(&self, shape: &mut Vec<usize>) {
                 shape.extend([self.matrix().nrows(), self.matrix().ncols()]);
@@ -97,8 +100,10 @@ macro_rules! arrays {
 
         shadow_types!(['a, M] Beside<$Shadow> => arrays!(@class $kind););
 
-        $(impl<'a, 'b, T: Floating, M> Refill<M, Beside<arrays!(@rebound $kind $Tangent)>> for $type {
-            fn refill(Beside($own): &mut Beside<arrays!(@rebound $kind $Tangent)>, visit: impl FnMut(&mut Float<M>)) {
+        $(impl<'a, 'b, T: Floating, M> Refill<M, Beside<arrays!(@rebound $kind $Tangent)>>
+            for $type {
+            fn refill(Beside($own): &mut Beside<arrays!(@rebound $kind $Tangent)>,
+                visit: impl FnMut(&mut Float<M>)) {
                 entries_mut($unique, visit);
             }
         })?
@@ -119,7 +124,9 @@ macro_rules! arrays {
     };
     (@shared $Owned:ident) => {
         fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Self::Shadow<M> {
-            let floats = lent_floats(self.count(), seeds, |floats, seeds| floats.fill_with(|| Float(seeds.next())));
+            let floats = lent_floats(self.count(), seeds, |floats, seeds| {
+                floats.fill_with(|| Float(seeds.next()));
+            });
             let (rows, columns) = self.matrix().shape();
             Beside(Narrowed::narrowed(MatRef::from_column_major_slice(floats, rows, columns)))
         }
@@ -157,8 +164,10 @@ const _: () = {
         shared RowRef<'a, T>, RowRef<'a, Float<M>>, Row, |own| own.as_mat();
         shared DiagRef<'a, T>, DiagRef<'a, Float<M>>, Col, |own| own.column_vector().as_mat();
         unique MatMut<'a, T>, MatMut<'a, Float<M>>, Mat, |own| own.as_ref(), own.as_mut();
-        unique ColMut<'a, T>, ColMut<'a, Float<M>>, Col, |own| own.as_ref().as_mat(), own.as_mut().as_mat_mut();
-        unique RowMut<'a, T>, RowMut<'a, Float<M>>, Row, |own| own.as_ref().as_mat(), own.as_mut().as_mat_mut();
+        unique ColMut<'a, T>, ColMut<'a, Float<M>>, Col, |own| own.as_ref().as_mat(),
+            own.as_mut().as_mat_mut();
+        unique RowMut<'a, T>, RowMut<'a, Float<M>>, Row, |own| own.as_ref().as_mat(),
+            own.as_mut().as_mat_mut();
     }
 };
 
@@ -183,7 +192,8 @@ trait Narrowed<'a, E> {
 }
 
 macro_rules! made {
-    ($($Owned:ident |$shape:pat_param, $entry:ident| $fill:expr;)* / $($View:ident |$matrix:ident| $narrow:expr;)*) => {
+    ($($Owned:ident |$shape:pat_param, $entry:ident| $fill:expr;)* /
+        $($View:ident |$matrix:ident| $narrow:expr;)*) => {
         $(impl<E> Filled<E> for $Owned<E> {
             fn filled($shape: (usize, usize), mut $entry: impl FnMut() -> E) -> Self {
                 $fill

@@ -28,7 +28,8 @@ macro_rules! sides {
             Self: DimMin<Self, Output = Self>,
         {
             type Storage<M: Mode> = nalgebra::Owned<Float<M>, Self, Self>;
-            fn shadow<M: Mode>(rows: Self, columns: Self, seeds: &mut impl Seeds<M>) -> Square<Self, M> {
+            fn shadow<M: Mode>(rows: Self, columns: Self, seeds: &mut impl Seeds<M>)
+                -> Square<Self, M> {
                 OMatrix::<_, Self, Self>::from_fn_generic(rows, columns, |_, _| Float(seeds.next()))
             }
         }
@@ -53,7 +54,8 @@ macro_rules! factorisations {
                 self.$packed().map(|_| T::default())
             }
             fn __reset(&self, tangent: &mut Self::Tangent) -> Result<(), Mismatch> {
-                same_shape(self.$packed().shape(), tangent.shape()).map(|()| tangent.fill(T::default()))
+                let fits = same_shape(self.$packed().shape(), tangent.shape());
+                fits.map(|()| tangent.fill(T::default()))
             }
             fn __shadow<M: Mode>(&self, seeds: &mut impl Seeds<M>) -> Square<D, M> {
                 let (rows, columns) = self.$packed().shape_generic();

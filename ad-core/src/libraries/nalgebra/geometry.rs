@@ -77,7 +77,11 @@ macro_rules! wrappers {
             }
         }
 
-        dense!([$($generics)*] $type, |$own| <$Inner>::count($inner), |$own, sink| <$Inner>::list($inner, sink));
+        dense! {
+            [$($generics)*] $type,
+            |$own| <$Inner>::count($inner),
+            |$own, sink| <$Inner>::list($inner, sink)
+        }
     )*};
 }
 wrappers! {

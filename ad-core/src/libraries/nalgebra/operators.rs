@@ -8,8 +8,8 @@ use nalgebra::{
 use super::Turned;
 use crate::compiled::{Flags, Stack};
 use crate::dense::*;
-use crate::general::Mode;
-use crate::rules::{Difference, FromRule, Product, Quotient, Sum};
+use crate::general::{Float, Mode};
+use crate::rules::{Difference, FoldRule, FromRule, Product, Quotient, Sum};
 use crate::types::{Differentiable, Pair, Shadow};
 
 /// The operators of a type that is a matrix, or has one inside. What nalgebra does not have never
@@ -21,7 +21,8 @@ macro_rules! arithmetic {
         operator_rules! {
             += [$($generics)*, B] $type, B: Binary<Sum> = |_, _| Binary::default();
             -= [$($generics)*, B] $type, B: Binary<Difference> = |_, _| Binary::default();
-            *= [$($generics)*, B: Factor<Nalgebra>] $type, B: B::Product = |a, b| b.product(a.sides());
+            *= [$($generics)*, B: Factor<Nalgebra>] $type, B: B::Product =
+                |a, b| b.product(a.sides());
             /= [$($generics)*, B: Floating] $type, B: Binary<Quotient> = |_, _| Binary::default();
         }
     )*};
@@ -29,7 +30,8 @@ macro_rules! arithmetic {
         operator_rules! {
             + [$($generics)*, B] $type, B: Binary<Sum> = |_, _| Binary::default();
             - [$($generics)*, B] $type, B: Binary<Difference> = |_, _| Binary::default();
-            * [$($generics)*, B: Factor<Nalgebra>] $type, B: B::Product = |a, b| b.product(a.sides());
+            * [$($generics)*, B: Factor<Nalgebra>] $type, B: B::Product =
+                |a, b| b.product(a.sides());
             / [$($generics)*, B: Floating] $type, B: Binary<Quotient> = |_, _| Binary::default();
             * [$($generics)*] T, $type: Binary<Product> = |_, _| Binary::default();
         }
@@ -47,7 +49,8 @@ operator_rules! {
     * ['a, T: Floating, const D: usize, B: Factor<Nalgebra>] &'a Rotation<T, D>, B: B::Product =
         |_, b| b.product((D, D));
     * [T: Floating, B: Turnable] UnitQuaternion<T>, B: Stated<Turned> = |_, _| Stated(Turned);
-    * ['a, T: Floating, B: Turnable] &'a UnitQuaternion<T>, B: Stated<Turned> = |_, _| Stated(Turned);
+    * ['a, T: Floating, B: Turnable] &'a UnitQuaternion<T>, B: Stated<Turned> =
+        |_, _| Stated(Turned);
 }
 
 /// What [`Turned`] is right for.
@@ -83,6 +86,30 @@ impl<T: Floating, const R: usize, const C: usize, M: Mode> FromRule<[[T; R]; C],
     fn forward(_: &mut Stack, _: Flags, (columns,): ([[T; R]; C],)) -> (Self, Joined<R>) {
         (columns.into(), Joined(C))
     }
+}
+
+macro_rules! sums {
+    ($([$($lifetime:tt)?] $Item:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($lifetime,)? T: Floating, const R: usize, const C: usize, M: Mode>
+            FoldRule<false, $Item, M> for SMatrix<T, R, C>
+        where
+            Self: std::iter::Sum<$Item>,
+        {
+            fn general(pairs: impl Iterator<Item = Pair<$Item, M>>) -> Pair<Self, M> {
+                let mut shadow = SMatrix::<_, R, C>::repeat(Float(M::ZERO));
+                let terms = pairs.map(|(term, d)| {
+                    shadow.iter_mut().zip(d.iter()).for_each(|(sum, d)| sum.0 = sum.0.plus(d.0));
+                    term
+                });
+                (terms.sum(), shadow)
+            }
+        }
+    )*};
+}
+sums! {
+    [] SMatrix<T, R, C>;
+    ['a] &'a SMatrix<T, R, C>;
 }
 
 /// nalgebra's kernels.

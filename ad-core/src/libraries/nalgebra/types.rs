@@ -275,11 +275,21 @@ shadow_types! {
 dense! {
     [T: Floating, R: Dim, C: Dim, S: RawStorage<T, R, C>] Matrix<T, R, C, S>,
     |matrix| matrix.len(),
-    |matrix, sink| match matrix.data.is_contiguous() && !matrix.is_empty() {
-        // SAFETY: the storage holds nothing but its entries, which are borrowed.
-        true => sink.run(unsafe { matrix.data.as_slice_unchecked() }),
-        false => matrix.iter().for_each(|entry| sink.one(entry.widen())),
-    }
+    |matrix, sink| match side_by_side(matrix) {
+        Some(entries) => sink.run(entries),
+        None => matrix.iter().for_each(|entry| sink.one(entry.widen())),
+    },
+    |matrix| side_by_side(matrix)
+}
+
+#[inline(always)]
+fn side_by_side<T, R: Dim, C: Dim, S: RawStorage<T, R, C>>(
+    matrix: &Matrix<T, R, C, S>,
+) -> Option<&[T]> {
+    let ((rows, columns), (down, across)) = (matrix.shape(), matrix.strides());
+    let is_whole = down == 1 && (across == rows || columns == 1) && !matrix.is_empty();
+    // SAFETY: with those strides the storage holds nothing but its entries, which are borrowed.
+    is_whole.then(|| unsafe { std::slice::from_raw_parts(matrix.as_ptr(), matrix.len()) })
 }
 
 impl<M, T: Floating, R: Dim, C: Dim, S, Z> Refill<M, Matrix<Float<M>, R, C, Z>>

@@ -81,7 +81,9 @@ macro_rules! located {
             fn run(&self, _: &mut Stack, index: I) -> EntryAt {
                 // An index that is out of range is about to panic.
                 let axes = self.shape().iter().zip(index.numbers());
-                let position = axes.fold(0, |outer: usize, (&len, i)| outer.wrapping_mul(len).wrapping_add(i));
+                let position = axes.fold(0, |outer: usize, (&len, i)| {
+                    outer.wrapping_mul(len).wrapping_add(i)
+                });
                 EntryAt { len: self.len(), position }
             }
         }

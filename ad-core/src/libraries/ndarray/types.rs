@@ -271,12 +271,14 @@ dense! {
     |array, sink| match array.as_slice() {
         Some(entries) => sink.run(entries),
         None => array.iter().for_each(|entry| sink.one(entry.widen())),
-    }
+    },
+    |array| array.as_slice()
 }
 dense! {
     [S: Data<Elem: Floating>, D: Dimension] ArrayBase<S, D>,
     |array| array.len(),
-    |array, sink| ArrayRef::list(array, sink)
+    |array, sink| ArrayRef::list(array, sink),
+    |array| array.as_slice()
 }
 
 impl<M, T: Floating, D: Dimension> Refill<M, ArrayRef<Float<M>, D>> for ArrayRef<T, D> {
@@ -305,6 +307,7 @@ macro_rules! constants {
 constants! {
     [I] Dim<I>;
     [D] ndarray::Shape<D>;
+    [D] ndarray::StrideShape<D>;
     [] ndarray::NewAxis;
     [] ndarray::Order;
     [] ndarray::ShapeError;

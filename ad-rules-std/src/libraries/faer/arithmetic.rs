@@ -34,9 +34,11 @@ operations!([T: Real] Col<T> where [] {
 });
 
 operations!(['v, T: Real] MatRef<'v, T> where [] {
-    #[associated] fn from_column_major_slice(entries: &'v [T], rows: usize, columns: usize) -> MatRef<'v, T> =
+    #[associated] fn from_column_major_slice(entries: &'v [T], rows: usize, columns: usize)
+        -> MatRef<'v, T> =
         MatRef::from_column_major_slice(entries, rows, columns), (entries, ()) as Relisted<false>;
-    #[associated] fn from_row_major_slice(entries: &'v [T], rows: usize, columns: usize) -> MatRef<'v, T> =
+    #[associated] fn from_row_major_slice(entries: &'v [T], rows: usize, columns: usize)
+        -> MatRef<'v, T> =
         MatRef::from_row_major_slice(entries, rows, columns), (entries, ()) as Transfer<2> =
         Transfer(Strides::block(0, [columns, 1], (rows, columns)), 1.0);
 });
@@ -49,9 +51,11 @@ operations!(['v, T: Real] ColRef<'v, T> where [] {
 macro_rules! readers {
     ($($generics:tt $type:ty, $Owned:ident;)*) => {$(
         operations!($generics $type where [] {
-            #[inherent] fn to_owned(a: &$type) -> $Owned<T> = a.to_owned(), (a, ()) as Relisted<false>;
+            #[inherent] fn to_owned(a: &$type) -> $Owned<T> =
+                a.to_owned(), (a, ()) as Relisted<false>;
             fn sum(a: &$type) -> T = a.sum(), (a, ()) as Total;
             fn norm_l2(a: &$type) -> T = a.norm_l2(), (a, ()) as Norm;
+            fn norm_max(a: &$type) -> T = a.norm_max(), (a, ()) as Magnitude;
             fn squared_norm_l2(a: &$type) -> T = a.squared_norm_l2(), (a, ()) as SquaredNorm;
             fn kron[B: AsMatRef<T = T> + Dense + Rectangle](a: &$type, b: B) -> Mat<T> =
                 a.kron(b), (a, b) as Kronecker = Kronecker(a.sides(), b.sides());
@@ -73,7 +77,8 @@ readers! {
 macro_rules! writers {
     ($($generics:tt $type:ty, $Source:path;)*) => {$(
         operations!($generics $type where [$type: Refill<M, Own>] {
-            fn fill(a: &mut $type, entry: T) => changes a: 0 = a.fill(entry), [After<First>] (entry, ()) as Repeated;
+            fn fill(a: &mut $type, entry: T) => changes a: 0 =
+                a.fill(entry), [After<First>] (entry, ()) as Repeated;
             fn copy_from[B: $Source + Dense](a: &mut $type, b: B) => changes a: 0 =
                 a.copy_from(b), [After<First>] (b, ()) as Relisted<false>;
         });

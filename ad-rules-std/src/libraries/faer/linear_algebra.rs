@@ -21,12 +21,15 @@ macro_rules! matrices {
             fn llt(a: &$type, side: Side) -> Result<Llt<T>, LltError> =
                 a.llt(side), (a, ()) as CholeskyFactor<Faer> = cholesky(a.nrows(), side);
             fn partial_piv_lu(a: &$type) -> PartialPivLu<T> =
-                a.partial_piv_lu(), (a, ()) as LuFactors<Faer> = LuFactors(square_side(a.shape()), Faer);
-            fn solve_lower_triangular_in_place[B: AsMatMut<T = T, Rows = usize> + Dense](a: &$type, b: B)
+                a.partial_piv_lu(), (a, ()) as LuFactors<Faer> =
+                    LuFactors(square_side(a.shape()), Faer);
+            fn solve_lower_triangular_in_place[B: AsMatMut<T = T, Rows = usize> + Dense](a: &$type,
+                b: B)
                 => changes b: 1 where [B: Differentiable + Refill<M, Shadow<B, M>>] =
                 a.solve_lower_triangular_in_place(b.as_mat_mut()), (a, b) as TriangularSolve<Faer> =
                 TriangularSolve::new(a.shape(), true, false);
-            fn solve_upper_triangular_in_place[B: AsMatMut<T = T, Rows = usize> + Dense](a: &$type, b: B)
+            fn solve_upper_triangular_in_place[B: AsMatMut<T = T, Rows = usize> + Dense](a: &$type,
+                b: B)
                 => changes b: 1 where [B: Differentiable + Refill<M, Shadow<B, M>>] =
                 a.solve_upper_triangular_in_place(b.as_mat_mut()), (a, b) as TriangularSolve<Faer> =
                 TriangularSolve::new(a.shape(), false, false);
@@ -47,9 +50,11 @@ macro_rules! factorisations {
     ($($Factors:ident $is_lu:literal),*) => {$(
         operations!([T: Real] $Factors<T> where [] {
             fn inverse(a: &$Factors<T>) -> Mat<T> =
-                a.inverse(), (a, ()) as FactoredSolve<Faer, $is_lu> = FactoredSolve(a.L().nrows(), Faer);
+                a.inverse(), (a, ()) as FactoredSolve<Faer, $is_lu> =
+                    FactoredSolve(a.L().nrows(), Faer);
             fn solve[B: AsMatRef<T = T, Rows = usize> + Dense](a: &$Factors<T>, b: B) -> B::Owned =
-                a.solve(b), (a, b) as FactoredSolve<Faer, $is_lu> = FactoredSolve(a.L().nrows(), Faer);
+                a.solve(b), (a, b) as FactoredSolve<Faer, $is_lu> =
+                    FactoredSolve(a.L().nrows(), Faer);
             fn solve_in_place[B: AsMatMut<T = T, Rows = usize> + Dense](a: &$Factors<T>, b: B)
                 => changes b: 1 where [B: Differentiable + Refill<M, Shadow<B, M>>] =
                 a.solve_in_place(b.as_mat_mut()), (a, b) as FactoredSolve<Faer, $is_lu> =
@@ -61,9 +66,11 @@ factorisations!(Llt false, PartialPivLu true);
 
 operations!([T: Real] PartialPivLu<T> where [] {
     fn L['a](a: &'a PartialPivLu<T>) -> MatRef<'a, T> =
-        a.L(), (a, ()) as Triangle = Triangle((square_side((a.L().nrows(), a.U().ncols())), Half::Below));
+        a.L(), (a, ()) as Triangle =
+            Triangle((square_side((a.L().nrows(), a.U().ncols())), Half::Below));
     fn U['a](a: &'a PartialPivLu<T>) -> MatRef<'a, T> =
-        a.U(), (a, ()) as Triangle = Triangle((square_side((a.L().nrows(), a.U().ncols())), Half::Upper));
+        a.U(), (a, ()) as Triangle =
+            Triangle((square_side((a.L().nrows(), a.U().ncols())), Half::Upper));
 });
 
 #[ad_macros::rules]

@@ -13,17 +13,21 @@ use crate::iterator::Items;
 /// After `=>` comes what the compiled tier saves, from the shapes of the array and of the view.
 macro_rules! views {
     ($Owned:ident $Whole:ident $borrow:tt {$(
-        $name:ident $arguments:tt -> $View:ident $(=> $Saved:ty = |$whole:pat_param, $part:pat_param| $saved:expr)?;
+        $name:ident $arguments:tt
+            -> $View:ident $(=> $Saved:ty = |$whole:pat_param, $part:pat_param| $saved:expr)?;
     )*}) => {$(
         views!(@owned $Owned $borrow $name $arguments $View [$($Saved, $whole, $part, $saved)?]);
-        views!(@rule ['a, 'b,] [] $Whole<'a, T>, $Whole<'b, Float<M>>, [] [] $name $arguments $View [$($Saved, $whole, $part, $saved)?]);
+        views!(@rule ['a, 'b,] [] $Whole<'a, T>, $Whole<'b, Float<M>>,
+            [] [] $name $arguments $View [$($Saved, $whole, $part, $saved)?]);
     )*};
     (@owned $Owned:ident [&$($mut:ident)?] $($rest:tt)*) => {
-        views!(@rule [] ['a, 'b] $Owned<T>, $Owned<Float<M>>, [&'a $($mut)?] [&'b $($mut)?] $($rest)*);
+        views!(@rule [] ['a, 'b] $Owned<T>, $Owned<Float<M>>,
+            [&'a $($mut)?] [&'b $($mut)?] $($rest)*);
     };
     (
         @rule [$($outer:tt)*] [$($inner:tt)*] $T:ty, $D:ty, [$($a:tt)*] [$($b:tt)*]
-        $name:ident ($($argument:ident),*) $View:ident [$($Saved:ty, $whole:pat_param, $part:pat_param, $saved:expr)?]
+        $name:ident ($($argument:ident),*)
+            $View:ident [$($Saved:ty, $whole:pat_param, $part:pat_param, $saved:expr)?]
     ) => {
         #[rules]
         impl<$($outer)* T> Table<$T, Beside<$D>> {
@@ -34,7 +38,8 @@ macro_rules! views {
                 (values.$name($($argument),*), Beside(shadows.0.$name($($argument),*)))
             }
             #[forward]
-            fn $name<$($inner)*>(values: $($a)* $T, $($argument: usize,)*) -> ($View<'a, T>, views!(@saved $($Saved)?)) {
+            fn $name<$($inner)*>(values: $($a)* $T, $($argument: usize,)*)
+                -> ($View<'a, T>, views!(@saved $($Saved)?)) {
                 let _shape = values.matrix().shape();
                 let view = values.$name($($argument),*);
                 let saved = views!(@save _shape view $($whole, $part, $saved)?);
@@ -63,11 +68,14 @@ fn strided(
 views!(Mat MatRef [&] {
     transpose() -> MatRef => Viewed<2> = |whole, part| strided(whole, [whole.0, 1], part);
     diagonal() -> DiagRef => Viewed<2> = |whole, part| strided(whole, [whole.0 + 1, 0], part);
+    reverse_rows() -> MatRef;
+    reverse_cols() -> MatRef;
     col(j) -> ColRef => Viewed<2> = |whole, part| Viewed::block(whole, (0, j), part);
     row(i) -> RowRef => Viewed<2> = |whole, part| Viewed::block(whole, (i, 0), part);
     subrows(i, count) -> MatRef => Viewed<2> = |whole, part| Viewed::block(whole, (i, 0), part);
     subcols(j, count) -> MatRef => Viewed<2> = |whole, part| Viewed::block(whole, (0, j), part);
-    submatrix(i, j, rows, columns) -> MatRef => Viewed<2> = |whole, part| Viewed::block(whole, (i, j), part);
+    submatrix(i, j, rows, columns) -> MatRef => Viewed<2> =
+        |whole, part| Viewed::block(whole, (i, j), part);
 });
 views!(Col ColRef [&] {
     transpose() -> RowRef => Copied = |_, _| Copied;
@@ -92,7 +100,8 @@ views!(Col ColMut [&mut] {
     subrows_mut(i, count) -> ColMut;
 });
 views! {
-    @rule ['a, 'b,] [] DiagRef<'a, T>, DiagRef<'b, Float<M>>, [] [] column_vector() ColRef [Copied, _, _, Copied]
+    @rule ['a, 'b,] [] DiagRef<'a, T>, DiagRef<'b, Float<M>>,
+        [] [] column_vector() ColRef [Copied, _, _, Copied]
 }
 
 /// `as_ref` and `as_mut`, which borrow a view too.
@@ -106,7 +115,8 @@ macro_rules! whole_views {
     )*};
     (@view $Whole:ident [$($mut:ident)?] $name:ident $View:ident $saved:tt) => {
         views! {
-            @rule ['v, 'w,] ['a, 'b] $Whole<'v, T>, $Whole<'w, Float<M>>, [&'a $($mut)?] [&'b $($mut)?] $name() $View $saved
+            @rule ['v, 'w,] ['a, 'b] $Whole<'v, T>, $Whole<'w, Float<M>>,
+                [&'a $($mut)?] [&'b $($mut)?] $name() $View $saved
         }
     };
 }
@@ -117,9 +127,12 @@ whole_views! {
 }
 
 macro_rules! iterators {
-    ($($Owned:ident $Whole:ident [&$($mut:ident)?] $name:ident -> $Item:ty, $Shadow:ty $(, $wrap:ident)?;)*) => {$(
-        iterators!(@rule [] ['a, 'b] $Owned<T>, $Owned<Float<M>>, [&'a $($mut)?] [&'b $($mut)?] $name $Item, $Shadow $(, $wrap)?);
-        iterators!(@rule ['a, 'b,] [] $Whole<'a, T>, $Whole<'b, Float<M>>, [] [] $name $Item, $Shadow $(, $wrap)?);
+    ($($Owned:ident $Whole:ident [&$($mut:ident)?] $name:ident -> $Item:ty,
+        $Shadow:ty $(, $wrap:ident)?;)*) => {$(
+        iterators!(@rule [] ['a, 'b] $Owned<T>, $Owned<Float<M>>,
+            [&'a $($mut)?] [&'b $($mut)?] $name $Item, $Shadow $(, $wrap)?);
+        iterators!(@rule ['a, 'b,] [] $Whole<'a, T>, $Whole<'b, Float<M>>, [] [] $name $Item,
+            $Shadow $(, $wrap)?);
     )*};
     (
         @rule [$($outer:tt)*] [$($inner:tt)*] $T:ty, $D:ty, [$($a:tt)*] [$($b:tt)*]

@@ -6,7 +6,7 @@ use nalgebra::allocator::{Allocator, SameShapeAllocator};
 use nalgebra::constraint::{DimEq, SameNumberOfColumns, SameNumberOfRows, ShapeConstraint};
 use nalgebra::{
     DefaultAllocator, Dim, DimMul, DimProd, Matrix, Matrix3, MatrixCross, MatrixSum, OMatrix,
-    Storage, StorageMut, U1, U3,
+    SVector, Storage, StorageMut, U1, U3, U4,
 };
 
 use super::Real;
@@ -46,13 +46,15 @@ macro_rules! reductions {
 }
 reductions! {
     sum Total mean Mean product Multiplied variance Deviation max Extreme min Extreme
+    amax Magnitude
     norm Norm magnitude Norm norm_squared SquaredNorm magnitude_squared SquaredNorm
 }
 
 macro_rules! summed_sides {
     ($($name:ident -> $R:ty, $C:ty = $of_columns:literal $is_mean:literal;)*) => {
         operations!([T: Real, R: Dim, C: Dim, S: Storage<T, R, C>] Matrix<T, R, C, S> where [] {$(
-            fn $name(a: &Matrix<T, R, C, S>) -> OMatrix<T, $R, $C> where [DefaultAllocator: Allocator<$R, $C>] =
+            fn $name(a: &Matrix<T, R, C, S>) -> OMatrix<T, $R, $C>
+                where [DefaultAllocator: Allocator<$R, $C>] =
                 a.$name(), (a, ()) as Transfer<2> = sums(a.shape(), $of_columns, $is_mean);
         )*});
     };
@@ -66,37 +68,66 @@ summed_sides! {
     column_mean -> R, U1 = false true;
 }
 
-operations!([T: Real, R: Dim, C: Dim, S: Storage<T, R, C>] Matrix<T, R, C, S> where [DefaultAllocator: Allocator<R, C>] {
-    fn clone_owned(a: &Matrix<T, R, C, S>) -> OMatrix<T, R, C> = a.clone_owned(), (a, ()) as Relisted<false>;
-    fn into_owned(a: Matrix<T, R, C, S>) -> OMatrix<T, R, C> = a.into_owned(), (a, ()) as Relisted<false>;
+operations!([T: Real, R: Dim, C: Dim, S: Storage<T, R, C>] Matrix<T, R, C, S>
+    where [DefaultAllocator: Allocator<R, C>] {
+    fn clone_owned(a: &Matrix<T, R, C, S>) -> OMatrix<T, R, C> =
+        a.clone_owned(), (a, ()) as Relisted<false>;
+    fn into_owned(a: Matrix<T, R, C, S>) -> OMatrix<T, R, C> =
+        a.into_owned(), (a, ()) as Relisted<false>;
     fn normalize(a: &Matrix<T, R, C, S>) -> OMatrix<T, R, C> = a.normalize(), (a, ()) as Normalised;
     fn abs(a: &Matrix<T, R, C, S>) -> OMatrix<T, R, C> = a.abs(), (a, ()) as Unary<float::abs>;
-    fn add_scalar(a: &Matrix<T, R, C, S>, b: T) -> OMatrix<T, R, C> = a.add_scalar(b), (a, b) as Binary<Sum>;
-    fn scale(a: &Matrix<T, R, C, S>, b: T) -> OMatrix<T, R, C> = a.scale(b), (a, b) as Binary<Product>;
-    fn unscale(a: &Matrix<T, R, C, S>, b: T) -> OMatrix<T, R, C> = a.unscale(b), (a, b) as Binary<Quotient>;
+    fn add_scalar(a: &Matrix<T, R, C, S>, b: T) -> OMatrix<T, R, C> =
+        a.add_scalar(b), (a, b) as Binary<Sum>;
+    fn scale(a: &Matrix<T, R, C, S>, b: T) -> OMatrix<T, R, C> =
+        a.scale(b), (a, b) as Binary<Product>;
+    fn unscale(a: &Matrix<T, R, C, S>, b: T) -> OMatrix<T, R, C> =
+        a.unscale(b), (a, b) as Binary<Quotient>;
     fn lower_triangle(a: &Matrix<T, R, C, S>) -> OMatrix<T, R, C> =
         a.lower_triangle(), (a, ()) as Triangle = Triangle((a.nrows(), Half::Lower));
     fn upper_triangle(a: &Matrix<T, R, C, S>) -> OMatrix<T, R, C> =
         a.upper_triangle(), (a, ()) as Triangle = Triangle((a.nrows(), Half::Upper));
-    fn transpose(a: &Matrix<T, R, C, S>) -> OMatrix<T, C, R> where [DefaultAllocator: Allocator<C, R>] =
+    fn transpose(a: &Matrix<T, R, C, S>) -> OMatrix<T, C, R>
+        where [DefaultAllocator: Allocator<C, R>] =
         a.transpose(), (a, ()) as Transfer<2> = transposed(a.shape());
 });
 
 operations!([T: Real, D: Dim, S: Storage<T, D, D>] Matrix<T, D, D, S> where [] {
-    fn trace(a: &Matrix<T, D, D, S>) -> T = a.trace(), (a, ()) as Transfer<1> = diagonal(a.nrows(), 0);
-    fn diagonal(a: &Matrix<T, D, D, S>) -> OMatrix<T, D, U1> where [DefaultAllocator: Allocator<D>] =
+    fn trace(a: &Matrix<T, D, D, S>) -> T = a.trace(), (a, ()) as Transfer<1> =
+        diagonal(a.nrows(), 0);
+    fn diagonal(a: &Matrix<T, D, D, S>) -> OMatrix<T, D, U1>
+        where [DefaultAllocator: Allocator<D>] =
         a.diagonal(), (a, ()) as Transfer<1> = diagonal(a.nrows(), 1);
 });
 
 operations!([T: Real, S: Storage<T, U3>] Matrix<T, U3, U1, S> where [] {
-    fn cross_matrix(a: &Matrix<T, U3, U1, S>) -> Matrix3<T> = a.cross_matrix(), (a, ()) as Stated<CrossMatrix>;
+    fn cross_matrix(a: &Matrix<T, U3, U1, S>) -> Matrix3<T> =
+        a.cross_matrix(), (a, ()) as Stated<CrossMatrix>;
 });
+
+/// Each line has a method that picks entries of a vector: the first, and the step to the next.
+macro_rules! swizzles {
+    ($($N:ident $name:ident -> $K:literal = $first:literal $step:literal;)*) => {$(
+        operations!([T: Real, S: Storage<T, $N>] Matrix<T, $N, U1, S> where [] {
+            fn $name(a: &Matrix<T, $N, U1, S>) -> SVector<T, $K> =
+                a.$name(), (a, ()) as Transfer<1> =
+                Transfer(Strides::new([$first, 0], [($K, [$step, 1])]), 1.0);
+        });
+    )*};
+}
+swizzles! {
+    U3 xy -> 2 = 0 1;
+    U3 xz -> 2 = 0 2;
+    U3 yz -> 2 = 1 1;
+    U4 xyz -> 3 = 0 1;
+}
 
 /// Each line is a method whose second operand has `P` rows and `Q` columns.
 macro_rules! binary {
-    ($($name:ident -> $Y:ty where [$($bounds:tt)*] as $O:ty $(= |$a:ident, $b:ident| $make:expr)?;)*) => {
+    ($($name:ident -> $Y:ty where [$($bounds:tt)*]
+        as $O:ty $(= |$a:ident, $b:ident| $make:expr)?;)*) => {
         operations!([T: Real, R: Dim, C: Dim, S: Storage<T, R, C>] Matrix<T, R, C, S> where [] {$(
-            fn $name[P: Dim, Q: Dim, Z: Storage<T, P, Q>](a: &Matrix<T, R, C, S>, b: &Matrix<T, P, Q, Z>)
+            fn $name[P: Dim, Q: Dim, Z: Storage<T, P, Q>](a: &Matrix<T, R, C, S>,
+                b: &Matrix<T, P, Q, Z>)
                 -> $Y where [Matrix<T, P, Q, Z>: Differentiable, $($bounds)*] =
                 a.$name(b), (a, b) as $O $(= { let ($a, $b) = (a.shape(), b.shape()); $make })?;
         )*});
@@ -146,7 +177,8 @@ operations!([T: Real, R: Dim, C: Dim, S: StorageMut<T, R, C>] Matrix<T, R, C, S>
 {
     fn fill(a: &mut Matrix<T, R, C, S>, entry: T) => changes a: 0 =
         a.fill(entry), [After<First>] (entry, ()) as Repeated;
-    fn copy_from[P: Dim, Q: Dim, Z: Storage<T, P, Q>](a: &mut Matrix<T, R, C, S>, b: &Matrix<T, P, Q, Z>)
+    fn copy_from[P: Dim, Q: Dim, Z: Storage<T, P, Q>](a: &mut Matrix<T, R, C, S>,
+        b: &Matrix<T, P, Q, Z>)
         => changes a: 0 where [
             Matrix<T, P, Q, Z>: Differentiable,
             ShapeConstraint: SameNumberOfRows<R, P> + SameNumberOfColumns<C, Q>,

@@ -19,7 +19,8 @@ filled_constructors! {
     [T: Real] DMatrix<T>: from_fn(rows: usize, columns: usize) |i: usize, j: usize| [2, 2];
     [T: Real] DVector<T>: from_fn(len: usize) |i: usize, j: usize| [1, 2];
     [T: Real] RowDVector<T>: from_fn(len: usize) |i: usize, j: usize| [1, 2];
-    [T: Real, const R: usize, const C: usize] SMatrix<T, R, C>: from_fn() |i: usize, j: usize| [0, 2];
+    [T: Real, const R: usize, const C: usize] SMatrix<T, R, C>:
+        from_fn() |i: usize, j: usize| [0, 2];
 }
 
 fn on_diagonal(n: usize) -> Transfer<1> {
@@ -30,11 +31,14 @@ operations!([T: Real] DMatrix<T> where [] {
     #[associated] fn from_element(rows: usize, columns: usize, entry: T) -> DMatrix<T> =
         DMatrix::from_element(rows, columns, entry), [After<After<First>>] (entry, ()) as Repeated;
     #[associated] fn from_vec(rows: usize, columns: usize, entries: Vec<T>) -> DMatrix<T> =
-        DMatrix::from_vec(rows, columns, entries), [After<After<First>>] (entries, ()) as Relisted<false>;
+        DMatrix::from_vec(rows, columns, entries), [After<After<First>>] (entries, ())
+            as Relisted<false>;
     #[associated] fn from_column_slice(rows: usize, columns: usize, entries: &[T]) -> DMatrix<T> =
-        DMatrix::from_column_slice(rows, columns, entries), [After<After<First>>] (entries, ()) as Relisted<false>;
+        DMatrix::from_column_slice(rows, columns, entries), [After<After<First>>] (entries, ())
+            as Relisted<false>;
     #[associated] fn from_row_slice(rows: usize, columns: usize, entries: &[T]) -> DMatrix<T> =
-        DMatrix::from_row_slice(rows, columns, entries), [After<After<First>>] (entries, ()) as Transfer<2> =
+        DMatrix::from_row_slice(rows, columns, entries), [After<After<First>>] (entries, ())
+            as Transfer<2> =
         transposed((columns, rows));
     #[associated] fn from_diagonal(entries: &DVector<T>) -> DMatrix<T> =
         DMatrix::from_diagonal(entries), (entries, ()) as Transfer<1> = on_diagonal(entries.len());
@@ -74,14 +78,16 @@ operations!(['v, T: Real] DVectorView<'v, T> where [] {
 });
 
 operations!(['v, T: Real] DMatrixView<'v, T> where [] {
-    #[associated] fn from_slice(entries: &'v [T], rows: usize, columns: usize) -> DMatrixView<'v, T> =
+    #[associated] fn from_slice(entries: &'v [T], rows: usize, columns: usize)
+        -> DMatrixView<'v, T> =
         DMatrixView::from_slice(entries, rows, columns), (entries, ()) as Relisted<false>;
 });
 
 operations!([T: Real, const R: usize, const C: usize] SMatrix<T, R, C> where [] {
     #[associated] fn from_element(entry: T) -> SMatrix<T, R, C> =
         SMatrix::from_element(entry), (entry, ()) as Repeated;
-    #[associated] fn repeat(entry: T) -> SMatrix<T, R, C> = SMatrix::repeat(entry), (entry, ()) as Repeated;
+    #[associated] fn repeat(entry: T) -> SMatrix<T, R, C> =
+        SMatrix::repeat(entry), (entry, ()) as Repeated;
     #[associated] fn from_column_slice(entries: &[T]) -> SMatrix<T, R, C> =
         SMatrix::from_column_slice(entries), (entries, ()) as Relisted<false>;
     #[associated] fn from_row_slice(entries: &[T]) -> SMatrix<T, R, C> =
@@ -93,16 +99,33 @@ operations!([T: Real, const D: usize] SMatrix<T, D, D> where [] {
         SMatrix::from_diagonal(entries), (entries, ()) as Transfer<1> = on_diagonal(D);
 });
 
+#[rules]
+impl<T: Real, const R: usize, const C: usize> Table<SMatrix<T, R, C>, ()> {
+    #[associated]
+    fn from_columns(
+        (values, shadows): (&[SVector<T, R>], &[SVector<Float<M>, R>]),
+    ) -> (SMatrix<T, R, C>, SMatrix<Float<M>, R, C>) {
+        (SMatrix::from_columns(values), SMatrix::from_columns(shadows))
+    }
+    // This only settles types.
+    #[forward]
+    fn from_columns(values: &[SVector<T, R>]) -> (SMatrix<T, R, C>, NotCompiled<NoRule>) {
+        (SMatrix::from_columns(values), NotCompiled::default())
+    }
+}
+
 /// `new` takes the entries row by row.
 macro_rules! small {
     ($($R:literal $C:literal $N:literal: $($entry:ident)*;)*) => {$(
         operations!([T: Real] SMatrix<T, $R, $C> where [] {
             #[associated] fn new($($entry: T),*) -> SMatrix<T, $R, $C> =
-                SMatrix::<T, $R, $C>::new($($entry),*), [Scalars<$N>] ([$($entry),*], ()) as ByRows<$R>;
+                SMatrix::<T, $R, $C>::new($($entry),*), [Scalars<$N>] ([$($entry),*], ())
+                    as ByRows<$R>;
         });
     )*};
 }
 small! {
+    1 1 1: a;
     2 1 2: a b;
     3 1 3: a b c;
     4 1 4: a b c d;

@@ -72,7 +72,8 @@ formulas! {
         let rest = Dual::constant(1.0) - cos;
         let [xy, xz, yz] = [x * y * rest, x * z * rest, y * z * rest];
         let [xx, yy, zz] = [x, y, z].map(|entry| entry * entry * rest + cos);
-        [xx, xy + z * sin, xz - y * sin, xy - z * sin, yy, yz + x * sin, xz + y * sin, yz - x * sin, zz]
+        let [x, y, z] = [x, y, z].map(|entry| entry * sin);
+        [xx, xy + z, xz - y, xy - z, yy, yz + x, xz + y, yz - x, zz]
     };
     ScaledAxisQuaternion: |&[x, y, z], _| exponential([x, y, z]);
     EulerQuaternion: |&[roll, pitch, yaw], _| from_euler([roll, pitch, yaw]);
@@ -96,7 +97,8 @@ macro_rules! rotations {
             #[associated] fn from_axis_angle(axis: &Unit<Vector3<T>>, angle: T) -> $Rotation<T> =
                 $Rotation::from_axis_angle(axis, angle), (axis, angle) as Stated<$Axis>;
             #[associated] fn from_euler_angles(roll: T, pitch: T, yaw: T) -> $Rotation<T> =
-                $Rotation::from_euler_angles(roll, pitch, yaw), [Scalars<3>] ([roll, pitch, yaw], ()) as Stated<$Euler>;
+                $Rotation::from_euler_angles(roll, pitch, yaw),
+                    [Scalars<3>] ([roll, pitch, yaw], ()) as Stated<$Euler>;
         });
     )*};
 }
@@ -106,19 +108,25 @@ rotations! {
 }
 
 operations!([T: Real] Rotation2<T> where [] {
-    #[associated] fn new(angle: T) -> Rotation2<T> = Rotation2::new(angle), (angle, ()) as Stated<PlaneRotation>;
+    #[associated] fn new(angle: T) -> Rotation2<T> =
+        Rotation2::new(angle), (angle, ()) as Stated<PlaneRotation>;
 });
 
 operations!([T: Real, const D: usize] Rotation<T, D> where [] {
     #[associated] fn from_matrix_unchecked(a: SMatrix<T, D, D>) -> Rotation<T, D> =
         Rotation::from_matrix_unchecked(a), (a, ()) as Relisted<false>;
-    fn into_inner(a: Rotation<T, D>) -> SMatrix<T, D, D> = a.into_inner(), (a, ()) as Relisted<false>;
-    fn inverse(a: &Rotation<T, D>) -> Rotation<T, D> = a.inverse(), (a, ()) as Transfer<2> = transposed((D, D));
-    fn transpose(a: &Rotation<T, D>) -> Rotation<T, D> = a.transpose(), (a, ()) as Transfer<2> = transposed((D, D));
+    fn into_inner(a: Rotation<T, D>) -> SMatrix<T, D, D> =
+        a.into_inner(), (a, ()) as Relisted<false>;
+    fn inverse(a: &Rotation<T, D>) -> Rotation<T, D> = a.inverse(), (a, ()) as Transfer<2> =
+        transposed((D, D));
+    fn transpose(a: &Rotation<T, D>) -> Rotation<T, D> = a.transpose(), (a, ()) as Transfer<2> =
+        transposed((D, D));
     fn transform_vector(a: &Rotation<T, D>, b: &SVector<T, D>) -> SVector<T, D> =
-        a.transform_vector(b), (a, b) as MatrixProduct<Nalgebra> = MatrixProduct::new((D, D), (D, 1));
+        a.transform_vector(b), (a, b) as MatrixProduct<Nalgebra> =
+            MatrixProduct::new((D, D), (D, 1));
     fn transform_point(a: &Rotation<T, D>, b: &nalgebra::Point<T, D>) -> nalgebra::Point<T, D> =
-        a.transform_point(b), (a, b) as MatrixProduct<Nalgebra> = MatrixProduct::new((D, D), (D, 1));
+        a.transform_point(b), (a, b) as MatrixProduct<Nalgebra> =
+            MatrixProduct::new((D, D), (D, 1));
 });
 
 #[ad_macros::rules]
@@ -137,8 +145,10 @@ impl<T: Real, E, const D: usize> Table<Rotation<T, D>, E> {
 operations!([T: Real] UnitQuaternion<T> where [] {
     #[associated] fn from_quaternion(a: Quaternion<T>) -> UnitQuaternion<T> =
         UnitQuaternion::from_quaternion(a), (a, ()) as Normalised;
-    fn inverse(a: &UnitQuaternion<T>) -> UnitQuaternion<T> = a.inverse(), (a, ()) as Stated<Conjugate>;
-    fn conjugate(a: &UnitQuaternion<T>) -> UnitQuaternion<T> = a.conjugate(), (a, ()) as Stated<Conjugate>;
+    fn inverse(a: &UnitQuaternion<T>) -> UnitQuaternion<T> =
+        a.inverse(), (a, ()) as Stated<Conjugate>;
+    fn conjugate(a: &UnitQuaternion<T>) -> UnitQuaternion<T> =
+        a.conjugate(), (a, ()) as Stated<Conjugate>;
     fn to_rotation_matrix(a: UnitQuaternion<T>) -> Rotation3<T> =
         a.to_rotation_matrix(), (a, ()) as Stated<QuaternionMatrix>;
     fn transform_vector(a: &UnitQuaternion<T>, b: &Vector3<T>) -> Vector3<T> =
@@ -149,7 +159,8 @@ operations!([T: Real] UnitQuaternion<T> where [] {
 
 operations!([X: Normed + Dense + Differentiable] Unit<X> where [] {
     #[associated] fn new_normalize(a: X) -> Unit<X> = Unit::new_normalize(a), (a, ()) as Normalised;
-    #[associated] fn new_unchecked(a: X) -> Unit<X> = Unit::new_unchecked(a), (a, ()) as Relisted<false>;
+    #[associated] fn new_unchecked(a: X) -> Unit<X> =
+        Unit::new_unchecked(a), (a, ()) as Relisted<false>;
     fn into_inner(a: Unit<X>) -> X = a.into_inner(), (a, ()) as Relisted<false>;
 });
 
@@ -159,7 +170,8 @@ operations!([T: Real] Quaternion<T> where [] {
 });
 
 operations!([T: Real] Point2<T> where [] {
-    #[associated] fn new(x: T, y: T) -> Point2<T> = Point2::new(x, y), [Scalars<2>] ([x, y], ()) as Relisted<false>;
+    #[associated] fn new(x: T, y: T) -> Point2<T> =
+        Point2::new(x, y), [Scalars<2>] ([x, y], ()) as Relisted<false>;
 });
 
 operations!([T: Real] Point3<T> where [] {

@@ -19,7 +19,8 @@ use crate::pair::Unit;
 /// Each line has a view and its mutable twin, their sides, and the place of their first entry.
 macro_rules! views {
     ($(
-        $name:ident $unique:ident $([$($N:ident),*])? ($($argument:ident: $A:ty),*) -> $P:ty, $Q:ty = $corner:expr;
+        $name:ident $unique:ident $([$($N:ident),*])? ($($argument:ident: $A:ty),*) -> $P:ty,
+            $Q:ty = $corner:expr;
     )*) => {$(
         #[rules]
         impl<T, R: Dim, C: Dim, S: RawStorage<T, R, C>, Z: RawStorage<Float<M>, R, C>>
@@ -87,7 +88,8 @@ macro_rules! iterators {
             Table<Matrix<T, R, C, S>, Matrix<Float<M>, R, C, Z>>
         {
             fn $name<'a, 'b>(
-                (values, shadows): (&'a $($mut)? Matrix<T, R, C, S>, &'b $($mut)? Matrix<Float<M>, R, C, Z>),
+                (values, shadows): (&'a $($mut)? Matrix<T, R, C, S>,
+                    &'b $($mut)? Matrix<Float<M>, R, C, Z>),
             ) -> Items<Zip<$Iter<'a, T, R, C, S>, $Iter<'b, Float<M>, R, C, Z>>> {
                 paired(values.$name().zip(shadows.$name()))
             }
@@ -200,7 +202,8 @@ impl<T: Floating, R: Dim, C: Dim, S: RawStorage<T, R, C>, Z: RawStorage<Float<M>
 macro_rules! setters {
     ($($name:ident[$N:ident]: $P:ty, $Q:ty where $Constraint:ty as $Same:path;)*) => {$(
         #[rules]
-        impl<T: Floating, R: Dim, C: Dim, S: RawStorageMut<T, R, C>, Z: RawStorageMut<Float<M>, R, C>>
+        impl<T: Floating, R: Dim, C: Dim, S: RawStorageMut<T, R, C>,
+            Z: RawStorageMut<Float<M>, R, C>>
             Table<Matrix<T, R, C, S>, Matrix<Float<M>, R, C, Z>>
         {
             fn $name<$N: Dim, V: RawStorage<T, $P, $Q>, W: RawStorage<Float<M>, $P, $Q>>(
@@ -219,4 +222,25 @@ macro_rules! setters {
 setters! {
     set_row[N]: U1, N where ShapeConstraint as SameNumberOfColumns<C, N>;
     set_column[N]: N, U1 where ShapeConstraint as SameNumberOfRows<R, N>;
+}
+
+#[rules]
+impl<T: Floating, R: Dim, C: Dim, S: RawStorageMut<T, R, C>, Z: RawStorageMut<Float<M>, R, C>>
+    Table<Matrix<T, R, C, S>, Matrix<Float<M>, R, C, Z>>
+{
+    fn swap_rows(
+        (values, shadows): (&mut Matrix<T, R, C, S>, &mut Matrix<Float<M>, R, C, Z>),
+        (i, _): (usize, Flat),
+        (k, _): (usize, Flat),
+    ) -> Unit {
+        (values.swap_rows(i, k), shadows.swap_rows(i, k))
+    }
+
+    fn swap_columns(
+        (values, shadows): (&mut Matrix<T, R, C, S>, &mut Matrix<Float<M>, R, C, Z>),
+        (j, _): (usize, Flat),
+        (l, _): (usize, Flat),
+    ) -> Unit {
+        (values.swap_columns(j, l), shadows.swap_columns(j, l))
+    }
 }

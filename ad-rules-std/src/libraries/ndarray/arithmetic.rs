@@ -12,7 +12,8 @@ use crate::float;
 macro_rules! functions {
     ($($name:ident)*; $($binary:ident($B:ty))*) => {
         operations!([T: Floating + Real, D: Dimension] ArrayRef<T, D> where [] {
-            $(fn $name(a: &ArrayRef<T, D>) -> Array<T, D> = a.$name(), (a, ()) as Unary<float::$name>;)*
+            $(fn $name(a: &ArrayRef<T, D>) -> Array<T, D> =
+                a.$name(), (a, ()) as Unary<float::$name>;)*
             $(fn $binary(a: &ArrayRef<T, D>, b: $B) -> Array<T, D> =
                 a.$binary(b), (a, b) as Binary<float::$binary>;)*
         });
@@ -45,10 +46,12 @@ operations!([T: Floating + Real + FromPrimitive, D: Dimension] ArrayRef<T, D> wh
     fn mean(a: &ArrayRef<T, D>) -> Option<T> = a.mean(), (a, ()) as Mean;
     fn product(a: &ArrayRef<T, D>) -> T = a.product(), (a, ()) as Multiplied;
     fn var(a: &ArrayRef<T, D>, lost: T) -> T = a.var(lost), (a, lost) as Deviation;
-    fn std(a: &ArrayRef<T, D>, lost: T) -> T = a.std(lost), (a, lost) as Deviation = Deviation(true);
+    fn std(a: &ArrayRef<T, D>, lost: T) -> T = a.std(lost), (a, lost) as Deviation =
+        Deviation(true);
     fn sum_axis(a: &ArrayRef<T, D>, axis: Axis) -> Array<T, D::Smaller> where [D: RemoveAxis] =
         a.sum_axis(axis), (a, ()) as Transfer<AXES> = along(a.shape(), axis, false);
-    fn mean_axis(a: &ArrayRef<T, D>, axis: Axis) -> Option<Array<T, D::Smaller>> where [D: RemoveAxis] =
+    fn mean_axis(a: &ArrayRef<T, D>, axis: Axis) -> Option<Array<T, D::Smaller>>
+        where [D: RemoveAxis] =
         a.mean_axis(axis), (a, ()) as Transfer<AXES> = along(a.shape(), axis, true);
 });
 
@@ -71,3 +74,63 @@ operations!([T: Floating, D: Dimension] ArrayRef<T, D> where [ArrayRef<T, D>: Re
         a.assign(b), [After<First>] (b, ()) as Transfer<AXES> =
         Transfer(paired_axes(b.shape(), a.shape()), 1.0);
 });
+
+/// Gives shadows to the variances along an axis, or to their roots.
+fn deviations<M: Mode, T, D: RemoveAxis>(
+    operation: Deviation,
+    (values, shadows): (&ArrayRef<T, D>, &ArrayRef<Float<M>, D>),
+    (axis, lost): (Axis, (T, Float<M>)),
+    results: Array<T, D::Smaller>,
+) -> Pair<Array<T, D::Smaller>, M>
+where
+    T: Floating + Differentiable<Shadow<M> = Float<M>>,
+{
+    let lanes = std::iter::zip(values.lanes(axis), shadows.lanes(axis));
+    let mut floats = lanes.zip(&results).map(|((lane, shadow), &result)| {
+        let operands = [DualList::new(&lane, &shadow), DualList::new(&lost.0, &lost.1)];
+        shadowed::<M, T>(operation, operands, result).1.0
+    });
+    let shadow = results.__shadow(&mut || floats.next().unwrap_or(M::ZERO));
+    drop(floats);
+    (results, shadow)
+}
+
+#[ad_macros::rules]
+impl<T, D: Dimension> Table<ArrayRef<T, D>, ArrayRef<Float<M>, D>>
+where
+    T: Floating + Real + FromPrimitive + Differentiable<Shadow<M> = Float<M>>,
+{
+    fn var_axis(
+        array: (&ArrayRef<T, D>, &ArrayRef<Float<M>, D>),
+        (axis, _): (Axis, impl Sized),
+        lost: (T, Float<M>),
+    ) -> Pair<Array<T, D::Smaller>, M>
+    where
+        D: RemoveAxis,
+    {
+        deviations(Deviation(false), array, (axis, lost), array.0.var_axis(axis, lost.0))
+    }
+
+    fn std_axis(
+        array: (&ArrayRef<T, D>, &ArrayRef<Float<M>, D>),
+        (axis, _): (Axis, impl Sized),
+        lost: (T, Float<M>),
+    ) -> Pair<Array<T, D::Smaller>, M>
+    where
+        D: RemoveAxis,
+    {
+        deviations(Deviation(true), array, (axis, lost), array.0.std_axis(axis, lost.0))
+    }
+
+    fn scaled_add<E: Dimension>(
+        (values, shadows): (&mut ArrayRef<T, D>, &mut ArrayRef<Float<M>, D>),
+        factor: (T, Float<M>),
+        (terms, dterms): (&ArrayRef<T, E>, &ArrayRef<Float<M>, E>),
+    ) -> ((), ()) {
+        values.scaled_add(factor.0, terms);
+        let changes = ndarray::Zip::from(terms)
+            .and(dterms)
+            .map_collect(|&term, &d| Dual::from(factor) * Dual::from((term, d)));
+        (shadows.zip_mut_with(&changes, |sum, change| sum.0 = sum.0.plus(change.carried)), ())
+    }
+}

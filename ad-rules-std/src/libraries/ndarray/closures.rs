@@ -137,8 +137,10 @@ where
     }
 }
 
+type Shadows<T, D, M> = ArrayRef<Shadow<T, M>, D>;
+
 fn replace<M: Mode, T: Differentiable + Clone, D: Dimension>(
-    (values, shadows): (&mut ArrayRef<T, D>, &mut ArrayRef<Shadow<T, M>, D>),
+    (values, shadows): (&mut ArrayRef<T, D>, &mut Shadows<T, D, M>),
     mut f: impl FnMut((Pair<T, M>,)) -> Pair<T, M>,
 ) {
     for (value, shadow) in values.iter_mut().zip(shadows) {

@@ -1,18 +1,22 @@
 //! New arrays, and the same entries in another shape or type.
 
+use ad_core::__private::libraries::ndarray::AXES;
 use ad_core::__private::*;
 use ad_macros::rules;
 use ndarray::{
     Array, Array1, Array2, ArrayBase, ArrayRef, ArrayView, Axis, CowArray, Data, Dimension,
-    IntoDimension, Ix1, IxDyn, RemoveAxis, ShapeBuilder, ShapeError,
+    IntoDimension, Ix1, IxDyn, RemoveAxis, ShapeBuilder, ShapeError, StrideShape,
 };
 use num_traits::{One, Zero};
 
+use super::views::walk_to;
 use crate::dense::*;
 
 constant_constructors! {
-    [T: Differentiable + Clone + Zero, D: Dimension] Array<T, D>: zeros[Sh: ShapeBuilder<Dim = D>](shape: Sh);
-    [T: Differentiable + Clone + One, D: Dimension] Array<T, D>: ones[Sh: ShapeBuilder<Dim = D>](shape: Sh);
+    [T: Differentiable + Clone + Zero, D: Dimension] Array<T, D>:
+        zeros[Sh: ShapeBuilder<Dim = D>](shape: Sh);
+    [T: Differentiable + Clone + One, D: Dimension] Array<T, D>:
+        ones[Sh: ShapeBuilder<Dim = D>](shape: Sh);
     [T: Differentiable + Clone + Zero + One] Array2<T>: eye(n: usize);
 }
 
@@ -36,22 +40,36 @@ operations!([T: Floating + Zero] Array2<T> where [] {
 operations!([T: Floating, D: Dimension] Array<T, D> where [] {
     #[associated] fn from_elem[Sh: ShapeBuilder<Dim = D>](shape: Sh, entry: T) -> Array<T, D> =
         Array::from_elem(shape, entry), [After<First>] (entry, ()) as Repeated;
-    #[associated] fn from_shape_vec[Sh: IntoDimension<Dim = D>](shape: Sh, entries: Vec<T>)
+    #[associated] fn from_shape_vec[Sh: Into<StrideShape<D>> + Clone](shape: Sh, entries: Vec<T>)
         -> Result<Array<T, D>, ShapeError> =
-        Array::from_shape_vec(shape, entries), [After<First>] (entries, ()) as Relisted<false>;
+        Array::from_shape_vec(shape, entries), [After<First>] (entries, ()) as Transfer<AXES> =
+        arranged(shape.clone().into(), &entries);
 });
 
 operations!(['v, T: Floating, D: Dimension] ArrayView<'v, T, D> where [] {
-    #[associated] fn from_shape[Sh: IntoDimension<Dim = D>](shape: Sh, entries: &'v [T])
+    #[associated] fn from_shape[Sh: Into<StrideShape<D>> + Clone](shape: Sh, entries: &'v [T])
         -> Result<ArrayView<'v, T, D>, ShapeError> =
-        ArrayView::from_shape(shape, entries), [After<First>] (entries, ()) as Relisted<false>;
+        ArrayView::from_shape(shape, entries), [After<First>] (entries, ()) as Transfer<AXES> =
+        arranged(shape.clone().into(), entries);
 });
 
+/// From a list to the array that has its entries in this shape, which may say their order.
+fn arranged<T, D: Dimension>(shape: StrideShape<D>, entries: &[T]) -> Transfer<AXES> {
+    let walk = |view: ArrayView<'_, T, D>| match view.is_standard_layout() {
+        true => Strides::new([0, 0], [(view.len(), [1, 1])]),
+        false => walk_to(entries.as_ptr(), &view),
+    };
+    Transfer(ArrayView::from_shape(shape, entries).map(walk).unwrap_or_default(), 1.0)
+}
+
 operations!([T: Floating, D: Dimension] ArrayRef<T, D> where [] {
-    #[inherent] fn to_owned(a: &ArrayRef<T, D>) -> Array<T, D> = a.to_owned(), (a, ()) as Relisted<false>;
-    fn flatten['a](a: &'a ArrayRef<T, D>) -> CowArray<'a, T, Ix1> = a.flatten(), (a, ()) as Relisted<false>;
+    #[inherent] fn to_owned(a: &ArrayRef<T, D>) -> Array<T, D> =
+        a.to_owned(), (a, ()) as Relisted<false>;
+    fn flatten['a](a: &'a ArrayRef<T, D>) -> CowArray<'a, T, Ix1> =
+        a.flatten(), (a, ()) as Relisted<false>;
     fn to_shape['a, Sh: IntoDimension](a: &'a ArrayRef<T, D>, shape: Sh)
-        -> Result<CowArray<'a, T, Sh::Dim>, ShapeError> = a.to_shape(shape), (a, ()) as Relisted<false>;
+        -> Result<CowArray<'a, T, Sh::Dim>, ShapeError> =
+            a.to_shape(shape), (a, ()) as Relisted<false>;
 });
 
 operations!([T: Floating] ArrayRef<T, Ix1> where [] {
@@ -59,13 +77,17 @@ operations!([T: Floating] ArrayRef<T, Ix1> where [] {
 });
 
 operations!([T: Floating, S: Data<Elem = T>, D: Dimension] ArrayBase<S, D> where [] {
-    #[inherent] fn to_owned(a: &ArrayBase<S, D>) -> Array<T, D> = a.to_owned(), (a, ()) as Relisted<false>;
+    #[inherent] fn to_owned(a: &ArrayBase<S, D>) -> Array<T, D> =
+        a.to_owned(), (a, ()) as Relisted<false>;
     fn into_owned(a: ArrayBase<S, D>) -> Array<T, D> = a.into_owned(), (a, ()) as Relisted<false>;
     fn into_shape_with_order[Sh: IntoDimension](a: ArrayBase<S, D>, shape: Sh)
-        -> Result<ArrayBase<S, Sh::Dim>, ShapeError> = a.into_shape_with_order(shape), (a, ()) as Relisted<false>;
-    fn into_dimensionality[E: Dimension](a: ArrayBase<S, D>) -> Result<ArrayBase<S, E>, ShapeError> =
+        -> Result<ArrayBase<S, Sh::Dim>, ShapeError> =
+            a.into_shape_with_order(shape), (a, ()) as Relisted<false>;
+    fn into_dimensionality[E: Dimension](a: ArrayBase<S, D>)
+        -> Result<ArrayBase<S, E>, ShapeError> =
         a.into_dimensionality(), (a, ()) as Relisted<false>;
-    fn into_dyn(a: ArrayBase<S, D>) -> ArrayBase<S, IxDyn> = a.into_dyn(), (a, ()) as Relisted<false>;
+    fn into_dyn(a: ArrayBase<S, D>) -> ArrayBase<S, IxDyn> =
+        a.into_dyn(), (a, ()) as Relisted<false>;
 });
 
 #[rules]

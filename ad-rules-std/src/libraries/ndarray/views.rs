@@ -30,11 +30,18 @@ fn viewed<D: Dimension, E: Dimension>(
         }
         let whole = ArrayView::from_shape(shape, &bytes[..len]).unwrap_or_else(|_| out_of_step());
         let part = view(&whole);
-        let own_stride = |axis: usize| part.shape()[axis + 1..].iter().product::<usize>() as isize;
-        let axes = (0..part.ndim()).map(|i| (part.shape()[i], [part.strides()[i], own_stride(i)]));
-        let start = part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr());
-        Viewed { walk: Strides::new([start, 0], axes), lens: [len, part.len()] }
+        Viewed { walk: walk_to(whole.as_ptr(), &part), lens: [len, part.len()] }
     })
+}
+
+/// From the list that starts at `first` to the entries of a view into it.
+pub(super) fn walk_to<T, D: Dimension>(
+    first: *const T,
+    view: &ArrayView<'_, T, D>,
+) -> Strides<AXES> {
+    let own_stride = |axis: usize| view.shape()[axis + 1..].iter().product::<usize>() as isize;
+    let axes = (0..view.ndim()).map(|i| (view.shape()[i], [view.strides()[i], own_stride(i)]));
+    Strides::new([view.as_ptr().addr().wrapping_sub(first.addr()) / size_of::<T>(), 0], axes)
 }
 
 /// Each line has a shared view of an array with `$D` axes, and may have its mutable twin.
@@ -44,7 +51,8 @@ macro_rules! views {
             ($($argument:ident: $A:ty => $given:expr),*) -> $E:ty;
     )*) => {$(
         views!(@shared $generics $D, $name [$($($own)*)?] ($($argument: $A => $given),*) $E);
-        views!(@unique $generics $D, [$($unique)?] [$($($own)*)?] ($($argument: $A => $given),*) $E);
+        views!(@unique $generics $D,
+            [$($unique)?] [$($($own)*)?] ($($argument: $A => $given),*) $E);
     )*};
     (@unique $generics:tt $D:ty, [] $($rest:tt)*) => {};
     (
@@ -96,7 +104,8 @@ views!(@unique [D: Dimension] D, [view_mut] [] () D);
 
 /// The same for methods that take an array of any kind by value.
 macro_rules! moves {
-    ($($name:ident $([$($own:tt)*])? ($($argument:ident: $A:ty => $given:expr),*) -> $Axes:ty $(where $D:ident: $Bound:ident)?;)*) => {$(
+    ($($name:ident $([$($own:tt)*])? ($($argument:ident: $A:ty => $given:expr),*)
+        -> $Axes:ty $(where $D:ident: $Bound:ident)?;)*) => {$(
         #[rules]
         impl<S: Data, Z: Data, D: Dimension $(+ $Bound)?> Table<ArrayBase<S, D>, ArrayBase<Z, D>> {
             fn $name<$($($own)*)?>(
@@ -106,7 +115,8 @@ macro_rules! moves {
                 (values.$name($($given),*), shadows.$name($($given),*))
             }
             #[forward]
-            fn $name<$($($own)*)?>(values: ArrayBase<S, D>, $($argument: $A,)*) -> (ArrayBase<S, $Axes>, Viewed<AXES>) {
+            fn $name<$($($own)*)?>(values: ArrayBase<S, D>, $($argument: $A,)*)
+                -> (ArrayBase<S, $Axes>, Viewed<AXES>) {
                 let shape = values.raw_dim();
                 (values.$name($($given),*), viewed(shape, |all| all.view().$name($($given),*)))
             }
@@ -124,13 +134,15 @@ moves! {
 
 /// Each line has an iterator, how it borrows, and its items in an array of `X`.
 macro_rules! iterators {
-    ($($name:ident(&$($mut:ident)? $(, $argument:ident: $A:ty)?) -> $Item:ident $(where $Bound:ident)?;)*) => {$(
+    ($($name:ident(&$($mut:ident)? $(, $argument:ident: $A:ty)?)
+        -> $Item:ident $(where $Bound:ident)?;)*) => {$(
         #[rules]
         impl<T, E, D: Dimension $(+ $Bound)?> Table<ArrayRef<T, D>, ArrayRef<E, D>> {
             fn $name<'a, 'b>(
                 (values, shadows): (&'a $($mut)? ArrayRef<T, D>, &'b $($mut)? ArrayRef<E, D>),
                 $(($argument, _): ($A, impl Sized),)?
-            ) -> Items<std::iter::Zip<ndarray::iter::$Item<'a, T, iterators!(@axes $Item)>, ndarray::iter::$Item<'b, E, iterators!(@axes $Item)>>> {
+            ) -> Items<std::iter::Zip<ndarray::iter::$Item<'a, T, iterators!(@axes $Item)>,
+                ndarray::iter::$Item<'b, E, iterators!(@axes $Item)>>> {
                 paired(std::iter::zip(values.$name($($argument)?), shadows.$name($($argument)?)))
             }
         }
@@ -196,6 +208,13 @@ impl<T, E, D: Dimension> Table<ArrayRef<T, D>, ArrayRef<E, D>> {
     #[forward]
     fn as_slice<'a>(values: &'a ArrayRef<T, D>) -> (Option<&'a [T]>, Unwrapped) {
         (values.as_slice(), Unwrapped)
+    }
+
+    fn windows<'a, 'b, Sh: IntoDimension<Dim = D> + Clone>(
+        (values, shadows): (&'a ArrayRef<T, D>, &'b ArrayRef<E, D>),
+        (shape, _): (Sh, impl Sized),
+    ) -> Items<impl Iterator<Item = (ArrayView<'a, T, D>, ArrayView<'b, E, D>)>> {
+        paired(std::iter::zip(values.windows(shape.clone()), shadows.windows(shape)))
     }
 
     fn get<'a, 'b, I: NdIndex<D> + Clone>(

@@ -18,7 +18,7 @@ fn weigh(z: Complex64) -> f64 {
 #[differentiable]
 fn arithmetic(x: &[f64]) -> f64 {
     let (a, b) = (Complex::new(x[0], x[1]), Complex { re: x[2], im: x[3] });
-    let mut c = (a * b.conj() - x[4]) / (x[5] * a + b) + Complex64::i();
+    let mut c = (a * b.conj() - x[4]) / (x[5] * a + b) + Complex64::i() * Complex64::from(x[3]);
     c *= &a;
     c.im += b.norm() * a.arg();
     weigh(-c) + weigh(Complex::from_polar(x[0], x[4]) * Complex::cis(x[5]).inv()) + c.norm_sqr()

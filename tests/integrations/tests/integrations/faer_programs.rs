@@ -2,7 +2,7 @@
 
 use ad::prelude::*;
 use faer::linalg::solvers::Solve;
-use faer::{Col, ColRef, Mat, MatRef, Scale, Side};
+use faer::{Col, ColRef, Mat, MatRef, Scale, Side, mat};
 
 use crate::weight;
 
@@ -28,7 +28,7 @@ fn arithmetic(x: &[f64]) -> f64 {
     let mut b = Mat::<f64>::zeros(a.nrows(), 3);
     b[(1, 2)] = x[0];
     b += a * Scale(x[1]) - 2.0 * a;
-    b /= x[2];
+    b /= (mat![[x[0], 1.0], [x[2], x[3]]] * &b).norm_max();
     let mut product = &b * &v;
     product.iter_mut().zip(v.iter()).for_each(|(own, other)| *own *= other);
     weigh((-&b).transpose())
@@ -58,5 +58,6 @@ fn views_and_iterators(x: &[f64]) -> f64 {
         row[0] *= row[1];
     }
     a.submatrix_mut(2, 1, 1, 1).fill(x[5]);
-    weigh(a.map(|v| v.sin()).as_ref()) * a.col_iter().map(|column| column.sum()).product::<f64>()
+    weigh(a.map(|v| v.sin()).reverse_rows())
+        * a.col_iter().map(|column| column.sum()).product::<f64>()
 }

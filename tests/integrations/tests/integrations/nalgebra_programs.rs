@@ -2,8 +2,8 @@
 
 use ad::prelude::*;
 use nalgebra::{
-    DMatrix, DVector, Matrix2x3, Matrix3, Point3, Quaternion, Rotation2, Rotation3, Unit,
-    UnitQuaternion, Vector2, Vector3, vector,
+    DMatrix, DVector, Matrix1, Matrix2x3, Matrix3, Point3, Quaternion, Rotation2, Rotation3, Unit,
+    UnitQuaternion, Vector2, Vector3, matrix, vector,
 };
 
 use crate::weight;
@@ -25,7 +25,8 @@ fn small_vectors(x: &[f64]) -> f64 {
     b += a.cross(&b).normalize() * x[0];
     let m = Matrix2x3::new(x[5], 1.0, x[3], x[2], x[1], 2.0);
     let outer = a * b.transpose() + a.cross_matrix() + Matrix3::identity();
-    let p = Point3::new(x[1], x[2], 1.0) + b;
+    let literal = matrix![x[0], 1.0; x[1], x[2]] * b.xz() * Matrix1::new(a.amax());
+    let p = Point3::new(literal.x, literal.y, 1.0) + b;
     weigh(outer * -b / x[2])
         + (m * a).y * outer.m23
         + weigh(p - Point3::from(a))
@@ -88,6 +89,9 @@ fn solves(x: &[f64]) -> f64 {
 #[differentiable]
 fn views_and_iterators(x: &[f64]) -> f64 {
     let mut a = DMatrix::from_column_slice(3, 2, x);
+    let pairs = [Vector2::new(x[0], x[1]), Vector2::new(x[2], x[3])];
+    a[0] *= (nalgebra::Matrix2::from_columns(&pairs) * pairs.iter().sum::<Vector2<f64>>()).y / 3.0;
+    a.swap_rows(0, 2);
     let first = a.column(0).into_owned();
     a.column_mut(1).copy_from(&(&first * x[4]));
     for mut row in a.row_iter_mut() {

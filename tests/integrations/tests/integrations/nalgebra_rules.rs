@@ -98,7 +98,7 @@ fn a_singular_matrix_gives_the_failure_of_nalgebra() {
     .iter()
     .sum::<f64>()
         * a[(0, 1)]);
-    let (value, gradient) = f.value_and_gradient(&dmatrix![1.0, 2.0; 2.0, 4.0]).unwrap();
+    let (value, gradient) = f.value_and_gradient(dmatrix![1.0, 2.0; 2.0, 4.0]).unwrap();
     assert_eq!((value, gradient), (12.0, dmatrix![0.0, 6.0; 0.0, 0.0]));
 }
 

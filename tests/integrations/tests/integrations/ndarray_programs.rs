@@ -1,7 +1,7 @@
 //! ndarray's arrays as locals.
 
 use ad::prelude::*;
-use ndarray::{Array, Array1, Array2, ArrayRef2, ArrayView1, Axis, array, s};
+use ndarray::{Array, Array1, Array2, ArrayRef2, ArrayView1, Axis, ShapeBuilder, array, s};
 
 use crate::weight;
 
@@ -45,6 +45,7 @@ fn slices(x: &[f64]) -> f64 {
     weigh(&turned.slice(s![..;-2, ..])) * weigh(&outer)
         + a.diag().dot(&flat.slice(s![1..;3]))
         + weigh(&a.to_shape((3, 2)).unwrap())
+        + weigh(&Array2::from_shape_vec((2, 3).f(), x.to_vec()).unwrap())
 }
 
 #[differentiable]
@@ -95,6 +96,7 @@ fn mutable_views(x: &[f64]) -> f64 {
         let norm = row.dot(&row).sqrt();
         row /= norm;
     }
+    a.scaled_add(x[2], &first);
     a.zip_mut_with(&first, |own, other| *own += other * *own);
     weigh(&a)
 }
@@ -107,6 +109,8 @@ fn iterators(x: &[f64]) -> f64 {
     for ((i, j), v) in a.indexed_iter() {
         total += weight(*v, i, j);
     }
+    total += a.std_axis(Axis(0), 1.0)[1] * a.var_axis(Axis(1), 0.0)[2];
+    total += a.windows((2, 2)).into_iter().map(|window| weigh(&window)).product::<f64>();
     for v in &a {
         total = total * 0.9 + v;
     }

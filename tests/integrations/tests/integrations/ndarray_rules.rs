@@ -81,3 +81,19 @@ fn arrays_are_fields_and_data() {
     assert_eq!((gradient.bias, gradient.unused), (array![2.0, 2.0, 2.0], Array2::zeros((4, 2))));
     assert!(f.explain().is_compiled(), "{}", f.explain());
 }
+
+/// The sweep reads a large operand where it is, unless that changes or is gone by then.
+#[differentiable]
+fn reused(a: &Array2<f64>, data: &Array2<f64>) -> f64 {
+    let mut own = a * data;
+    let first = a.dot(&own).dot(data);
+    own *= a;
+    own.fill(1.0);
+    (first * own).sum()
+}
+
+#[test]
+fn a_large_operand_is_not_lost() {
+    let [a, data] = [0, 1].map(|k| Array2::from_shape_fn((5, 5), |(i, j)| entry(i, j + k)));
+    crate::assert_gradient(&diff!(move |a: &Array2<f64>| reused(a, &data)).boxed(), &a);
+}
