@@ -21,12 +21,13 @@ macro_rules! corpus {
 
         #[test]
         fn $name() {
-            let f = ad::diff!($name::objective);
+            // Boxed functions share one copy of the operators, which shortens the build.
+            let f = ad::diff!($name::objective).boxed();
             let expected = None$(.or(Some($name::$expected())))?;
             $crate::check::assert_right(&$name::point(), $name::objective, &f, expected);
             assert!(!$compiled || f.explain().is_compiled(), "{}", f.explain());
             if $smooth {
-                $crate::check::assert_second_order(&$name::point(), &f.boxed());
+                $crate::check::assert_second_order(&$name::point(), &f);
             }
         }
     )*};

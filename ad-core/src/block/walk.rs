@@ -10,7 +10,9 @@ use super::Block;
 use crate::Tangent;
 use crate::general::out_of_step;
 
+// With a narrower tag it is copied in pieces that overlap, which stalls each small gradient.
 #[derive(Clone, Copy, PartialEq)]
+#[repr(u64)]
 pub(crate) enum Walk {
     /// Each of its numbers. That is always right, and is what holds unless another is entered.
     Numbers,

@@ -89,6 +89,7 @@ macro_rules! operations {
 
             #[forward]
             #[allow(unused_mut, reason = "only a view is changed by value")]
+            #[allow(clippy::multiple_bound_locations, reason = "a line's bounds serve both")]
             fn $name<$($own)*>($(mut $argument: $A),*) -> ((), Recorded<$O, $W, $position>)
             where
                 $($clause)*

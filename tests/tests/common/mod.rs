@@ -4,7 +4,7 @@ macro_rules! check {
         mod is_right {
             $(#[test]
             fn $name() {
-                let f = ad::diff!(super::$name);
+                let f = ad::diff!(super::$name).boxed();
                 ad_host_tests::check::assert_right(&[0.7, 1.3], super::$name, &f, None);
             })*
         }

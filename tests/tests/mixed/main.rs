@@ -1,5 +1,8 @@
 //! The general tier calls a compiled function that has loops as one step of its tape.
 
+// Index loops are what makes these functions steps.
+#![allow(clippy::needless_range_loop)]
+
 mod cost;
 mod declined;
 mod evaluation;

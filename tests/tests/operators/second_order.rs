@@ -2,7 +2,7 @@
 
 use ad::prelude::*;
 use ad::special::*;
-use ad::{Function, Program};
+use ad::Function;
 
 use crate::{assert_close, message};
 
@@ -50,7 +50,7 @@ fn a_slope_gives_as_many_orders_as_it_has() {
 }
 
 #[track_caller]
-fn check(name: &str, f: &Function<[f64], f64, impl Program<[f64], f64>>) {
+fn check(name: &str, f: &Function<[f64], f64>) {
     let (point, step) = ([0.3, 1.7, 0.9], 1e-5);
     let hessian = f.value_gradient_and_hessian(point).unwrap().2;
     let sparse = f.value_gradient_and_sparse_hessian(point).unwrap().2;
@@ -76,10 +76,10 @@ macro_rules! cases {
             fn f($x: &[f64]) -> f64 {
                 $body
             }
-            check("second", &diff!(f));
+            check("second", &diff!(f).boxed());
             check("third", &diff!(|x: &[f64]| {
                 diff!(f).value_and_gradient(x).unwrap().1.iter().zip(x).map(|(g, x)| g * x).sum()
-            }));
+            }).boxed());
         }
     )*};
 }

@@ -12,7 +12,7 @@ macro_rules! check {
         mod is_right {
             $(#[test]
             fn $name() {
-                let f = ad::diff!(super::$name);
+                let f = ad::diff!(super::$name).boxed();
                 ad_host_tests::check::assert_right(&crate::POINT, super::$name, &f, None);
             })*
         }

@@ -24,10 +24,17 @@ macro_rules! views {
         views!(@rule [] ['a, 'b] $Owned<T>, $Owned<Float<M>>,
             [&'a $($mut)?] [&'b $($mut)?] $($rest)*);
     };
+    // Such a form only settles types.
+    (@rule $outer:tt $inner:tt $T:ty, $D:ty, $a:tt $b:tt $name:ident $given:tt $View:ident []) => {
+        views! {
+            @rule $outer $inner $T, $D, $a $b $name $given $View
+            [NotCompiled<NoRule>, _, _, NotCompiled::default()]
+        }
+    };
     (
         @rule [$($outer:tt)*] [$($inner:tt)*] $T:ty, $D:ty, [$($a:tt)*] [$($b:tt)*]
-        $name:ident ($($argument:ident),*)
-            $View:ident [$($Saved:ty, $whole:pat_param, $part:pat_param, $saved:expr)?]
+        $name:ident ($($argument:ident),*) $View:ident
+        [$Saved:ty, $whole:pat_param, $part:pat_param, $saved:expr]
     ) => {
         #[rules]
         impl<$($outer)* T> Table<$T, Beside<$D>> {
@@ -38,22 +45,17 @@ macro_rules! views {
                 (values.$name($($argument),*), Beside(shadows.0.$name($($argument),*)))
             }
             #[forward]
-            fn $name<$($inner)*>(values: $($a)* $T, $($argument: usize,)*)
-                -> ($View<'a, T>, views!(@saved $($Saved)?)) {
-                let _shape = values.matrix().shape();
+            fn $name<$($inner)*>(
+                values: $($a)* $T,
+                $($argument: usize,)*
+            ) -> ($View<'a, T>, $Saved) {
+                let $whole = values.matrix().shape();
                 let view = values.$name($($argument),*);
-                let saved = views!(@save _shape view $($whole, $part, $saved)?);
-                (view, saved)
+                let $part = view.matrix().shape();
+                (view, $saved)
             }
         }
     };
-    (@saved) => { NotCompiled<NoRule> };
-    (@saved $Saved:ty) => { $Saved };
-    (@save $shape:ident $view:ident) => { NotCompiled::default() };
-    (@save $shape:ident $view:ident $whole:pat_param, $part:pat_param, $saved:expr) => {{
-        let ($whole, $part) = ($shape, $view.matrix().shape());
-        $saved
-    }};
 }
 
 /// A view whose entries are this far apart, down and across.
