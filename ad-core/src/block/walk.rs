@@ -10,7 +10,7 @@ use super::Block;
 use crate::Tangent;
 use crate::general::out_of_step;
 
-// With a narrower tag it is copied in pieces that overlap, which stalls each small gradient.
+// Each part is a word, since padding is copied in overlapping pieces, which stalls the processor.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(u64)]
 pub(crate) enum Walk {
@@ -18,8 +18,8 @@ pub(crate) enum Walk {
     Numbers,
     /// One number: 0 if it is zero, and otherwise 1.
     Marks {
-        /// Whether the gradient that is being made holds a block.
-        in_gradient: bool,
+        /// How many blocks the gradient that is being made holds.
+        in_gradient: usize,
     },
     /// One number: 0 if it is zero, and otherwise a handle, which stands for it until the walk is
     /// left. The general tier moves that as it would a float's derivative.
@@ -113,7 +113,7 @@ pub(crate) fn tally<T: Tangent>(tangent: &T) -> Tally {
 /// Whether a scan of the gradient that is being made would miss some of its numbers.
 #[inline]
 pub(crate) fn hides_numbers() -> bool {
-    matches!(Walk::current(), Walk::Marks { in_gradient: true })
+    matches!(Walk::current(), Walk::Marks { in_gradient: 1.. })
 }
 
 /// Holds a block until the walk is left, and gives its handle.

@@ -216,7 +216,7 @@ impl<X: Pointee + ?Sized, Y: Differentiable, P: Program<X, Y>> Engine<X, Y, P> {
             self.walk = walk;
             return self.taped(input, gradient, seeder);
         }
-        let marks = Walk::Marks { in_gradient: tally.blocks > 0 };
+        let marks = Walk::Marks { in_gradient: tally.blocks };
         let _walk = if matches!(walk, Walk::Numbers) { walk } else { marks }.enter();
         stack.start(function.tape_limit);
         plan.run(Tier::Compiled, shelf, || {
