@@ -23,7 +23,7 @@ pub fn count<T: Tangent>(tangent: &T) -> usize {
 /// Checks that two tangents have one shape.
 #[inline]
 pub(crate) fn same_shape<T: Tangent>(a: &T, b: &T) -> Result<(), Mismatch> {
-    let _walk = Walk::Marks { in_gradient: false }.enter();
+    let _walk = Walk::Marks { in_gradient: 0 }.enter();
     a.__zip(b, &mut |_, _| {})
 }
 
@@ -174,7 +174,7 @@ pub fn step<T: Pointee + ?Sized>(
     size: f64,
 ) -> Result<(), Error> {
     value.pointee_reset(&mut direction.clone()).map_err(Error::DirectionShape)?;
-    let (tally, _walk) = (tally(direction), Walk::Marks { in_gradient: false }.enter());
+    let (tally, _walk) = (tally(direction), Walk::Marks { in_gradient: 0 }.enter());
     check_writable(value, tally.outside_blocks + tally.blocks)?;
     let (_walk, mut slopes) = (Walk::Step { size, done: 0 }.enter(), Vec::new());
     each(direction, |slope| slopes.push(slope));
