@@ -1,8 +1,8 @@
 //! The second and third derivatives of each scalar rule, against differences of the order below.
 
+use ad::Function;
 use ad::prelude::*;
 use ad::special::*;
-use ad::Function;
 
 use crate::{assert_close, message};
 
