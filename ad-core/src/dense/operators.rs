@@ -1,6 +1,6 @@
 //! The rules of operators that are [`Operation`](super::Operation)s. The orphan rule puts them in
 //! this crate.
-#![allow(unused_macros, reason = "not every library needs all")]
+#![allow(unused_macros, unused_imports, reason = "not every library needs all")]
 
 /// Each line has an operator, its operands' types, and the operation, made from their borrows.
 macro_rules! operator_rules {

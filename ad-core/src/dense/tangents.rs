@@ -1,5 +1,5 @@
 //! What the arrays of all libraries have in common as values and as tangents.
-#![allow(unused_macros, dead_code, reason = "not every library needs all")]
+#![allow(unused_macros, unused_imports, dead_code, reason = "not every library needs all")]
 
 use std::fmt::Debug;
 
